@@ -1,0 +1,1 @@
+"""Which detector to use, and which new rows are suspect."""

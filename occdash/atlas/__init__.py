@@ -1,0 +1,1 @@
+"""Profiles, the atlases made of them, and placing new problems on an atlas."""
