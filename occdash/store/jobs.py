@@ -1,0 +1,75 @@
+"""What a job leaves on disk: its request, its result so far, and how it ended."""
+
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from occdash.arrays import Json
+from occdash.store.documents import read_document, write_document
+
+JOB_NAME = re.compile(r"[a-z]+-[0-9a-f]{16}-[0-9a-f]{8}")
+
+
+@dataclass(frozen=True)
+class StoredJob:
+    """The folder `<holder>/jobs/<kind>-<question>-<edition>`, which need not exist yet.
+
+    The name follows from what is asked, so asking again finds the same job. The edition stands for the build of the
+    atlas: a rebuilt atlas gets new jobs, and those of the old one stay as they are.
+    """
+
+    folder: Path
+
+    @classmethod
+    def asking(cls, holder: Path, kind: str, question: Json, edition: str = "") -> Self:
+        return cls(holder / "jobs" / f"{kind}-{_digest(question)[:16]}-{_digest(edition)[:8]}")
+
+    @classmethod
+    def all_in(cls, holder: Path, kind: str = "*") -> list[Self]:
+        return [cls(request.parent) for request in holder.glob(f"jobs/{kind}-*/request.json")]
+
+    @property
+    def holder(self) -> Path:
+        return self.folder.parents[1]
+
+    @property
+    def id(self) -> str:
+        return f"{self.holder.name}-{self.folder.name}"
+
+    @property
+    def kind(self) -> str:
+        return self.folder.name.partition("-")[0]
+
+    def other_editions(self) -> list[Self]:
+        """The jobs that asked the same of other builds of the atlas."""
+        question = self.folder.name.rpartition("-")[0]
+        return [job for job in self.all_in(self.holder, question) if job != self]
+
+    def request(self) -> Json | None:
+        return read_document(self.folder / "request.json")
+
+    def result(self) -> Json | None:
+        return read_document(self.folder / "result.json")
+
+    def outcome(self) -> Json | None:
+        return read_document(self.folder / "outcome.json")
+
+    def begin(self, request: Json) -> None:
+        # No `parents`: a job must not bring a deleted upload's folder back.
+        self.folder.parent.mkdir(exist_ok=True)
+        self.folder.mkdir(exist_ok=True)
+        write_document(self.folder / "request.json", request)
+        (self.folder / "outcome.json").unlink(missing_ok=True)
+
+    def save_result(self, result: Json) -> None:
+        write_document(self.folder / "result.json", result)
+
+    def end(self, outcome: Json) -> None:
+        write_document(self.folder / "outcome.json", outcome)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,140 @@
+"""Uploaded files and all that was computed from them, one folder each. Only the uploader ever deletes one."""
+
+import os
+import re
+import secrets
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Self
+
+from occdash.arrays import Json
+from occdash.errors import InputError
+from occdash.store.documents import read_document, replacing, write_document
+from occdash.store.jobs import JOB_NAME, StoredJob
+
+_UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
+_SUFFIXES = re.compile(r"(\.[a-z0-9]{1,8})?(\.gz)?$")
+_SHARED = "shared"
+
+
+def is_upload_id(text: str) -> bool:
+    return _UPLOAD_ID.fullmatch(text) is not None
+
+
+@dataclass(frozen=True)
+class Upload:
+    """`name` is the user's file name, which is only ever shown; `file` is ours, within `folder`."""
+
+    folder: Path
+    name: str
+    file: str
+    owner: str
+    created: float
+
+    @classmethod
+    def read(cls, folder: Path) -> Self | None:
+        record = read_document(folder / "upload.json")
+        return None if record is None else cls(folder, **record)
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    @property
+    def path(self) -> Path:
+        return self.folder / self.file
+
+    def settings(self) -> Json | None:
+        """How the uploader said that the file is to be read, or None until they have."""
+        return read_document(self.folder / "settings.json")
+
+    def confirm(self, settings: Json) -> None:
+        """Settings are given once, so that a link keeps showing what its sender saw."""
+        if self.settings() not in (None, settings):
+            raise InputError("This upload is already placed. Make a copy to place it with other choices.")
+        write_document(self.folder / "settings.json", settings)
+
+
+class UploadStore:
+    """`root/<upload id>/` for each upload, and `root/shared/` for the jobs on an atlas's own problems."""
+
+    def __init__(self, root: Path, quota_bytes: int) -> None:
+        self.root = root
+        self.shared = root / _SHARED
+        self._quota_bytes = quota_bytes
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.shared.mkdir(exist_ok=True)
+
+    def add(self, content: IO[bytes], size: int, name: str, owner: str) -> Upload:
+        with self._staging() as staging:
+            file = self.save_table(staging, content, size, name)
+            record: Json = {"name": name, "file": file, "owner": owner, "created": time.time()}
+            write_document(staging / "upload.json", record)
+            folder = staging.rename(self.root / f"u{secrets.token_hex(16)[:31]}")
+        return Upload(folder, **record)
+
+    def save_table(self, folder: Path, content: IO[bytes], size: int, name: str) -> str:
+        """Store a user's file under a name of our own, which keeps only the suffixes, and return that name."""
+        self.check_room(size)
+        suffixes = _SUFFIXES.search(name.lower())
+        file = f"table-{secrets.token_hex(4)}{suffixes[0] if suffixes else ''}"
+        with replacing(folder / file) as target:
+            shutil.copyfileobj(content, target)
+        return file
+
+    def check_room(self, size: int = 0) -> None:
+        if self.used_bytes() + size > self._quota_bytes:
+            raise InputError(
+                f"The server's space for uploads ({self._quota_bytes / 1e6:,.0f} MB) is used up. "
+                "Delete an upload that you no longer need, or ask whoever runs the server to raise the quota."
+            )
+
+    def used_bytes(self) -> int:
+        total = 0
+        for folder, _, files in os.walk(self.root):
+            for file in files:
+                with suppress(FileNotFoundError):  # Replaced or deleted while we count.
+                    total += Path(folder, file).stat().st_size
+        return total
+
+    def get(self, upload_id: str) -> Upload | None:
+        return Upload.read(self.root / upload_id) if is_upload_id(upload_id) else None
+
+    def job(self, job_id: str) -> StoredJob | None:
+        holder, _, name = job_id.partition("-")
+        if not ((is_upload_id(holder) or holder == _SHARED) and JOB_NAME.fullmatch(name)):
+            return None
+        job = StoredJob(self.root / holder / "jobs" / name)
+        return None if job.request() is None else job
+
+    def owned_by(self, owner: str) -> list[Upload]:
+        """Newest first."""
+        uploads = []
+        for folder in self.root.iterdir():
+            with suppress(InputError):  # One unreadable upload must not hide the others; its own link explains it.
+                if (upload := self.get(folder.name)) and upload.owner == owner:
+                    uploads.append(upload)
+        return sorted(uploads, key=lambda upload: -upload.created)
+
+    def delete(self, upload: Upload) -> None:
+        # Renamed first, so that nobody sees half an upload.
+        shutil.rmtree(upload.folder.rename(self.root / f".{upload.id}"), ignore_errors=True)
+
+    def sweep(self, older_than: float = 3600) -> None:
+        """Remove what a crash left half written or half deleted."""
+        for folder in self.root.glob(".*"):
+            if time.time() - folder.stat().st_mtime > older_than:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    @contextmanager
+    def _staging(self) -> Iterator[Path]:
+        folder = self.root / f".{secrets.token_hex(8)}"
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
