@@ -1,0 +1,1 @@
+"""Plotly figures as plain dicts, made by pure functions."""
