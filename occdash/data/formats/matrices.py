@@ -1,0 +1,133 @@
+"""NumPy's .npz and MATLAB's .mat: named arrays, among them a matrix of features and perhaps a vector of labels."""
+
+import struct
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from occdash.errors import InputError
+from occdash.limits import Limits
+
+Variables = dict[str, NDArray[Any]]
+
+_MAT_HEADER_BYTES = 128
+_MAT_COMPRESSED = 15
+_LABEL_NAMES = ("y", "label", "labels", "class", "target", "nlab", "l")
+
+
+def npz_variables(path: Path, limits: Limits) -> Variables:
+    with zipfile.ZipFile(path) as archive:
+        limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
+        variables = {}
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                try:
+                    variables[name.removesuffix(".npy")] = np.lib.format.read_array(member, allow_pickle=False)
+                except ValueError as error:
+                    if "allow_pickle" not in str(error):
+                        raise
+                    raise InputError(
+                        f"The array {name} holds pickled objects, which are never opened because they can run code. "
+                        "Save it as numbers or as text, with astype(float) or astype(str)."
+                    ) from error
+    return variables
+
+
+def mat_variables(path: Path, limits: Limits) -> Variables:
+    """The arrays of a MATLAB 5 file. Field `d` of a struct or PRTools object `a` is named `a.d`."""
+    from scipy.io import loadmat
+
+    _check_mat_size(path, limits)
+    variables = {}
+    for name, value in loadmat(path, appendmat=False, spmatrix=False).items():
+        if isinstance(value, np.ndarray) and value.dtype.names and value.size == 1:
+            variables |= {f"{name}.{field}": value.flat[0][field] for field in value.dtype.names}
+        elif hasattr(value, "shape"):
+            variables[name] = value
+    for name, value in variables.items():
+        if hasattr(value, "toarray"):
+            limits.check_cells(*value.shape)
+            variables[name] = value.toarray()
+    return variables
+
+
+def frame_of(variables: Variables, limits: Limits) -> pd.DataFrame:
+    """The matrix `X`, or else the largest, with a column for each vector of as many rows."""
+    numeric = {name: value for name, value in variables.items() if value.dtype.kind in "biuf" and value.ndim in (1, 2)}
+    if not numeric:
+        raise InputError(f"The file holds no matrix of numbers. Its variables are: {', '.join(variables) or 'none'}.")
+    name = max(numeric, key=lambda name: (name.lower() == "x", numeric[name].size))
+    matrix = numeric[name] if numeric[name].ndim == 2 else numeric[name][:, None]
+    others = {other: value for other, value in variables.items() if other != name}
+    if name.lower() != "x" and "." not in name:
+        _refuse_second_matrix(name, matrix, others)
+
+    owner = name.rpartition(".")[0]
+    if labels := _prtools_labels(owner, variables, len(matrix)):
+        vectors = {"label": labels}
+    else:
+        vectors = {other: _cells(value) for other, value in others.items() if value.size in value.shape}
+        matrix = _match_rows(name, matrix, vectors)
+    limits.check_cells(*matrix.shape)
+    frame = pd.DataFrame(matrix.astype(float)).rename(columns=lambda index: f"column {index + 1}")
+    return frame.assign(**{other: cells for other, cells in vectors.items() if len(cells) == len(frame)})
+
+
+def _refuse_second_matrix(name: str, matrix: NDArray[Any], others: Variables) -> None:
+    for other, value in others.items():
+        if value.ndim == 2 and min(value.shape) > 1 and value.shape[1] == matrix.shape[1]:
+            raise InputError(f"Both {name} and {other} could be the features. Save one matrix as X, its labels as y.")
+
+
+def _match_rows(name: str, matrix: NDArray[Any], vectors: dict[str, list[Any]]) -> NDArray[Any]:
+    """The matrix with one row a label: MATLAB users often keep one column a sample."""
+    for other, cells in vectors.items():
+        if other.lower() in _LABEL_NAMES and len(cells) != len(matrix):
+            if len(cells) != matrix.shape[1]:
+                raise InputError(f"{name} has {len(matrix):,} rows, but {other} has {len(cells):,} labels.")
+            return matrix.T
+    return matrix
+
+
+def _prtools_labels(owner: str, variables: Variables, rows: int) -> list[Any]:
+    """Class numbers from 1, replaced by their names where the object lists them. 0 marks an unlabelled row."""
+    numbers = variables.get(f"{owner}.nlab", variables.get(f"{owner}.l"))
+    if numbers is None or len(numbers) != rows:
+        return []
+    numbers = numbers.reshape(rows, -1)[:, 0].astype(int)
+    listed = variables.get(f"{owner}.lablist", variables.get(f"{owner}.ll", np.empty(0)))
+    # Later versions of PRTools keep several lists of names in a cell array. The first is that of the first column.
+    while listed.dtype == object and listed.size and listed.flat[0].size > 1:
+        listed = listed.flat[0]
+    names = _cells(listed)
+    if len(names) < numbers.max():
+        names = list(range(1, numbers.max() + 1))
+    return [names[number - 1] if number > 0 else None for number in numbers]
+
+
+def _cells(vector: NDArray[Any]) -> list[Any]:
+    """A vector's values as Python's own. MATLAB wraps each text of a cell array in an array."""
+    if vector.dtype == object:
+        return [cell.flat[0] if np.size(cell) else None for cell in vector.flat]
+    return list((np.char.decode(vector) if vector.dtype.kind == "S" else vector).ravel().tolist())
+
+
+def _check_mat_size(path: Path, limits: Limits) -> None:
+    """A MATLAB file does not state what it unpacks to, so unpack it piece by piece and count."""
+    with path.open("rb") as file:
+        header = file.read(_MAT_HEADER_BYTES)
+        if header.startswith(b"MATLAB 7.3"):
+            raise InputError("This is a MATLAB 7.3 (HDF5) file. Save it again with save(..., '-v7'), or as CSV.")
+        order, unpacked = "<" if header.endswith(b"IM") else ">", 0
+        while len(tag := file.read(8)) == 8:
+            kind, size = struct.unpack(f"{order}II", tag)
+            element, unpacker = file.read(min(size, path.stat().st_size)), zlib.decompressobj()
+            if kind == _MAT_COMPRESSED:
+                for start in range(0, len(element), 2**14):
+                    unpacked += len(unpacker.decompress(element[start : start + 2**14]))
+                    limits.check_unpacked(unpacked)
