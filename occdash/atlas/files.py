@@ -1,0 +1,122 @@
+"""An atlas on disk: atlas.json, and arrays.npz with plain arrays. Opening one never loads code."""
+
+import io
+import json
+import zipfile
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+
+from occdash import paths
+from occdash.arrays import Floats, Json
+from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Origin
+from occdash.atlas.profile import ARRAY_FIELDS, Profile
+from occdash.errors import InputError
+from occdash.method.protocol import Protocol
+
+FORMAT = 1
+SHIPPED_ATLASES = ("wide", "paper")
+DEFAULT_ATLAS = "wide"
+_EXTRAS = ("advice", "traces")
+_COUNTS = ("targets", "targets_used", "outliers", "outliers_used", "features", "failures")
+_MAP_FIGURES = ("stress_2d", "stress_3d", "remote_distance")
+
+
+def atlas_folder(atlas: str | Path) -> Path:
+    """The folder of a shipped atlas's name; anything else is taken as a folder."""
+    return paths.shipped("precomputed") / atlas if atlas in SHIPPED_ATLASES else Path(atlas)
+
+
+def load_atlas(atlas: str | Path | Atlas = DEFAULT_ATLAS) -> Atlas:
+    """Open "wide", "paper" or the folder of an atlas."""
+    if isinstance(atlas, Atlas):
+        return atlas
+    folder = atlas_folder(atlas)
+    if not (folder / "atlas.json").is_file():
+        raise InputError(f"There is no atlas {str(atlas)!r}. Give wide, paper, or a folder made by `occdash build`.")
+    try:
+        index = _read_index(folder)
+        with (folder / "arrays.npz").open("rb") as file:
+            arrays = dict(np.load(file, allow_pickle=False))
+        extras = {stem: _read_json(path) for stem in _EXTRAS if (path := folder / f"{stem}.json").is_file()}
+        return _from_parts(index, arrays, extras)
+    except InputError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile) as error:
+        raise InputError(f"The atlas in {folder} is damaged ({error}). Build it again.") from error
+
+
+def check_replaceable(folder: Path) -> None:
+    """Refuse to write over an atlas of a newer format."""
+    if (folder / "atlas.json").is_file():
+        try:
+            _read_index(folder)
+        except (json.JSONDecodeError, KeyError):
+            return
+
+
+def save_atlas(atlas: Atlas, folder: Path) -> None:
+    check_replaceable(folder)
+    profiles = [entry.profile for entry in atlas.entries]
+    arrays = {name: np.array([getattr(profile, name) for profile in profiles]) for name in ARRAY_FIELDS}
+    for name, atlas_map in atlas.maps.items():
+        arrays |= {f"{name}.xy": atlas_map.xy, f"{name}.xyz": atlas_map.xyz}
+    index = {
+        "format": FORMAT,
+        "name": atlas.name,
+        "protocol": atlas.protocol.to_json(),
+        "maps": {name: {key: getattr(found, key) for key in _MAP_FIGURES} for name, found in atlas.maps.items()},
+        "left_out": dict(atlas.left_out),
+        "problems": [
+            {field.name: getattr(entry, field.name) for field in fields(Origin)}
+            | {key: getattr(entry.profile, key) for key in _COUNTS}
+            for entry in atlas.entries
+        ],
+        "probe": atlas.probe.to_json(),
+    }
+    packed = io.BytesIO()
+    np.savez_compressed(packed, allow_pickle=False, **arrays)
+    folder.mkdir(parents=True, exist_ok=True)
+    contents = {"arrays.npz": packed.getvalue(), "atlas.json": _json_bytes(index)}
+    _replace_files(folder, contents | {f"{stem}.json": _json_bytes(extra) for stem, extra in atlas.extras.items()})
+    for stem in set(_EXTRAS) - set(atlas.extras):  # they were computed on the atlas that was here before
+        (folder / f"{stem}.json").unlink(missing_ok=True)
+
+
+def _read_index(folder: Path) -> Json:
+    index = _read_json(folder / "atlas.json")
+    if index["format"] > FORMAT:
+        raise InputError(f"The atlas in {folder} has format {index['format']}, from a newer occdash. Please upgrade.")
+    return index
+
+
+def _from_parts(index: Json, arrays: dict[str, Floats], extras: dict[str, Json]) -> Atlas:
+    protocol = Protocol.from_json(index["protocol"])
+    entries = []
+    for problem, *values in zip(index["problems"], *(arrays[name] for name in ARRAY_FIELDS), strict=True):
+        measured = {key: problem.pop(key) for key in _COUNTS} | dict(zip(ARRAY_FIELDS, values, strict=True))
+        entries.append(Entry(**problem, profile=Profile(protocol.names, **measured)))
+    maps = {}
+    for name, figures in index["maps"].items():
+        members = tuple(entry for entry in entries if name in entry.profile.maps)
+        maps[name] = AtlasMap(name, protocol, members, arrays[f"{name}.xy"], arrays[f"{name}.xyz"], **figures)
+    probe = Profile.from_json(index["probe"])
+    return Atlas(index["name"], protocol, tuple(entries), maps, probe, index["left_out"], extras)
+
+
+def _read_json(path: Path) -> Json:
+    data: Json = json.loads(path.read_bytes())
+    return data
+
+
+def _json_bytes(data: Json) -> bytes:
+    return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode() + b"\n"
+
+
+def _replace_files(folder: Path, contents: dict[str, bytes]) -> None:
+    # All are written before any is swapped in, so that a full disk leaves the old atlas whole.
+    for name, content in contents.items():
+        (folder / f"{name}.part").write_bytes(content)
+    for name in contents:
+        (folder / f"{name}.part").replace(folder / name)

@@ -1,0 +1,131 @@
+"""Where a new problem lies on an atlas."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from occdash.arrays import Json
+from occdash.atlas.assemble import too_many_failures
+from occdash.atlas.atlas import Atlas, AtlasMap, Neighbour
+from occdash.atlas.profile import MapName, Profile
+from occdash.atlas.profiling import NOT_LOADED, held_out
+from occdash.data.problem import Problem
+from occdash.detectors.plugin import Plugins
+from occdash.errors import InputError
+from occdash.method.embedding import place_point
+from occdash.method.folds import MIN_OUTLIERS
+from occdash.method.validation import HeldOut
+
+
+@dataclass(frozen=True)
+class Position:
+    """A point on one map, with the stress of its own distances and its nearest problems by G."""
+
+    xy: tuple[float, ...]
+    xyz: tuple[float, ...]
+    stress_2d: float
+    stress_3d: float
+    neighbours: tuple[Neighbour, ...]
+    remote: bool  # no problem of the atlas is as near as problems usually are
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Position":
+        neighbours = tuple(Neighbour(**neighbour) for neighbour in data["neighbours"])
+        return cls(**{**data, "xy": tuple(data["xy"]), "xyz": tuple(data["xyz"]), "neighbours": neighbours})
+
+
+@dataclass(frozen=True, eq=False)
+class Placement:
+    """A profile and its position on each map that it can lie on. `map` is the most telling of them."""
+
+    atlas: str
+    atlas_fingerprint: str
+    profile: Profile
+    positions: dict[MapName, Position]
+    warnings: tuple[str, ...]
+
+    @property
+    def map(self) -> MapName:
+        return "all-rows" if "all-rows" in self.positions else "targets-only"
+
+    @property
+    def position(self) -> Position:
+        return self.positions[self.map]
+
+    def to_json(self) -> Json:
+        positions = {name: asdict(position) for name, position in self.positions.items()}
+        return vars(self) | {"profile": self.profile.to_json(), "positions": positions}
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Placement":
+        positions = {name: Position.from_json(position) for name, position in data["positions"].items()}
+        profile = Profile.from_json(data["profile"])
+        return cls(data["atlas"], data["atlas_fingerprint"], profile, positions, tuple(data["warnings"]))
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How many folds are done, and a way to get the provisional placement from them, at a cost of some 50 ms."""
+
+    done: int
+    total: int
+    provisional: Callable[[], Placement]
+
+
+def place(
+    problem: Problem,
+    atlas: Atlas,
+    *,
+    plugins: Plugins | None = None,
+    jobs: int = -1,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Placement:
+    """Profile a problem under the atlas's protocol, and locate it. A problem seen before needs no fitting."""
+
+    def report(so_far: HeldOut, total: int) -> None:
+        if on_progress:
+            on_progress(Progress(len(so_far.folds), total, lambda: locate(Profile.of(problem, so_far), atlas)))
+
+    verdicts = held_out(problem, atlas.protocol, plugins=plugins, jobs=jobs, on_progress=report)
+    return locate(Profile.of(problem, verdicts), atlas)
+
+
+def locate(profile: Profile, atlas: Atlas) -> Placement:
+    """Place a profile that was made under the atlas's protocol. The atlas stays as it is."""
+    if profile.detectors != atlas.detectors:
+        raise InputError(f"This profile was made with other detectors than those of the atlas {atlas.name}.")
+    if not profile.maps:
+        raise InputError(too_many_failures(profile))
+    positions = {name: position_on(atlas.maps[name], profile) for name in profile.maps if name in atlas.maps}
+    return Placement(atlas.name, atlas.fingerprint, profile, positions, _warnings(profile, positions))
+
+
+def position_on(atlas_map: AtlasMap, profile: Profile) -> Position:
+    distances = atlas_map.distances_to(profile)
+    known = ~np.isnan(distances)
+    xy, stress_2d = place_point(atlas_map.xy[known], distances[known])
+    xyz, stress_3d = place_point(atlas_map.xyz[known], distances[known])
+    remote = bool(distances[known].min() > atlas_map.remote_distance)
+    return Position(
+        tuple(xy.tolist()), tuple(xyz.tolist()), stress_2d, stress_3d, atlas_map.neighbours(profile), remote
+    )
+
+
+def _warnings(profile: Profile, positions: dict[MapName, Position]) -> tuple[str, ...]:
+    warnings = []
+    if not profile.outliers_used:
+        warnings.append(
+            f"With fewer than {MIN_OUTLIERS} outliers, this problem lies on the targets-only map, which shows how "
+            "detectors disagree on the targets alone. It says nothing of how well outliers can be told apart."
+        )
+    elif "all-rows" not in positions:
+        warnings.append("This atlas has too few problems with outliers for an all-rows map, so targets-only is used.")
+    if next(iter(positions.values())).remote:
+        warnings.append(
+            "This problem is unlike those of the atlas: its nearest is farther away than 95% of them are from "
+            "their nearest of another family. Read its position and its neighbours with care."
+        )
+    if absent := [name for name, reason in profile.failures.items() if reason == NOT_LOADED]:
+        warnings.append(f"Placed without the atlas's plugins ({', '.join(absent)}), which were not loaded.")
+    return tuple(warnings)

@@ -1,0 +1,110 @@
+"""Held-out verdicts under a protocol, from the cache where they are in it.
+
+Each detector has an entry of its own, so adding one to an atlas fits only that one.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from hashlib import sha256
+
+import numpy as np
+
+from occdash.atlas.profile import Profile
+from occdash.data.problem import Problem
+from occdash.detectors.base import Detector
+from occdash.detectors.plugin import Plugin, Plugins
+from occdash.detectors.registry import REVISION, create, is_built_in
+from occdash.method.folds import Fold, make_folds
+from occdash.method.protocol import Protocol
+from occdash.method.validation import HeldOut, Verdicts, cross_validate
+from occdash.store.cache import Arrays, cache_key, read_cached, write_cached
+
+NOT_LOADED = "This plugin was not loaded."
+
+
+@dataclass
+class Validation:
+    """One problem's cross-validation: the verdicts that are `known`, and the detectors still `missing`."""
+
+    problem: Problem
+    protocol: Protocol
+    folds: Sequence[Fold]
+    keys: dict[str, str]
+    known: dict[str, Verdicts] = field(default_factory=dict)
+    missing: dict[str, Detector] = field(default_factory=dict)
+
+    @classmethod
+    def look_up(
+        cls, problem: Problem, protocol: Protocol, folds: Sequence[Fold] | None = None, plugins: Plugins | None = None
+    ) -> "Validation":
+        folds = folds or make_folds(len(problem.targets), len(problem.outliers), protocol)
+        setting = REVISION, problem.fingerprint, _fingerprint(folds), protocol.standardise, protocol.reject
+        keys = {spec.name: cache_key(*setting, protocol.seed, asdict(spec)) for spec in protocol.detectors}
+        cached = read_cached(keys.values())
+        validation = cls(problem, protocol, folds, keys)
+        for spec in protocol.detectors:
+            if keys[spec.name] in cached:
+                validation.known[spec.name] = _from_arrays(cached[keys[spec.name]])
+            elif is_built_in(spec.name):
+                detector = create(spec.name, reject=protocol.reject, random_state=protocol.seed, **spec.params)
+                validation.missing[spec.name] = detector
+            elif plugins and spec.name in plugins:
+                detector = Plugin(plugins[spec.name], reject=protocol.reject, random_state=protocol.seed)
+                validation.missing[spec.name] = detector
+            else:
+                validation.known[spec.name] = Verdicts(failure=NOT_LOADED)
+        return validation
+
+    def complete(self, fitted: Mapping[str, Verdicts]) -> HeldOut:
+        """All verdicts, given those of the missing detectors, which go into the cache."""
+        if fitted:
+            write_cached({self.keys[name]: _to_arrays(verdicts) for name, verdicts in fitted.items()})
+        verdicts = self.known | dict(fitted)
+        return HeldOut(self.folds, {name: verdicts[name] for name in self.protocol.names})
+
+    def so_far(self, partial: HeldOut) -> HeldOut:
+        """All detectors' verdicts on the folds that the missing ones have finished."""
+        rows = len(partial.row)
+        known = {name: Verdicts(v.scores[:rows], v.accepted[:rows], v.failure) for name, v in self.known.items()}
+        verdicts = known | dict(partial.verdicts)
+        return HeldOut(partial.folds, {name: verdicts[name] for name in self.protocol.names})
+
+
+def held_out(
+    problem: Problem,
+    protocol: Protocol,
+    *,
+    folds: Sequence[Fold] | None = None,
+    plugins: Plugins | None = None,
+    jobs: int = -1,
+    on_progress: Callable[[HeldOut, int], None] | None = None,
+) -> HeldOut:
+    """Cross-validate on the protocol's folds, or on `folds`.
+
+    `on_progress` gets the verdicts so far and the number of folds in all; it is not called when nothing is fitted.
+    """
+    validation = Validation.look_up(problem, protocol, folds, plugins)
+    fitted: Mapping[str, Verdicts] = {}
+    if validation.missing:
+        for partial in cross_validate(problem, validation.folds, validation.missing, protocol.standardise, jobs):
+            fitted = partial.verdicts
+            if on_progress:
+                on_progress(validation.so_far(partial), len(validation.folds))
+    return validation.complete(fitted)
+
+
+def profile_problem(problem: Problem, protocol: Protocol, *, plugins: Plugins | None = None, jobs: int = -1) -> Profile:
+    return Profile.of(problem, held_out(problem, protocol, plugins=plugins, jobs=jobs))
+
+
+def _fingerprint(folds: Sequence[Fold]) -> str:
+    parts = [np.append(part, -1) for fold in folds for part in (fold.train, fold.targets, fold.outliers)]
+    return sha256(np.concatenate(parts).astype("<i8")).hexdigest()
+
+
+def _to_arrays(verdicts: Verdicts) -> Arrays:
+    return {"scores": verdicts.scores, "accepted": verdicts.accepted, "failure": np.array(verdicts.failure or "")}
+
+
+def _from_arrays(arrays: Arrays) -> Verdicts:
+    return Verdicts(arrays["scores"], arrays["accepted"], str(arrays["failure"]) or None)

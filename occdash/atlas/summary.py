@@ -1,0 +1,136 @@
+"""What an atlas says as a whole: its directions, and how its detectors fare."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from occdash.arrays import Floats
+from occdash.atlas.atlas import AtlasMap, Entry
+from occdash.atlas.profile import Profile
+from occdash.detectors.plugin import Plugin
+from occdash.detectors.registry import DETECTORS
+from occdash.method.distances import pairs
+from occdash.method.embedding import Plane, fit_plane
+
+HOME_GROUND = 0.02  # a detector is at home where its AUC is within this of the best
+FAILED_AUC = 0.5  # what a failure counts as in a ranking
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A detector's record, with each family of datasets counted once. The last three are shares of the problems."""
+
+    detector: str
+    mean_auc: float
+    shortfall: float
+    wins: float
+    home_ground: float
+    coverage: float
+
+
+@dataclass(frozen=True)
+class PairGap:
+    """How much two detectors disagree on each of two problems, and that pair's share of the distance between them."""
+
+    first: str
+    second: str
+    on_one: float
+    on_other: float
+    share: float
+
+
+def detector_family(name: str) -> str:
+    return DETECTORS.get(name, Plugin).family
+
+
+def detector_assumes(name: str) -> str:
+    return DETECTORS.get(name, Plugin).assumes
+
+
+def ranking_aucs(profiles: Sequence[Profile]) -> Floats:
+    """AUCs (problems, detectors) with failures at 0.5. A problem without outliers has a row of NaN."""
+    aucs = np.array([profile.auc for profile in profiles])
+    return np.where(np.isnan(aucs) & ~np.isnan(aucs).all(axis=1, keepdims=True), FAILED_AUC, aucs)
+
+
+def shortfalls(profiles: Sequence[Profile]) -> Floats:
+    """How far (problems, detectors) each AUC is below the problem's best."""
+    aucs = ranking_aucs(profiles)
+    below: Floats = aucs.max(axis=1, keepdims=True) - aucs
+    return below
+
+
+def family_weights(entries: Sequence[Entry]) -> Floats:
+    """Weights that sum to 1, and to the same within each family."""
+    sizes = Counter(entry.family for entry in entries)
+    return np.array([1 / (len(sizes) * sizes[entry.family]) for entry in entries])
+
+
+def leaderboard(entries: Sequence[Entry]) -> list[Standing]:
+    """Best first, over those of `entries` that have outliers. Detectors that tie for a win share it."""
+    judged = [entry for entry in entries if entry.profile.mean_auc is not None]
+    if not judged:
+        return []
+    profiles = [entry.profile for entry in judged]
+    below = shortfalls(profiles)
+    wins = (below == 0) / (below == 0).sum(axis=1, keepdims=True)
+    ran = ~np.isnan([profile.auc for profile in profiles])
+    figures = family_weights(judged) @ np.array([ranking_aucs(profiles), below, wins, below <= HOME_GROUND, ran])
+    standings = [
+        Standing(name, *column) for name, column in zip(profiles[0].detectors, figures.T.tolist(), strict=True)
+    ]
+    return sorted(standings, key=lambda standing: -standing.mean_auc)
+
+
+def mean_disagreement(atlas_map: AtlasMap) -> Floats:
+    """D (detectors, detectors) averaged over families: detectors that behave alike have a low value."""
+    weights, known = family_weights(atlas_map.entries), ~np.isnan(atlas_map.disagreements)
+    first, second = pairs(len(atlas_map.protocol.detectors))
+    matrix = np.zeros((len(atlas_map.protocol.detectors),) * 2)
+    with np.errstate(invalid="ignore"):
+        matrix[first, second] = matrix[second, first] = (
+            weights @ np.nan_to_num(atlas_map.disagreements) / (weights @ known)
+        )
+    return matrix
+
+
+def pair_gaps(atlas_map: AtlasMap, one: Profile, other: Profile) -> list[PairGap]:
+    """The pairs of detectors that ran on both problems, those that account for most of G first."""
+    names, (first, second) = one.detectors, pairs(len(one.detectors))
+    on_one, on_other = atlas_map.disagreement(one), atlas_map.disagreement(other)
+    gaps = np.abs(on_one - on_other)
+    total = np.nansum(gaps) or 1.0
+    return [
+        PairGap(names[first[at]], names[second[at]], float(on_one[at]), float(on_other[at]), float(gaps[at] / total))
+        for at in np.argsort(-gaps, kind="stable")
+        if not np.isnan(gaps[at])
+    ]
+
+
+def quantities(entries: Sequence[Entry]) -> dict[str, Floats]:
+    """What the paper reads from the map: `sample_size` and `features` as log10, and `mean_auc`."""
+    profiles = [entry.profile for entry in entries]
+    return {
+        "sample_size": np.log10([profile.sample_size for profile in profiles]),
+        "features": np.log10([profile.features for profile in profiles]),
+        "mean_auc": np.array([profile.mean_auc for profile in profiles], dtype=float),
+    }
+
+
+def directions(entries: Sequence[Entry], points: Floats) -> dict[str, Plane]:
+    """The fitted plane of `sample_size` and of `mean_auc` over any view of a map, where the fit is real.
+
+    Real means an R² of at least 0.2 that chance would reach less than once in a hundred times.
+    """
+    from scipy.special import betaincc
+
+    found = {}
+    values, dims = quantities(entries), points.shape[1]
+    for name in ("sample_size", "mean_auc"):
+        plane = fit_plane(points, values[name])
+        freedom = np.count_nonzero(~np.isnan(values[name])) - dims - 1
+        if plane.r_squared >= 0.2 and freedom > 0 and betaincc(dims / 2, freedom / 2, min(plane.r_squared, 1)) < 0.01:
+            found[name] = plane
+    return found

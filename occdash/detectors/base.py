@@ -1,0 +1,76 @@
+"""What all detectors have in common: one direction of score, and one rule for the threshold."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+
+from occdash.arrays import Floats
+from occdash.detectors.rows import Query, TrainingSet
+from occdash.errors import InputError
+
+
+class DetectorFailure(InputError):
+    """A detector cannot work on these rows. The message says why."""
+
+
+@dataclass(kw_only=True, eq=False)
+class Detector(ABC):
+    """Fitted on targets only. A higher score is more normal, and a row is accepted from `threshold` upward.
+
+    `reject` is the share of the training rows that fall below the threshold.
+    """
+
+    name: ClassVar[str]
+    family: ClassVar[str]
+    assumes: ClassVar[str]
+    min_rows: ClassVar[int] = 2
+    is_density: ClassVar[bool] = False
+
+    reject: float = 0.1
+    random_state: int | None = 0
+
+    def fit(self, train: TrainingSet) -> Self:
+        if not 0 < self.reject < 1:
+            raise InputError(f"reject must lie between 0 and 1, not {self.reject}.")
+        if train.count < self.min_rows:
+            raise DetectorFailure(f"Needs at least {self.min_rows} training rows, and has {train.count} (n_samples).")
+        with np.errstate(all="ignore"):  # whatever goes wrong shows in the result, which is checked
+            self._fit(train, np.random.default_rng(self.random_state))
+            self.threshold = float(self._threshold(train))
+        if not np.isfinite(self.threshold):
+            raise DetectorFailure("The fit gave no finite threshold.")
+        return self
+
+    def score(self, query: Query) -> Floats:
+        """One score for each row of a query of the training set that this was fitted on."""
+        with np.errstate(all="ignore"):
+            scores = self._score(query)
+        if not np.isfinite(scores).all():
+            raise DetectorFailure("Some scores are not finite.")
+        return scores
+
+    @abstractmethod
+    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None: ...
+
+    @abstractmethod
+    def _score(self, query: Query) -> Floats: ...
+
+    def _threshold(self, train: TrainingSet) -> float:
+        scores = self._score(train)
+        # The toolbox counts densities from below and distances from above, which differs when a half is rounded.
+        return (
+            midpoint_quantile(scores, self.reject) if self.is_density else -midpoint_quantile(-scores, 1 - self.reject)
+        )
+
+
+def midpoint_quantile(values: Floats, share: float) -> float:
+    """The toolbox's quantile: midway between the two sorted values on either side of the share."""
+    ordered = np.sort(values)
+    below = round_half_up(share * len(values))
+    return float(ordered[max(below - 1, 0)] + ordered[min(below, len(values) - 1)]) / 2
+
+
+def round_half_up(value: float) -> int:
+    return int(value + 0.5 + 1e-9)

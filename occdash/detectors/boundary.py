@@ -1,0 +1,146 @@
+"""Detectors that fit a boundary around the targets. Kernel widths default to the median distance between them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from occdash.arrays import Floats
+from occdash.detectors.base import Detector, DetectorFailure, midpoint_quantile
+from occdash.detectors.logspace import floored_exp, log_weighted_sum
+from occdash.detectors.rows import Query, TrainingSet
+from occdash.detectors.solvers.minimax import minimise_worst
+from occdash.detectors.solvers.quadratic import minimise_on_simplex
+
+_ON_BOUNDARY = 1e-7  # a copy of a row that defines the boundary is accepted, whatever the rounding
+
+
+@dataclass(kw_only=True, eq=False)
+class SupportVectorDescription(Detector):
+    """The log of the kernel sum of SVDD (Tax and Duin, 2004), with the kernel exp(-distance² / `sigma`²)."""
+
+    name = "svdd"
+    family = "boundary"
+    assumes = (
+        "A smooth closed boundary separates normal rows from the rest; this is the one-class SVM. "
+        "It needs no density estimate, but depends much on its kernel width."
+    )
+
+    sigma: float | None = None
+
+    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+        self.rate = -1 / (self.sigma or train.typical_distance) ** 2
+        self.cap = 1 / (self.reject * train.count)
+        weights = minimise_on_simplex(floored_exp(self.rate * train.squared_distances), self.cap, 1e-10)
+        self.support = np.flatnonzero(weights > 1e-8)
+        self.weights = weights[self.support]
+
+    def _score(self, query: Query) -> Floats:
+        return log_weighted_sum(self.rate * query.squared_distances[:, self.support], self.weights)[0]
+
+    def _threshold(self, train: TrainingSet) -> float:
+        free = self.support[self.weights < self.cap - 1e-12]
+        sums = np.exp(self._score(train)[free if len(free) else self.support])
+        return float(np.log(sums.mean())) - _ON_BOUNDARY
+
+
+@dataclass(kw_only=True, eq=False)
+class MinimaxProbabilityMachine(Detector):
+    """The single-class MPM (Lanckriet et al., 2003), with the kernel of `svdd`, on a scale that keeps its ranks."""
+
+    name = "mpm"
+    family = "boundary"
+    assumes = (
+        "In kernel space, normal rows lie far from the origin compared with their spread. "
+        "It fits the training rows very closely, so its own threshold rejects many new ones."
+    )
+
+    sigma: float | None = None
+
+    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+        from scipy.linalg.lapack import dposv
+
+        self.rate = -1 / (self.sigma or train.typical_distance) ** 2
+        kernel = floored_exp(self.rate * train.squared_distances)
+        means = kernel.mean(axis=0)
+        centred = kernel - means
+        covariance = centred.T @ centred / train.count
+        covariance.flat[:: train.count + 1] += 1e-6
+        direction = dposv(covariance.T, means, overwrite_a=True)[1]
+        margin = np.sqrt(means @ direction)
+        kappa = np.sqrt(self.reject / (1 - self.reject))
+        if margin <= kappa:
+            raise DetectorFailure("No hyperplane keeps that share of the targets from the origin.")
+        self.weights = direction / (margin * (margin - kappa))
+        self.training_values = kernel @ self.weights
+
+    def _score(self, query: Query) -> Floats:
+        return _keep_ranks(*log_weighted_sum(self.rate * query.squared_distances, self.weights))
+
+    def _threshold(self, train: TrainingSet) -> float:
+        value = np.array(midpoint_quantile(self.training_values, self.reject))
+        return float(_keep_ranks(np.log(np.abs(value)), np.sign(value))) - 1e-12
+
+
+def _keep_ranks(logs: Floats, signs: Floats) -> Floats:
+    """A rising function of sign * exp(log) that does not underflow. MPM's sums can be negative."""
+    return signs * np.where(logs < 0, 1 / (1 - logs), 1 + logs)
+
+
+@dataclass(kw_only=True, eq=False)
+class LinearProgrammingDescription(Detector):
+    """LPDD (Pekalska et al., 2003) on the dissimilarity tanh(distance ** `power` / (2 `scale`)).
+
+    The score is the log of one minus the weighted dissimilarity, which still ranks rows where tanh has reached 1.
+    """
+
+    name = "lpdd"
+    family = "boundary"
+    assumes = (
+        "A normal row has a small weighted distance to a few prototype rows. "
+        "It gives a compact, nearly convex region, and ignores holes inside it."
+    )
+
+    scale: float | None = None
+    power: float = 1
+
+    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+        self.fitted_scale = self.scale or train.typical_distance**self.power
+        similarity = floored_exp(self._log_similarity(train.squared_distances))
+        weights, self.radius = minimise_worst(1 - similarity, 1 / (self.reject * train.count))
+        self.prototypes = np.flatnonzero(weights > 1e-10)
+        self.weights = weights[self.prototypes]
+
+    def _log_similarity(self, squared_distances: Floats) -> Floats:
+        scaled = squared_distances ** (self.power / 2) / self.fitted_scale
+        logs: Floats = np.log(2 / (1 + floored_exp(-scaled))) - scaled
+        return logs
+
+    def _score(self, query: Query) -> Floats:
+        return log_weighted_sum(self._log_similarity(query.squared_distances[:, self.prototypes]), self.weights)[0]
+
+    def _threshold(self, train: TrainingSet) -> float:
+        return float(np.log(max(1 - self.radius, 1e-12))) - _ON_BOUNDARY
+
+
+@dataclass(kw_only=True, eq=False)
+class L1Ball(Detector):
+    """Minus the weighted Manhattan distance to the mean, with the weights under which the farthest row is nearest."""
+
+    name = "l1_ball"
+    family = "boundary"
+    assumes = (
+        "Normal rows stay near their mean in a few tightly bounded features. "
+        "It ignores the other features, constant ones too."
+    )
+
+    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+        varying = np.flatnonzero(train.centred.var(axis=0, ddof=1) > 1e-9)
+        if not len(varying):
+            raise DetectorFailure("Every feature is constant.")
+        weights, _ = minimise_worst(np.abs(train.centred[:, varying]), 1.0)
+        self.used, self.weights = varying[weights > 0], weights[weights > 0]
+
+    def _score(self, query: Query) -> Floats:
+        # Many rows lie exactly on the ball, and rounding must not decide their order.
+        distances: Floats = (np.abs(query.centred[:, self.used]) @ self.weights).astype(np.float32).astype(float)
+        return -distances

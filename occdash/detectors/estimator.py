@@ -1,0 +1,57 @@
+"""Any detector as a scikit-learn estimator."""
+
+from dataclasses import asdict
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, OutlierMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from occdash.arrays import Floats, Ints
+from occdash.detectors.registry import create
+from occdash.detectors.rows import TrainingSet
+
+_CELLS = 2**22  # in the distances of the rows that are scored at once
+
+
+class OneClassEstimator(OutlierMixin, BaseEstimator):  # type: ignore[misc]
+    """What `occdash.detectors.make` returns. After `fit`, `offset_` is the threshold and `detector_` the model."""
+
+    def __init__(self, name: str = "nn", **params: Any) -> None:
+        self.name = name
+        self._params = params
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        defaults = {key: value for key, value in asdict(create(self.name)).items() if key != "members"}
+        return {"name": self.name, **defaults, **self._params}
+
+    def set_params(self, **params: Any) -> Self:
+        if (name := params.pop("name", self.name)) != self.name:
+            self.name, self._params = name, {}
+        self._params = self._params | params
+        create(self.name, **self._params)
+        return self
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learn from target rows of shape (rows, features). `y` is ignored."""
+        self.train_ = TrainingSet(validate_data(self, X, dtype=float, copy=True, ensure_min_samples=2))
+        self.detector_ = create(self.name, **self._params).fit(self.train_)
+        self.offset_ = self.detector_.threshold
+        return self
+
+    def score_samples(self, X: ArrayLike) -> Floats:
+        """One score a row; higher is more normal."""
+        check_is_fitted(self)
+        rows = validate_data(self, X, dtype=float, reset=False)
+        size = max(_CELLS // max(self.train_.count, 1000), 1)
+        chunks = (self.train_.query(rows[start : start + size]) for start in range(0, len(rows), size))
+        return np.concatenate([self.detector_.score(chunk) for chunk in chunks])
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The score less the threshold: negative for outliers."""
+        return self.score_samples(X) - self.offset_
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """+1 for accepted rows, -1 for outliers."""
+        return np.where(self.decision_function(X) >= 0, 1, -1)

@@ -1,0 +1,136 @@
+"""Kernel density models, with widths that maximise the leave-one-out likelihood.
+
+Duplicates would drive a width to zero, so it has a floor: a third of the usual gap between distinct values.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from occdash.arrays import Floats
+from occdash.detectors.base import Detector
+from occdash.detectors.logspace import floored_exp, log_weighted_sum
+from occdash.detectors.rows import Query, TrainingSet
+
+_FLOOR = 1 / 3
+_LOG_ROOT_TAU = float(np.log(2 * np.pi) / 2)
+
+
+@dataclass(kw_only=True, eq=False)
+class Parzen(Detector):
+    """The log of the mean of Gaussians around the training rows, all of one `width` (by default, the likeliest)."""
+
+    name = "parzen"
+    family = "density"
+    assumes = (
+        "Normal rows lie where training rows are dense, whatever the shape. "
+        "All features share one kernel width, so irrelevant features blur it."
+    )
+    is_density = True
+
+    width: float | None = None
+
+    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+        self.fitted_width = self.width or _likeliest_width(train)
+
+    def _score(self, query: Query) -> Floats:
+        logs = query.squared_distances * (-0.5 / self.fitted_width**2)
+        normaliser = query.features * (float(np.log(self.fitted_width)) + _LOG_ROOT_TAU)
+        return log_weighted_sum(logs, np.full(query.train.count, 1 / query.train.count))[0] - normaliser
+
+
+def _likeliest_width(train: TrainingSet) -> float:
+    """The likelihood peaks where h² equals the kernel-weighted mean squared distance a feature: find that root."""
+    squared, features = train.squared_distances, train.features
+    if not squared.any():
+        return 1.0
+    nearest = train.neighbours(1).distances ** 2
+    excess = squared - nearest
+    np.fill_diagonal(excess, 0)
+
+    def pull(log_variance: float) -> float:
+        kernels = floored_exp(excess * (-0.5 / np.exp(log_variance)))
+        np.fill_diagonal(kernels, 0)
+        weighted = np.einsum("ij,ij->i", kernels, squared) / kernels.sum(axis=1)
+        return float(np.log(weighted.mean() / features) - log_variance)
+
+    gaps = nearest if nearest.all() else squared.min(axis=1, where=squared > 0, initial=squared.max())
+    low = np.log(max(nearest.mean(), _FLOOR**2 * gaps.mean()) / features)
+    high = np.log(squared.sum() / (train.count * (train.count - 1) * features))
+    here, rise = low, pull(low)
+    step = rise
+    for _ in range(50):  # secant steps, kept inside the bracket
+        low, high = (here, high) if rise > 0 else (low, here)
+        if abs(step) < 1e-4 or high - low < 1e-4:
+            break
+        there = here + step if low < here + step < high else (low + high) / 2
+        new_rise = pull(there)
+        step = new_rise * (there - here) / (rise - new_rise) if rise != new_rise else 0.0
+        here, rise = there, new_rise
+    return float(np.exp(here / 2))
+
+
+@dataclass(kw_only=True, eq=False)
+class NaiveParzen(Detector):
+    """The sum over features of one-dimensional Parzen log densities, each binned and with a width of its own."""
+
+    name = "naive_parzen"
+    family = "density"
+    assumes = (
+        "An outlier has unusual values in single features. "
+        "It copes with many features and few rows, but cannot see an odd combination of ordinary values."
+    )
+    is_density = True
+
+    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+        bins = 128 if train.count > 100 else 64 if train.count > 25 else 32
+        widths, kernels = _kernels(bins)
+        self.low = train.rows.min(axis=0)
+        self.step = np.where(train.constant, 1.0, (train.rows.max(axis=0) - self.low) / (bins - 1))
+        cells = np.rint((train.rows - self.low) / self.step).astype(int) + bins * np.arange(train.features)
+        counts = np.bincount(cells.ravel(), minlength=bins * train.features).reshape(-1, bins).astype(float)
+
+        occupied = np.flatnonzero(counts)
+        feature, count = occupied // bins, counts.ravel()[occupied]
+        floor = _FLOOR * (bins - 1) / np.maximum(np.bincount(feature) - 1, 1)
+        likelihoods = np.empty((len(widths), train.features))
+        for index, (width, kernel) in enumerate(zip(widths, kernels, strict=True)):
+            others = (counts @ kernel).ravel()[occupied] + (count - 1)
+            likelihoods[index] = np.bincount(feature, count * np.log(others)) - train.count * np.log(width)
+        likelihoods[widths[:, None] < floor] = -np.inf
+        choice = np.where(train.constant, 0, likelihoods.argmax(axis=0))
+        self.bin_widths = widths[choice]
+
+        densities = counts.copy()
+        for index in np.unique(choice):
+            densities[choice == index] += counts[choice == index] @ kernels[index]
+        self.log_densities = np.log(densities)
+        self.normaliser = float(np.sum(np.log(train.count * self.fitted_widths) + _LOG_ROOT_TAU))
+
+    @property
+    def fitted_widths(self) -> Floats:
+        """In the features' units. That of a constant feature is 1."""
+        widths: Floats = self.bin_widths * self.step
+        return widths
+
+    def _score(self, query: Query) -> Floats:
+        bins = self.log_densities.shape[1]
+        position = (query.rows - self.low) / self.step
+        inside = position.clip(0, np.where(query.train.constant, 0, bins - 1))
+        left = np.minimum(inside.astype(int), bins - 2)
+        cells = left + bins * np.arange(query.features)
+        below, above = self.log_densities.take(cells), self.log_densities.take(cells + 1)
+        # Beyond the training range the density falls off as the outermost kernel does.
+        tails = ((position - inside) / self.bin_widths) ** 2 / 2
+        scores: Floats = (below + (above - below) * (inside - left) - tails).sum(axis=1) - self.normaliser
+        return scores
+
+
+@cache
+def _kernels(bins: int) -> tuple[Floats, Floats]:
+    """Widths from one bin to the whole range, and for each the kernel between different bins."""
+    widths = 2 ** (np.arange(3 * int(np.log2(bins)) + 1) / 3)
+    offsets = np.subtract.outer(np.arange(bins), np.arange(bins))
+    logs = -((offsets / widths[:, None, None]) ** 2) / 2
+    return widths, np.exp(logs.clip(min=-600)) * (offsets != 0)

@@ -1,0 +1,148 @@
+"""The work that a fold's detectors share: distances, neighbours and the decomposition, each done once and on demand."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from occdash.arrays import Floats, Ints
+
+_NEGLIGIBLE = 2.0**-40  # relative to the rows' spread, anything smaller is rounding error
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbours:
+    """For each row, the nearest training rows and their distances: nearest first, and the earlier row on a tie."""
+
+    rows: Ints
+    distances: Floats
+
+    @classmethod
+    def of(cls, distances: Floats, count: int) -> "Neighbours":
+        # Doubles that are not negative sort as their bits do. With the row number in the last bits, one plain
+        # sort does the work of a stable argsort, which is ten times slower.
+        mask = (1 << distances.shape[1].bit_length()) - 1
+        keys = np.ascontiguousarray(distances).view(np.int64) & ~mask | np.arange(distances.shape[1])
+        keys.partition(count - 1, axis=1)
+        rows = np.sort(keys[:, :count], axis=1) & mask
+        return cls(rows, np.take_along_axis(distances, rows, axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Decomposition:
+    """Principal `axes` (features, rank) and their variances, largest first. The rank is at most the number of rows."""
+
+    axes: Floats
+    variances: Floats
+
+
+class Query:
+    """Rows of shape (count, features), as seen from a training set."""
+
+    def __init__(self, rows: Floats, train: "TrainingSet") -> None:
+        self.rows = np.ascontiguousarray(rows, dtype=float)
+        self.train = train
+        self.count, self.features = self.rows.shape
+        self._neighbours: dict[str, Neighbours] = {}
+
+    @cached_property
+    def centred(self) -> Floats:
+        return self.rows - self.train.mean
+
+    @cached_property
+    def squared_norms(self) -> Floats:
+        return row_squares(self.centred)
+
+    @cached_property
+    def squared_distances(self) -> Floats:
+        """Euclidean, (count, training rows). Rounded so that duplicates are at 0 and ties are exact."""
+        step = self.train.resolution
+        squared = self.centred @ self.train.centred.T
+        squared *= -2 / step
+        squared += self.squared_norms[:, None] / step
+        squared += self.train.squared_norms / step
+        np.abs(np.rint(squared, out=squared), out=squared)
+        squared *= step
+        return squared
+
+    @cached_property
+    def coordinates(self) -> Floats:
+        """Along the training set's principal axes."""
+        return self.centred @ self.train.decomposition.axes
+
+    @cached_property
+    def off_span(self) -> Floats:
+        """The squared distance to the span of those axes, which `coordinates` leave out."""
+        outside = self.squared_norms - row_squares(self.coordinates)
+        return np.where(outside > 1e-9 * self.squared_norms, outside, 0.0)
+
+    def neighbours(self, count: int, metric: str = "euclidean") -> Neighbours:
+        """The `count` nearest training rows by the "euclidean" or "manhattan" metric."""
+        if metric not in self._neighbours or self._neighbours[metric].rows.shape[1] < count:
+            distances = self._manhattan() if metric == "manhattan" else np.sqrt(self.squared_distances)
+            if self is self.train:
+                np.fill_diagonal(distances, np.inf)
+            # One search serves all the detectors at their usual settings.
+            usual = min(int(6 * np.log(self.train.count)) + 1, self.train.count - 1)
+            self._neighbours[metric] = Neighbours.of(distances, max(count, usual))
+        found = self._neighbours[metric]
+        return Neighbours(found.rows[:, :count], found.distances[:, :count])
+
+    def _manhattan(self) -> Floats:
+        from scipy.spatial.distance import cdist, pdist, squareform
+
+        distances: Floats = (
+            squareform(pdist(self.rows, "cityblock"))
+            if self is self.train
+            else cdist(self.rows, self.train.rows, "cityblock")
+        )
+        return distances
+
+
+class TrainingSet(Query):
+    """Training rows. It is a query of itself, in which no row is its own neighbour."""
+
+    def __init__(self, rows: Floats) -> None:
+        super().__init__(rows, self)
+        self.constant = self.rows.min(axis=0) == self.rows.max(axis=0)
+        self.mean: Floats = np.where(self.constant, self.rows[0], self.rows.mean(axis=0))
+
+    def query(self, rows: Floats) -> Query:
+        return Query(rows, self)
+
+    @cached_property
+    def resolution(self) -> float:
+        """The least squared distance that is told from 0."""
+        return float(2.0 ** np.floor(np.log2(self.squared_norms.mean() or 1.0)) * _NEGLIGIBLE)
+
+    @cached_property
+    def typical_distance(self) -> float:
+        """The median distance between rows that differ; 1 if none do."""
+        apart = self.squared_distances[np.triu(self.squared_distances > 0)]
+        return float(np.sqrt(np.median(apart))) if len(apart) else 1.0
+
+    @cached_property
+    def decomposition(self) -> Decomposition:
+        """From the covariance or from the rows' inner products, whichever matrix is smaller."""
+        if self.features < self.count:
+            squares, axes = np.linalg.eigh(self.centred.T @ self.centred)
+        else:
+            squares, weights = np.linalg.eigh(self.centred @ self.centred.T)
+            real = squares > _NEGLIGIBLE * squares[-1]
+            squares, axes = squares[real], self.centred.T @ (weights[:, real] / np.sqrt(squares[real]))
+            if not real.any():
+                squares, axes = np.zeros(1), np.eye(self.features, 1)
+        # LAPACK's signs differ between processors, and random starts are drawn along these axes.
+        axes *= np.copysign(1, np.sqrt(np.arange(2, self.features + 2)) @ axes)
+        return Decomposition(np.ascontiguousarray(axes[:, ::-1]), squares[::-1].clip(min=0) / self.count)
+
+
+def row_squares(rows: Floats) -> Floats:
+    squares: Floats = np.einsum("...i,...i->...", rows, rows)
+    return squares
+
+
+def squared_gaps(rows: Floats, centres: Floats) -> Floats:
+    """Squared distances (rows, centres)."""
+    gaps: Floats = row_squares(rows)[:, None] - 2 * (rows @ centres.T) + row_squares(centres)
+    return np.maximum(gaps, 0, out=gaps)

@@ -1,0 +1,128 @@
+"""Metric MDS of G, and the place of a new point in a fixed embedding."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from occdash.arrays import Floats
+
+_BLOCK = 256  # rows of G handled at once, so that no second matrix of its size is needed
+_MAX_STEPS = 1000
+_GRID_SIDE = {2: 17, 3: 7}
+_STARTS = 8  # of each kind: grid points, and the points of the nearest problems
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The least-squares plane of a quantity over the map: its rise per unit along each axis, and its R²."""
+
+    slope: Floats
+    r_squared: float
+
+
+def embed(distances: Floats, dims: int) -> Floats:
+    """Points (problems, dims) of least stress, by SMACOF from the classical solution."""
+    points, previous = _classical(distances, dims), np.inf
+    for _ in range(_MAX_STEPS):
+        moved, error = _guttman_step(points, distances)
+        if error >= previous * (1 - 1e-6):
+            break
+        # Stepping nearly twice as far still lowers the stress, and halves the number of steps.
+        points, previous = points + 1.9 * (moved - points), error
+    return moved
+
+
+def stress(points: Floats, distances: Floats) -> float:
+    """sqrt(sum (d - G)² / sum G²): the typical error of a distance in the picture, as a share."""
+    return _relative(_guttman_step(points, distances)[1], distances)
+
+
+def fit_plane(points: Floats, values: Floats) -> Plane:
+    """Points without a value are left out."""
+    known = ~np.isnan(values)
+    if known.sum() < 2 or np.ptp(values[known]) == 0:
+        return Plane(np.zeros(points.shape[1]), 0.0)
+    centred, deviation = points[known] - points[known].mean(axis=0), values[known] - values[known].mean()
+    slope = np.linalg.lstsq(centred, deviation)[0]
+    return Plane(slope, float(np.sum((centred @ slope) ** 2) / np.sum(deviation**2)))
+
+
+def orient_flat(points: Floats, downward: Floats, rightward: Floats) -> Floats:
+    """Turn a 2D map so that `downward` rises straight down, and mirror it so that `rightward` rises to the right."""
+    slope = fit_plane(points, downward).slope
+    down = slope / np.linalg.norm(slope) if slope.any() else np.array([0.0, -1.0])
+    turned: Floats = points @ np.array([[-down[1], -down[0]], [down[0], -down[1]]])
+    return turned * [-1, 1] if fit_plane(turned, rightward).slope[0] < 0 else turned
+
+
+def principal_axes(points: Floats) -> Floats:
+    """Turn a map to its principal axes, each pointing toward its longer tail."""
+    centred = points - points.mean(axis=0)
+    turned = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
+    return np.where((turned**3).sum(axis=0) < 0, -turned, turned)
+
+
+def place_point(points: Floats, distances: Floats) -> tuple[Floats, float]:
+    """The position of least stress against `distances` to the fixed `points`, and that stress.
+
+    There are local minima, so the descent starts from the best nodes of a grid over all that is within reach, and
+    from the points of the nearest problems.
+    """
+    dims, reach = points.shape[1], distances.min()
+    lines = np.linspace(points.min(axis=0) - reach, points.max(axis=0) + reach, _GRID_SIDE[dims])
+    grid = np.stack(np.meshgrid(*lines.T), axis=-1).reshape(-1, dims)
+    best_nodes = ((_gaps(grid, points) - distances) ** 2).sum(axis=1).argsort()[:_STARTS]
+    tries = np.concatenate([grid[best_nodes], points[distances.argsort()[:_STARTS]]])
+    centre = points.mean(axis=0)
+    for _ in range(_MAX_STEPS):
+        step = 1.9 * (centre + _pull(tries, points, distances, _gaps(tries, points)) - tries)
+        tries += step
+        if np.abs(step).max() <= 1e-6 * distances.mean():
+            break
+    errors = ((_gaps(tries, points) - distances) ** 2).sum(axis=1)
+    return tries[errors.argmin()], _relative(errors.min(), distances)
+
+
+def _classical(distances: Floats, dims: int) -> Floats:
+    from scipy.linalg import eigh
+    from scipy.sparse.linalg import eigsh
+
+    products = -0.5 * distances**2
+    products -= products.mean(axis=0)
+    products -= products.mean(axis=1, keepdims=True)
+    count = len(products)
+    if count > _BLOCK:
+        values, vectors = eigsh(products, dims, which="LA", v0=np.random.default_rng(0).random(count))
+    else:
+        values, vectors = eigh(products, subset_by_index=(count - dims, count - 1))
+    return principal_axes(vectors * np.sqrt(values.clip(min=0)))
+
+
+def _guttman_step(points: Floats, distances: Floats) -> tuple[Floats, float]:
+    """The next points, and the squared error of the present ones."""
+    moved, error = np.empty_like(points), 0.0
+    for start in range(0, len(points), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        gaps = _gaps(points[block], points)
+        moved[block] = _pull(points[block], points, distances[block], gaps)
+        gaps -= distances[block]
+        error += float(np.vdot(gaps, gaps))
+    return moved, error
+
+
+def _pull(movers: Floats, points: Floats, distances: Floats, gaps: Floats) -> Floats:
+    ratios = np.divide(distances, gaps, out=np.zeros_like(gaps), where=gaps > 0)
+    pull: Floats = (ratios.sum(axis=1, keepdims=True) * movers - ratios @ points) / len(points)
+    return pull
+
+
+def _gaps(first: Floats, second: Floats) -> Floats:
+    from scipy.spatial.distance import cdist
+
+    gaps: Floats = cdist(first, second)
+    return gaps
+
+
+def _relative(error: float, distances: Floats) -> float:
+    total = float(np.vdot(distances, distances))
+    return float(np.sqrt(error / total)) if total else 0.0

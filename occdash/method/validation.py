@@ -1,0 +1,131 @@
+"""Cross-validation: every detector's verdict on every held-out row."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from joblib import delayed
+
+from occdash.arrays import Bools, Floats, Ints
+from occdash.data.problem import Problem
+from occdash.detectors.auc import auc
+from occdash.detectors.base import Detector, DetectorFailure
+from occdash.detectors.rows import Query, TrainingSet
+from occdash.method.folds import Fold
+from occdash.method.scaling import Standardiser
+from occdash.method.workers import run_tasks
+
+FOLDS_PER_TASK = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """One detector's scores (higher is more normal) and labels for held-out rows, or the reason that it failed."""
+
+    scores: Floats = field(default_factory=lambda: np.empty(0))
+    accepted: Bools = field(default_factory=lambda: np.empty(0, dtype=bool))
+    failure: str | None = None
+
+    @classmethod
+    def join(cls, parts: Sequence["Verdicts"]) -> "Verdicts":
+        """The parts end to end. A detector that failed in one fold has failed."""
+        failed = next((part for part in parts if part.failure), None)
+        return failed or cls(np.concatenate([p.scores for p in parts]), np.concatenate([p.accepted for p in parts]))
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Verdicts by detector. They run fold after fold, and within a fold over its targets and then its outliers.
+
+    `fold`, `row` and `is_outlier` say what each position is. Scores of different folds do not compare.
+    """
+
+    folds: Sequence[Fold]
+    verdicts: Mapping[str, Verdicts]
+
+    @property
+    def fold(self) -> Ints:
+        return np.repeat(np.arange(len(self.folds)), [len(f.targets) + len(f.outliers) for f in self.folds])
+
+    @property
+    def row(self) -> Ints:
+        """The row's number within the problem's targets or outliers."""
+        return np.concatenate([part for f in self.folds for part in (f.targets, f.outliers)])
+
+    @property
+    def is_outlier(self) -> Bools:
+        sizes = [len(part) for f in self.folds for part in (f.targets, f.outliers)]
+        return np.repeat([False, True] * len(self.folds), sizes)
+
+    @property
+    def scores(self) -> dict[str, Floats]:
+        """The scores of the detectors that ran."""
+        return {name: verdicts.scores for name, verdicts in self.verdicts.items() if not verdicts.failure}
+
+    @property
+    def failures(self) -> dict[str, str]:
+        return {name: verdicts.failure for name, verdicts in self.verdicts.items() if verdicts.failure}
+
+    def fold_aucs(self, scores: Floats) -> Floats:
+        """The AUC of `scores` within each fold that holds both classes."""
+        aucs, start = [], 0
+        for fold in self.folds:
+            middle = start + len(fold.targets)
+            end = middle + len(fold.outliers)
+            if start < middle < end:
+                aucs.append(auc(scores[start:middle], scores[middle:end]))
+            start = end
+        return np.array(aucs)
+
+
+def cross_validate(
+    problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], standardise: bool, jobs: int = -1
+) -> Iterator[HeldOut]:
+    """Yield the verdicts so far as folds finish; the last result holds them all. `jobs` is as in joblib."""
+    batches = [folds[start : start + FOLDS_PER_TASK] for start in range(0, len(folds), FOLDS_PER_TASK)]
+    tasks = (delayed(run_folds)(*own_rows(problem, batch), detectors, standardise) for batch in batches)
+    parts: list[dict[str, Verdicts]] = []
+    for part in run_tasks(tasks, jobs):
+        parts.append(part)
+        yield HeldOut(folds[: len(parts) * FOLDS_PER_TASK], join_verdicts(parts))
+
+
+def own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fold]]:
+    """Only the rows that `folds` use, and the folds renumbered to match: all that a worker needs to be sent."""
+    targets = np.unique(np.concatenate([part for fold in folds for part in (fold.train, fold.targets)]))
+    outliers = np.unique(np.concatenate([fold.outliers for fold in folds]))
+    renumbered = [
+        Fold(targets.searchsorted(f.train), targets.searchsorted(f.targets), outliers.searchsorted(f.outliers))
+        for f in folds
+    ]
+    return Problem(problem.targets[targets], problem.outliers[outliers]), renumbered
+
+
+def run_folds(
+    problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], standardise: bool
+) -> dict[str, Verdicts]:
+    """Fit and apply each detector in each fold. The detectors given are patterns, and stay unfitted."""
+    parts = []
+    for fold in folds:
+        rows = problem.targets[fold.train]
+        test = np.concatenate([problem.targets[fold.targets], problem.outliers[fold.outliers]])
+        if standardise:
+            scale = Standardiser.fit(rows)
+            rows, test = scale(rows), scale(test)
+        query = TrainingSet(rows).query(test)
+        parts.append({name: _judge(replace(detector), query) for name, detector in detectors.items()})
+    return join_verdicts(parts)
+
+
+def join_verdicts(parts: Sequence[Mapping[str, Verdicts]]) -> dict[str, Verdicts]:
+    return {name: Verdicts.join([part[name] for part in parts]) for name in parts[0]}
+
+
+def _judge(detector: Detector, query: Query) -> Verdicts:
+    try:
+        scores = detector.fit(query.train).score(query)
+    except DetectorFailure as failure:
+        return Verdicts(failure=str(failure))
+    except Exception as error:  # a plugin may raise anything, and must not sink the rest
+        return Verdicts(failure=f"{type(error).__name__}: {error}")
+    return Verdicts(scores, scores >= detector.threshold)

@@ -1,0 +1,29 @@
+"""Running short tasks on all cores, or on a cluster."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import Any, TypeVar
+
+from joblib import Parallel, delayed
+from threadpoolctl import ThreadpoolController
+
+Result = TypeVar("Result")
+Task = tuple[Callable[..., Result], tuple[Any, ...], dict[str, Any]]  # what joblib.delayed returns
+
+
+def run_tasks(tasks: Iterable[Task[Result]], jobs: int = -1) -> Iterator[Result]:
+    """The tasks' results in order, as they finish, on joblib's current backend."""
+    # Memory-mapping large arguments costs more than it saves on tasks this short.
+    parallel = Parallel(n_jobs=jobs, return_as="generator", batch_size=1, max_nbytes=None)
+    yield from parallel(delayed(_on_one_thread)(*task) for task in tasks)
+
+
+def _on_one_thread(function: Callable[..., Result], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Result:
+    # The cores are busy with other tasks, and one BLAS thread gives the same sums however many there are.
+    with _thread_pools().limit(limits=1):
+        return function(*args, **kwargs)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

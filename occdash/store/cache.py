@@ -1,0 +1,57 @@
+"""The disposable cache: plain arrays by key. Nothing in it is ever unpickled, and losing it loses only time."""
+
+import hashlib
+import io
+import json
+import sqlite3
+import zipfile
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import diskcache
+import numpy as np
+from numpy.typing import NDArray
+
+from occdash import paths
+
+Arrays = Mapping[str, NDArray[Any]]
+_SIZE_LIMIT = 2 * 2**30  # holds the scores of the whole wide atlas
+_UNUSABLE = (OSError, sqlite3.Error, diskcache.Timeout)  # deleted while open, full or damaged
+
+
+class _BytesDisk(diskcache.Disk):  # type: ignore[misc]
+    """diskcache unpickles whatever is marked as a pickle; here such an entry is a miss."""
+
+    def fetch(self, mode: int, filename: str, value: object, read: bool) -> object:
+        return None if mode == diskcache.core.MODE_PICKLE else super().fetch(mode, filename, value, read)
+
+
+def cache_key(*parts: object) -> str:
+    """A key from anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def read_cached(keys: Iterable[str]) -> dict[str, Arrays]:
+    """The entries that are there, and whole."""
+    found: dict[str, Arrays] = {}
+    with suppress(*_UNUSABLE), _open() as cache:
+        for key in keys:
+            if isinstance(content := cache.get(key), bytes):
+                with suppress(ValueError, EOFError, zipfile.BadZipFile):
+                    found[key] = dict(np.load(io.BytesIO(content), allow_pickle=False))
+    return found
+
+
+def write_cached(entries: Mapping[str, Arrays]) -> None:
+    with suppress(*_UNUSABLE), _open() as cache, cache.transact():
+        for key, arrays in entries.items():
+            content = io.BytesIO()
+            np.savez(content, allow_pickle=False, **arrays)
+            cache.set(key, content.getvalue())
+
+
+def _open() -> diskcache.Cache:
+    folder = paths.home() / "cache"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return diskcache.Cache(folder, disk=_BytesDisk, size_limit=_SIZE_LIMIT)
