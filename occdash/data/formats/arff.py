@@ -13,8 +13,10 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNOREC
 _VALUE = re.compile(rf"\s*({_QUOTED}|[^,]*)\s*,")
 
 
-def looks_like_arff(start: str) -> bool:
-    return re.search(r"^\s*@(relation|attribute)\s", start, re.IGNORECASE | re.MULTILINE) is not None
+def looks_like_arff(lines: list[str]) -> bool:
+    """Whether a text that starts with `lines` is ARFF, whose opening comment may be longer than they are."""
+    first = next((line for line in map(str.strip, lines) if line and not line.startswith("%")), "@relation ")
+    return re.match(r"@(relation|attribute)\s", first, re.IGNORECASE) is not None
 
 
 def parse_arff(text: str, limits: Limits) -> pd.DataFrame:

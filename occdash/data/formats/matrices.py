@@ -1,15 +1,18 @@
 """NumPy's .npz and MATLAB's .mat: named arrays, among them a matrix of features and perhaps a vector of labels."""
 
+import math
 import struct
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
+from occdash.data.cells import LABEL_NAMES
 from occdash.errors import InputError
 from occdash.limits import Limits
 
@@ -17,25 +20,30 @@ Variables = dict[str, NDArray[Any]]
 
 _MAT_HEADER_BYTES = 128
 _MAT_COMPRESSED = 15
-_LABEL_NAMES = ("y", "label", "labels", "class", "target", "nlab", "l")
 
 
 def npz_variables(path: Path, limits: Limits) -> Variables:
     with zipfile.ZipFile(path) as archive:
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
-        variables = {}
-        for name in archive.namelist():
-            with archive.open(name) as member:
-                try:
-                    variables[name.removesuffix(".npy")] = np.lib.format.read_array(member, allow_pickle=False)
-                except ValueError as error:
-                    if "allow_pickle" not in str(error):
-                        raise
-                    raise InputError(
-                        f"The array {name} holds pickled objects, which are never opened because they can run code. "
-                        "Save it as numbers or as text, with astype(float) or astype(str)."
-                    ) from error
-    return variables
+        return {name.removesuffix(".npy"): _read_array(archive.open(name), limits) for name in archive.namelist()}
+
+
+def npy_variables(path: Path, limits: Limits) -> Variables:
+    return {"X": _read_array(path.open("rb"), limits)}
+
+
+def _read_array(file: IO[bytes], limits: Limits) -> NDArray[Any]:
+    with file:
+        first_version = npy.read_magic(file) == (1, 0)
+        shape, _, dtype = (npy.read_array_header_1_0 if first_version else npy.read_array_header_2_0)(file)
+        if dtype.hasobject:
+            raise InputError(
+                "The file holds pickled objects, which are never opened because they can run code. "
+                "Save each array as numbers or as text, with astype(float) or astype(str)."
+            )
+        limits.check_unpacked(math.prod(shape) * dtype.itemsize)
+        file.seek(0)
+        return npy.read_array(file, allow_pickle=False)
 
 
 def mat_variables(path: Path, limits: Limits) -> Variables:
@@ -87,7 +95,7 @@ def _refuse_second_matrix(name: str, matrix: NDArray[Any], others: Variables) ->
 def _match_rows(name: str, matrix: NDArray[Any], vectors: dict[str, list[Any]]) -> NDArray[Any]:
     """The matrix with one row a label: MATLAB users often keep one column a sample."""
     for other, cells in vectors.items():
-        if other.lower() in _LABEL_NAMES and len(cells) != len(matrix):
+        if other.lower() in LABEL_NAMES and len(cells) != len(matrix):
             if len(cells) != matrix.shape[1]:
                 raise InputError(f"{name} has {len(matrix):,} rows, but {other} has {len(cells):,} labels.")
             return matrix.T

@@ -1,0 +1,153 @@
+"""What a cell means: a number, a category, a moment, or nothing."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from occdash.arrays import Bools, Floats, Ints
+from occdash.errors import InputError
+
+Cells = NDArray[Any]
+
+# "None" and "-" are not here: both are common names of classes.
+MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "\\n", "#n/a", "#div/0!", "#value!", "#num!"})
+LABEL_NAMES = ("label", "labels", "class", "target", "y", "outlier", "anomaly")
+OTHER_MARK = {".": ",", ",": "."}
+
+_DECORATION = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+_NUMBER = r"""(?x)
+    (?P<open>\()? (?P<sign>[+-]?) \s*[$€£¥₹]?\s* (?P<late_sign>-?)
+    (?P<whole> [1-9]\d{0,2} (?:[THOUSANDS '\ ]\d{2,3})* [THOUSANDS '\ ]\d{3} | \d+ | (?=[DECIMAL]\d) )
+    (?:[DECIMAL](?P<fraction>\d*))? (?P<exponent>[eE][+-]?\d+)?
+    \s*(?P<unit>[$€£¥₹%]?) (?P<last_sign>-?) (?(open)\))
+"""
+_NUMBERS = {mark: re.compile(_NUMBER.replace("DECIMAL", mark).replace("THOUSANDS", OTHER_MARK[mark])) for mark in ".,"}
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    rf"\d{{4}}-\d\d$|\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}\b|\d{{4}}-\d\d-\d\dT|\d\d?:\d\d"
+    rf"|([a-z]+,? )?(\d\d?[- ]{_MONTH}[-, ]+\d\d|{_MONTH} \d\d?,? \d{{4}})",
+    re.IGNORECASE,
+)
+
+
+def is_missing(text: str) -> bool:
+    return text.strip().lower() in MISSING
+
+
+def is_date(cell: object) -> bool:
+    return _DATE.match(str(cell).strip()) is not None
+
+
+def parse_number(text: str, decimal: str) -> float:
+    """The value of `text` as people write numbers (1,234.5, $12, (3), 5%), or NaN."""
+    text = text.translate(_DECORATION).strip()
+    match = _NUMBERS[decimal].fullmatch(text)
+    if match is None:
+        return math.inf if text.lower().lstrip("+-") in ("inf", "infinity", "∞") else math.nan
+    whole = re.sub(r"\D", "", match["whole"])
+    value = float(f"0{whole}.{match['fraction'] or 0}{match['exponent'] or ''}")
+    negative = match["open"] or "-" in (match["sign"], match["late_sign"], match["last_sign"])
+    return (-value if negative else value) / (100 if match["unit"] == "%" else 1)
+
+
+def to_numbers(cells: Cells, decimal: str) -> tuple[Floats, Bools]:
+    """For cells (rows, columns) of any type: their values, NaN for a word, and which of them are missing."""
+    codes, distinct = pd.factorize(cells.ravel())
+    # Code -1, for an empty cell, picks the last entry.
+    readings = np.array([*(_readings(cell, decimal) for cell in distinct), (math.nan, math.nan, True)])
+    own, other, missing = (reading[codes].reshape(cells.shape) for reading in readings.T)
+    only_own, only_other = np.isnan(other) & ~np.isnan(own), np.isnan(own) & ~np.isnan(other)
+    # A column may have been pasted in from a source with the other decimal mark.
+    foreign = only_other.any(axis=0) & ~only_own.any(axis=0)
+    return np.where(foreign | only_other, other, own), missing.astype(bool)
+
+
+def _readings(cell: object, decimal: str) -> tuple[float, float, bool]:
+    if isinstance(cell, str):
+        return parse_number(cell, decimal), parse_number(cell, OTHER_MARK[decimal]), is_missing(cell)
+    value = float(cell) if isinstance(cell, int | float | np.number | np.bool_) else math.nan
+    return value, value, False
+
+
+@dataclass(frozen=True, eq=False)
+class Categories:
+    """A column's distinct values, sorted by key, and each row's index among them (-1 where it is missing)."""
+
+    codes: Ints
+    keys: list[str]
+    names: list[str]
+
+
+def to_categories(cells: Cells, decimal: str = ".") -> Categories:
+    """Values with the same key are one category, named by its most frequent spelling."""
+    codes, distinct = pd.factorize(cells)
+    spellings = [cell_text(cell) for cell in distinct]
+    keys = [category_key(spelling, decimal) for spelling in spellings]
+    by_frequency = np.argsort(-np.bincount(codes + 1)[1:], kind="stable")
+    names = {keys[index]: spellings[index] for index in by_frequency[::-1] if keys[index]}
+    positions = {key: position for position, key in enumerate(sorted(names))}
+    recoded = np.array([*(positions.get(key, -1) for key in keys), -1])[codes]
+    return Categories(recoded, list(positions), [names[key] for key in positions])
+
+
+@lru_cache(maxsize=4096)
+def category_key(text: str, decimal: str = ".") -> str:
+    """The same for texts that differ in letter case, spacing or how a number is written; empty if missing."""
+    key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    if key in MISSING:
+        return ""
+    if key.isdecimal():
+        return key.lstrip("0") or "0"
+    for mark in (decimal, OTHER_MARK[decimal]):
+        if math.isfinite(number := parse_number(key, mark)):
+            return cell_text(number)
+    return key
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, float | np.floating) and cell.is_integer() and abs(cell) < 2**53:
+        return str(int(cell))
+    return "" if pd.isna(cell) else " ".join(str(cell).split())
+
+
+def date_format(cells: Cells, name: str) -> str:
+    """The format in which most of a column's dates can be read, for `to_seconds`."""
+    first = next((text for cell in cells if is_date(text := cell_text(cell))), "")
+    if re.match(r"\d{4}-", first):
+        return "ISO8601"
+    if numbers := re.match(r"\d\d?([-/.])\d\d?\1(\d{4}|\d\d)\b", first):
+        year = "%Y" if len(numbers[2]) == 4 else "%y"
+        clock = (pd.tseries.api.guess_datetime_format(f"2000-01-31{first[numbers.end() :]}") or "")[len("%Y-%m-%d") :]
+        day_first, month_first = (numbers[1].join([*order, year]) + clock for order in (("%d", "%m"), ("%m", "%d")))
+        return day_first if numbers[1] == "." else _day_or_month_first(cells, name, day_first, month_first)
+    return "mixed"
+
+
+def _day_or_month_first(cells: Cells, name: str, *formats: str) -> str:
+    """The reading under which more dates exist or, failing that, the only one that has the rows in order."""
+    readings = [seconds[~np.isnan(seconds)] for seconds in (to_seconds(cells, format) for format in formats)]
+    merits = [(len(seconds), bool((np.diff(seconds) >= 0).all())) for seconds in readings]
+    if merits[0] == merits[1] and not np.array_equal(*(np.argsort(seconds, kind="stable") for seconds in readings)):
+        raise InputError(
+            f"The dates in “{name}”, such as {cells[0]}, could have the day or the month first. "
+            "Write them as year-month-day."
+        )
+    return formats[merits.index(max(merits))]
+
+
+def to_seconds(cells: Cells, format: str) -> Floats:
+    """Seconds since 1970, and NaN where a cell is not a date."""
+    texts = pd.Series(cells).astype(str).str.strip()
+    if format == "mixed":
+        # A time without a date would otherwise be taken as today's.
+        texts = texts.str.replace(r"^(\d\d?:)", r"1970-01-01 \1", regex=True)
+    moments = pd.to_datetime(texts, format=format, errors="coerce", utc=True)
+    seconds: Floats = (moments - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds().to_numpy(dtype=float)
+    return seconds

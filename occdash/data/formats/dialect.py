@@ -1,0 +1,85 @@
+"""Choosing the separator and the decimal mark under which a text's first lines are most like a table of numbers."""
+
+import csv
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from occdash.data.cells import parse_number
+from occdash.data.table import SEPARATORS
+from occdash.errors import InputError
+
+Rows = list[list[str]]
+
+_JUDGED_CELLS = 60
+
+
+def split_lines(lines: Sequence[str], separator: str) -> Rows:
+    """One list of cells for each line. A quoted cell's further lines get empty lists, so positions are line numbers."""
+    if separator == SEPARATORS["aligned"]:
+        return [[cell.strip('"') for cell in re.split(r"\s{2,}", line.strip())] for line in lines]
+    if separator == SEPARATORS["spaces"]:
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows: Rows = []
+    try:
+        for row in reader:
+            rows += [[cell.strip() for cell in row]] + [[]] * (reader.line_num - len(rows) - 1)
+    except csv.Error:
+        # A cell too long for the csv module: the rows above it are sample enough.
+        pass
+    return rows
+
+
+def detect_separator(lines: Sequence[str]) -> str:
+    text = "".join(lines)
+    # A separator that the text lacks stands for a table of one column.
+    absent = [separator for separator in ",;\t|" if separator not in text][:1]
+    candidates = [separator for separator in SEPARATORS.values() if separator in text or separator in absent]
+    return max(candidates or ",", key=lambda separator: _merit(split_lines(lines, separator)))
+
+
+def _merit(rows: Rows) -> float:
+    """The share of the text that is numbers, less the shares of uneven rows and of cells that hold a separator."""
+    rows = [row for row in rows if any(row) and not row[0].startswith("#")]
+    if not rows:
+        return -math.inf
+    width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
+    cells = [cell for row in rows if len(row) == width for cell in row[:_JUDGED_CELLS] if cell]
+    words = [cell for cell in cells if not is_number(cell)]
+    numeric = 1 - sum(map(len, words)) / max(sum(map(len, cells)), 1)
+    unsplit = sum(len(re.findall(r"[,;\t|]", word)) for word in words)
+    # "10 200 300" is also a number with spaces between its thousands, but seldom a table's only column.
+    unsplit += sum(cell.count(" ") for cell in cells if is_number(cell)) if width == 1 else 0
+    uneven = sum(len(row) != width for row in rows) / len(rows)
+    return numeric * (1 - uneven) - uneven - unsplit / (unsplit + len(cells) + 1) * 2
+
+
+def is_number(cell: str) -> bool:
+    return not (math.isnan(parse_number(cell, ".")) and math.isnan(parse_number(cell, ",")))
+
+
+def detect_decimal(rows: Rows, separator: str | None) -> str:
+    """The mark that more cells need in order to be numbers. Where every cell fits both, the separator decides."""
+    needed: Counter[str] = Counter()
+    undecided: dict[int, str] = {}
+    for row in rows:
+        for column, cell in enumerate(row):
+            if "." in cell or "," in cell:
+                with_point, with_comma = (not math.isnan(parse_number(cell, mark)) for mark in ".,")
+                if with_point and with_comma:
+                    undecided.setdefault(column, cell)
+                elif with_point or with_comma:
+                    needed["." if with_point else ","] += 1
+    if needed or separator in (",", None):
+        return "," if needed[","] > needed["."] else "."
+    for column, cell in undecided.items():
+        # Among whole numbers, 1.234 is either the largest of them or nearly the smallest.
+        doubtful = "," in cell or separator == ";"
+        if doubtful and any(row[column].lstrip("-").isdecimal() for row in rows if column < len(row)):
+            raise InputError(
+                f"In column {column + 1}, {cell} could be a decimal number or have a thousands separator. "
+                "Say which decimal mark the file uses (--decimal . or --decimal ,)."
+            )
+    return "," if any("," in cell for cell in undecided.values()) else "."

@@ -1,0 +1,177 @@
+"""Finding the table in a text or a sheet: what stands above it, its header, and what stands below."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+
+import numpy as np
+import pandas as pd
+
+from occdash.arrays import Bools
+from occdash.data.cells import LABEL_NAMES, cell_text, is_date, is_missing
+from occdash.data.formats.dialect import Rows, is_number
+from occdash.data.table import ReadOptions, counted, distinct_names
+from occdash.errors import InputError
+
+SAMPLE_ROWS = 200
+
+_JUDGED_COLUMNS = 100
+_SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The rows start at line `start` (from 0). `names` has the positions of the columns that are in use."""
+
+    skip_rows: int
+    header: bool
+    start: int
+    width: int
+    names: dict[int, str]
+    notes: tuple[str, ...]
+
+
+def find_layout(rows: Rows, options: ReadOptions) -> Layout:
+    """The layout of a table whose first lines are `rows`."""
+    filled = [line for line, row in enumerate(rows) if any(row) and line >= (options.skip_rows or 0)]
+    if not filled:
+        raise InputError("The file holds no rows.")
+    top, header = _find_top(rows, filled, options)
+    start = next((line for line in filled if line > top), top + 1) if header else top
+    body = rows[start:]
+    width = max(map(len, rows[top:]))
+    used = {position for row in body for position, cell in enumerate(row) if cell}
+    titles = [line for line in filled if line < top]
+    notes = [f"Skipped {counted(len(titles), 'line')} above the table."] if titles else []
+    if header:
+        given = _header_cells(rows[top], body)
+        used = {position for position, name in enumerate(given) if name or position in used}
+        names = distinct_names(given[position] for position in sorted(used))
+        width = max(width, len(given))
+    else:
+        names = [f"column {number}" for number in range(1, len(used) + 1)]
+        notes.append("The table has no header, so its columns are named “column 1”, “column 2” and so on.")
+    return Layout(top, header, start, width, dict(zip(sorted(used), names, strict=True)), tuple(notes))
+
+
+def _find_top(rows: Rows, filled: list[int], options: ReadOptions) -> tuple[int, bool]:
+    """The table's first line, and whether it is a header."""
+    lower = [rows[line] for line in filled[len(filled) // 2 :]]
+    usual = Counter(sum(map(bool, row)) for row in lower).most_common(1)[0][0]
+    full = [line for line in filled if sum(map(bool, rows[line])) > usual / 2]
+    columns = list(zip_longest(*(row[:_JUDGED_COLUMNS] for row in lower), fillvalue=""))
+    numeric = [position for position, cells in enumerate(columns) if _balance(list(cells)) > 0]
+
+    def numeric_cells(line: int) -> list[str]:
+        return [rows[line][position] for position in numeric if position < len(rows[line])]
+
+    if options.skip_rows is not None:
+        first = filled[0]
+    elif numeric:
+        first = next((line for line in full if _balance(numeric_cells(line)) > 0), full[0])
+    else:
+        first = full[0]
+    if options.header is False:
+        return first, False
+
+    below = [rows[line] for line in filled if line > first]
+    if _is_numbering(rows[first], below):
+        return first, True
+    if above := [line for line in full if line < first and _balance(numeric_cells(line), words_only=True) < 0]:
+        # Of a title, a header and a row of units, the header is as wide as the rows and repeats itself least.
+        width = Counter(map(len, lower)).most_common(1)[0][0]
+        fits = {line: sum(cell not in ("", "#") for cell in rows[line]) <= width for line in above}
+        top = max(above, key=lambda line: (fits[line], len(set(rows[line]) - {""}), line))
+        if options.separator == " " and not fits[top]:
+            raise InputError(
+                f"Line {top + 1} has more words than the rows have cells. If it is the header, put names that hold "
+                f"spaces in quotes; if it is a title, skip it (--skip-rows {top + 1})."
+            )
+        return top, True
+    has_word = _balance(numeric_cells(first), words_only=True) < 0
+    return first, bool(options.header) or has_word or _has_names(rows[first], below, any_name=not numeric)
+
+
+def _balance(cells: list[str], words_only: bool = False) -> int:
+    """How many more numbers (and dates) than words there are."""
+    values = [is_number(cell) or is_date(cell) for cell in cells if not is_missing(cell)]
+    return (0 if words_only else sum(values)) - values.count(False)
+
+
+def _is_numbering(row: list[str], below: Rows) -> bool:
+    """Whether a row of numbers is a header: pandas' 0, 1, 2, or years or wavelengths in equal steps."""
+    positions = [position for position, cell in enumerate(row) if re.fullmatch(r"\d+(\.\d+)?", cell)]
+    values = [float(row[position]) for position in positions]
+    others = [[other[position] for position in positions if position < len(other)] for other in below[:20]]
+    if not positions or not below or sum(map(bool, row)) > 2 * len(positions):
+        return False
+    if [row[position] for position in positions] == [str(count) for count in range(len(positions))]:
+        return len(positions) > 4 or not any(cell.isdecimal() for other in others for cell in other)
+    steps = {round(after - before, 6) for before, after in pairwise(values)}
+    return len(values) > 4 and len(steps) == 1 and min(steps) > 0 and not _is_numbering(below[0], below[1:2])
+
+
+def _has_names(row: list[str], below: Rows, any_name: bool) -> bool:
+    """Whether a row's words are names, which unlike categories do not come again in their columns."""
+    columns = zip_longest(*(other[:_JUDGED_COLUMNS] for other in below), fillvalue="")
+    fresh = [cell for cell, column in zip(row, columns, strict=False) if cell and cell not in column]
+    if any_name:
+        return not below or 2 * len(fresh) > sum(map(bool, row[:_JUDGED_COLUMNS]))
+    last = row[-1].lower()
+    return last in LABEL_NAMES and all(other[-1].lower() != last for other in below)
+
+
+def _header_cells(row: list[str], body: Rows) -> list[str]:
+    widths = {len(cells) for cells in body if any(cells)}
+    # NumPy writes “# ” before a header.
+    if row[0] == "#" and widths == {len(row) - 1}:
+        return row[1:]
+    # R names no column of row names, and neither does a printed DataFrame.
+    firsts = [cells[0] for cells in body if any(cells)]
+    row_names = len(set(firsts)) == len(firsts) and all(cell.isdecimal() or not is_number(cell) for cell in firsts)
+    if widths == {len(row) + 1} and row_names and any(cells[-1] for cells in body if cells):
+        return ["", *row]
+    return [row[0].removeprefix("# "), *row[1:]]
+
+
+def name_columns(frame: pd.DataFrame, layout: Layout) -> pd.DataFrame:
+    """The columns in use, by name. A value to the right of them means that a row's cells have shifted."""
+    if len(layout.names) < frame.shape[1]:
+        beyond = frame.iloc[:, max(layout.names) + 1 :].fillna("").astype(str).ne("").any(axis=1).to_numpy()
+        if beyond.any():
+            raise too_many_cells(f"Row {frame.index[beyond.argmax()] + 1} of the table")
+        frame = frame.iloc[:, list(layout.names)]
+    return frame.set_axis(list(layout.names.values()), axis=1)
+
+
+def too_many_cells(where: str) -> InputError:
+    return InputError(
+        f"{where} has more cells than the table has columns. "
+        "A cell that holds the separator, such as a decimal comma in a comma-separated file, needs quotes."
+    )
+
+
+def holds_data(frame: pd.DataFrame) -> Bools:
+    """Which rows are neither empty nor the header again, as when files are joined."""
+    keep = np.ones(len(frame), dtype=bool)
+    first = frame.iloc[:, 0]
+    # Only a row that starts like one of those needs a closer look.
+    doubtful = first.isna() if first.dtype.kind in "biuf" else first.isna() | first.isin([frame.columns[0]])
+    if doubtful.any():
+        rows = frame[doubtful]
+        repeated = (rows.to_numpy(dtype=object) == frame.columns.to_numpy(dtype=object)).all(axis=1)
+        keep[doubtful] = ~(rows.isna().all(axis=1).to_numpy() | (repeated & (frame.shape[1] > 1)))
+    return keep
+
+
+def footer_rows(frame: pd.DataFrame) -> int:
+    """How many of the last rows are totals, or remarks alone on their line."""
+    rows = [[text for cell in row if (text := cell_text(cell))] for row in frame.tail(6).to_numpy(dtype=object)]
+    first_cells = [cell_text(cell).lower() for cell in frame.iloc[: -len(rows) or None, 0].head(SAMPLE_ROWS)]
+    for count, cells in enumerate(reversed(rows)):
+        remark = len(cells) == 1 and frame.shape[1] > 1 and " " in cells[0] and _balance(cells) < 0
+        total = bool(cells) and _SUMMARY.fullmatch(cells[0]) and cells[0].lower() not in first_cells
+        if not (remark or total):
+            return count
+    return 0

@@ -1,0 +1,67 @@
+"""Spreadsheets: xlsx, and the xls and ods that the same library reads."""
+
+import re
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from occdash.data.cells import cell_text
+from occdash.data.formats.dialect import detect_decimal
+from occdash.data.formats.layout import SAMPLE_ROWS, find_layout, name_columns
+from occdash.data.table import ReadOptions, Table, listed
+from occdash.errors import InputError
+from occdash.limits import Limits
+
+
+def read_workbook(path: Path, options: ReadOptions, limits: Limits) -> Table:
+    """The sheet that `options` names, or else the visible one with the most cells."""
+    if zipfile.is_zipfile(path):
+        _check_size(path, limits)
+    try:
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+    except PasswordError as error:
+        raise InputError("The workbook is protected by a password. Save a copy without one.") from error
+    worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(sheet.name for sheet in worksheets)
+    if options.sheet is None:
+        candidates = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
+    elif not (candidates := [name for name in names if name.casefold() == options.sheet.casefold()]):
+        raise InputError(f"There is no sheet “{options.sheet}”. The workbook has {listed(names)}.")
+    sheet = max(map(book.get_sheet_by_name, candidates), key=lambda sheet: sheet.height * sheet.width)
+    limits.check_cells(sheet.total_height, sheet.total_width)
+
+    grid = sheet.to_python(skip_empty_area=False)
+    sample = grid[: SAMPLE_ROWS + (options.skip_rows or 0)]
+    layout = find_layout([[cell_text(cell) for cell in row] for row in sample], options)
+    # Only numbers stored as text have a decimal mark.
+    texts = [[cell if isinstance(cell, str) else "" for cell in row] for row in sample[layout.start :]]
+    decimal = options.decimal or detect_decimal(texts, None)
+    cells = pd.DataFrame(grid[layout.start :], columns=range(layout.width), dtype=object)
+    frame = name_columns(cells.mask(cells == "").infer_objects(), layout)
+    notes = [f"Read the largest of the sheets, “{sheet.name}”; --sheet picks another."] if len(candidates) > 1 else []
+    detected = ReadOptions(decimal=decimal, header=layout.header, skip_rows=layout.skip_rows, sheet=sheet.name)
+    return Table(frame, detected=detected, sheets=names, notes=(*notes, *layout.notes))
+
+
+def _check_size(path: Path, limits: Limits) -> None:
+    """A sheet is laid out in memory as a full grid, so one cell in a far corner is as costly as a bomb."""
+    with zipfile.ZipFile(path) as archive:
+        limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
+        for name in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                rows = columns = 0
+                with archive.open(name) as member:
+                    while block := member.read(2**22):
+                        # A cell that closes at once has only a format.
+                        for letters, row in re.findall(rb'c r="([A-Z]+)(\d+)"[^>/]*>', block):
+                            rows, columns = max(rows, int(row)), max(columns, _column_number(letters))
+                limits.check_cells(rows, columns)
+
+
+@cache
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**power for power, letter in enumerate(reversed(letters)))

@@ -1,0 +1,102 @@
+"""The label column: its classes, which of them are targets, and what to suggest."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from occdash.arrays import Bools
+from occdash.data.cells import LABEL_NAMES, category_key, cell_text
+from occdash.data.choices import Choices
+from occdash.data.table import Table, listed
+from occdash.errors import InputError
+
+MAX_CLASSES = 50
+
+_LABEL_HINT = re.compile(
+    r"(^|[\W_])(label|class|target|outlier|anomaly|fraud|fault|failure|defect|attack|status|diagnosis|outcome|result"
+    r"|species|type|category|quality|condition)s?($|[\W_])",
+    re.IGNORECASE,
+)
+_NORMAL_NAMES = ("normal", "inlier", "target", "ok", "good", "benign", "healthy", "pass", "legitimate", "genuine")
+
+
+@dataclass(frozen=True)
+class ClassCount:
+    name: str
+    rows: int
+    target: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """The classes, largest first, and which rows are targets and outliers. A row with an empty label is neither."""
+
+    classes: tuple[ClassCount, ...]
+    is_target: Bools
+    is_outlier: Bools
+
+    @property
+    def labelled(self) -> Bools:
+        return self.is_target | self.is_outlier
+
+    def names(self, target: bool) -> tuple[str, ...]:
+        return tuple(count.name for count in self.classes if count.target == target)
+
+
+def read_labels(table: Table, choices: Choices) -> Labels:
+    """The labels as they stand, even if `choices` names no target or an unknown one: see `check_targets`."""
+    if choices.label is None:
+        return Labels((), np.ones(len(table), dtype=bool), np.zeros(len(table), dtype=bool))
+    categories = table.categories(table.find(choices.label))
+    wanted = {_key(target) for target in choices.targets}
+    chosen = [code for code, key in enumerate(categories.keys) if key in wanted]
+    rows = np.bincount(categories.codes + 1)[1:]
+    order = np.argsort(-rows, kind="stable")
+    classes = tuple(ClassCount(categories.names[code], int(rows[code]), code in chosen) for code in order.tolist())
+    is_target = np.isin(categories.codes, chosen)
+    return Labels(classes, is_target, (categories.codes >= 0) & ~is_target)
+
+
+def check_targets(labels: Labels, choices: Choices) -> None:
+    if choices.label is None:
+        if choices.targets:
+            raise InputError("A target needs a label column to look for it in (--label).")
+        return
+    if not labels.classes:
+        raise InputError(f"The label column “{choices.label}” is empty.")
+    values = listed([count.name for count in labels.classes])
+    if not choices.targets:
+        raise InputError(
+            f"Say which value of “{choices.label}” marks the targets (--target), perhaps "
+            f"“{suggest_targets(labels)[0]}”. Its values are {values}."
+        )
+    known = {_key(count.name) for count in labels.classes}
+    for target in choices.targets:
+        if _key(target) not in known:
+            raise InputError(f"No row has “{target}” in “{choices.label}”. Its values are {values}.")
+
+
+def suggest_label(table: Table) -> str | None:
+    """A column of few values that is named like a label or, failing that, stands last or first."""
+    named = [name for test in (is_label_name, _LABEL_HINT.search) for name in reversed(table.columns) if test(name)]
+    for name in dict.fromkeys([*named[:20], *table.columns[-1:], *table.columns[:1]]):
+        classes = len(table.categories(name).keys)
+        fewest, most = (1, MAX_CLASSES) if name in named else (2, 10)
+        if len(table.columns) > 1 and fewest <= classes <= min(most, len(table) / 2):
+            return name
+    return None
+
+
+def is_label_name(name: str) -> bool:
+    return re.sub(r"^is[\W_]?", "", name.lower()) in LABEL_NAMES
+
+
+def suggest_targets(labels: Labels) -> tuple[str, ...]:
+    """The class whose name says that it is normal, or else the largest."""
+    names = [count.name for count in labels.classes]
+    return tuple([name for name in names if _key(name) in _NORMAL_NAMES][:1] or names[:1])
+
+
+def _key(value: object) -> str:
+    return category_key(cell_text(value))
