@@ -31,6 +31,10 @@ class StoredJob:
     def all_in(cls, holder: Path, kind: str = "*") -> list[Self]:
         return [cls(request.parent) for request in holder.glob(f"jobs/{kind}-*/request.json")]
 
+    @classmethod
+    def latest_in(cls, holder: Path, kind: str) -> Self | None:
+        return max(cls.all_in(holder, kind), key=lambda job: (job.request() or {}).get("time", 0), default=None)
+
     @property
     def holder(self) -> Path:
         return self.folder.parents[1]

@@ -13,11 +13,11 @@ from typing import IO, Self
 
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.limits import size_in_words
 from occdash.store.documents import read_document, replacing, write_document
 from occdash.store.jobs import JOB_NAME, StoredJob
 
 _UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
-_SUFFIXES = re.compile(r"(\.[a-z0-9]{1,8})?(\.gz)?$")
 _SHARED = "shared"
 
 
@@ -27,11 +27,10 @@ def is_upload_id(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Upload:
-    """`name` is the user's file name, which is only ever shown; `file` is ours, within `folder`."""
+    """`name` is the user's file name, which is only ever shown and never part of a path."""
 
     folder: Path
     name: str
-    file: str
     owner: str
     created: float
 
@@ -46,7 +45,7 @@ class Upload:
 
     @property
     def path(self) -> Path:
-        return self.folder / self.file
+        return self.folder / "table"
 
     def settings(self) -> Json | None:
         """How the uploader said that the file is to be read, or None until they have."""
@@ -71,26 +70,22 @@ class UploadStore:
 
     def add(self, content: IO[bytes], size: int, name: str, owner: str) -> Upload:
         with self._staging() as staging:
-            file = self.save_table(staging, content, size, name)
-            record: Json = {"name": name, "file": file, "owner": owner, "created": time.time()}
+            self.save_file(staging / "table", content, size)
+            record: Json = {"name": name, "owner": owner, "created": time.time()}
             write_document(staging / "upload.json", record)
             folder = staging.rename(self.root / f"u{secrets.token_hex(16)[:31]}")
         return Upload(folder, **record)
 
-    def save_table(self, folder: Path, content: IO[bytes], size: int, name: str) -> str:
-        """Store a user's file under a name of our own, which keeps only the suffixes, and return that name."""
+    def save_file(self, path: Path, content: IO[bytes], size: int) -> None:
         self.check_room(size)
-        suffixes = _SUFFIXES.search(name.lower())
-        file = f"table-{secrets.token_hex(4)}{suffixes[0] if suffixes else ''}"
-        with replacing(folder / file) as target:
-            shutil.copyfileobj(content, target)
-        return file
+        with replacing(path) as file:
+            shutil.copyfileobj(content, file)
 
     def check_room(self, size: int = 0) -> None:
         if self.used_bytes() + size > self._quota_bytes:
             raise InputError(
-                f"The server's space for uploads ({self._quota_bytes / 1e6:,.0f} MB) is used up. "
-                "Delete an upload that you no longer need, or ask whoever runs the server to raise the quota."
+                f"The server's space for uploads ({size_in_words(self._quota_bytes)}) is used up. "
+                "Delete an upload that you no longer need, or raise OCCDASH_MAX_DISK_BYTES."
             )
 
     def used_bytes(self) -> int:

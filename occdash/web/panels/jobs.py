@@ -1,0 +1,30 @@
+"""A job's progress, or why it stopped. assets/jobs.js works the buttons, and polls while such a job is on the page."""
+
+from typing import Any
+
+from dash import html
+
+from occdash.web.components import button, note
+from occdash.web.server.state import JobState
+
+REVISION = "jobs-revision"  # A store that changes whenever a job in the view has moved.
+
+
+def job_status(job: JobState) -> html.Div:
+    """Empty for a job that is done."""
+    if job.active:
+        done = {} if job.fraction is None else {"value": f"{job.fraction:.3f}", "max": "1"}
+        bar: dict[str, Any] = {"aria-label": "Progress", **done}
+        cancel = _action("Cancel", "cancel") if job.cancellable else None
+        children = [html.Div([html.Span(job.summary), cancel], className="job-line"), html.Progress(**bar)]
+    elif job.stopped:
+        retry = _action("Try again", "retry") if job.id else None
+        children = [note(job.message, "error" if job.status == "failed" else "info"), retry]
+    else:
+        children = []
+    marks: dict[str, Any] = {"data-job": job.id, "data-status": job.status}
+    return html.Div(children, className="job", **marks)
+
+
+def _action(label: str, action: str) -> html.Button:
+    return button(label, "small", **{"data-job-action": action})

@@ -1,0 +1,52 @@
+"""An upload's part of the page: the buttons that open the dialog, its status, and the sections under its details."""
+
+from typing import Any
+
+from dash import Dash, dcc, html
+
+from occdash.web.components import aria, button, icon, note
+from occdash.web.panels.jobs import REVISION, job_status
+from occdash.web.server.workspace import PlacedUpload, Workspace
+
+
+def upload_buttons() -> html.Div:
+    upload = button([icon("upload"), "Upload a table"], "primary", **upload_action("open"))
+    return html.Div([button("Your uploads", "quiet", **upload_action("list")), upload], className="row")
+
+
+def upload_machinery() -> html.Div:
+    """Goes into the layout once. assets/upload.js fills the dialog."""
+    return html.Div([dcc.Store(id=REVISION), html.Dialog(id="upload-dialog", **aria(labelledby="upload-title"))])
+
+
+def upload_status(placed: PlacedUpload) -> html.Div:
+    children: list[Any] = [job_status(placed.job)]
+    if placed.provisional:
+        children.append(html.P("The position is provisional: it settles as more folds finish.", className="hint"))
+    if placed.target_names:
+        children.append(html.P(_classes(placed), className="hint"))
+    children += [note(text) for text in placed.notes]
+    children += [note(text, "warning") for text in placed.warnings]
+    return html.Div(children, className="upload-status")
+
+
+def upload_sections(placed: PlacedUpload, workspace: Workspace, atlas_name: str) -> list[Any]:
+    return []
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    pass
+
+
+def upload_action(name: str, upload_id: str = "") -> dict[str, Any]:
+    """Attributes that make a button run one of the actions of assets/upload.js."""
+    return {"data-upload": name, "data-upload-id": upload_id}
+
+
+def _classes(placed: PlacedUpload) -> str:
+    sides = {"Targets": placed.target_names, "Outliers": placed.outlier_names}
+    return " ".join(f"{side}: {_few(names)}." for side, names in sides.items() if names)
+
+
+def _few(names: tuple[str, ...], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

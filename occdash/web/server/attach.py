@@ -1,0 +1,55 @@
+"""Adding the routes and the guards to the Flask app under a Dash app."""
+
+from dash import Dash
+from flask import Blueprint, Flask, Response
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from occdash.errors import InputError
+from occdash.web.server import guards
+from occdash.web.server.routes import jobs, uploads
+from occdash.web.server.routes.lookup import WORKSPACE
+from occdash.web.server.runner import QueueFullError
+from occdash.web.server.state import DISK_FULL, is_disk_full
+from occdash.web.server.visitor import remember_visitor
+from occdash.web.server.workspace import Workspace
+
+
+def attach(app: Dash, workspace: Workspace) -> None:
+    server: Flask = app.server
+    prefix: str = app.config.routes_pathname_prefix
+    server.extensions[WORKSPACE] = workspace
+    server.config["MAX_CONTENT_LENGTH"] = workspace.limits.max_upload_bytes + 2**20  # Dash's own posts need room too.
+    server.before_request(guards.refuse_foreign_hosts)
+    server.before_request(guards.refuse_foreign_posts)
+    server.after_request(guards.add_protective_headers)
+    server.after_request(remember_visitor)
+    for path in {"/health", f"{prefix}health"}:
+        server.add_url_rule(path, "health", _health)
+
+    api = Blueprint("api", __name__, url_prefix=f"{prefix}api", template_folder="templates")
+    for module in (uploads, jobs):
+        api.register_blueprint(module.routes)
+    api.after_request(_never_stored)
+    for kind in (InputError, HTTPException, OSError):
+        api.register_error_handler(kind, _refusal)
+    server.register_blueprint(api)
+
+
+def _health() -> ResponseReturnValue:
+    return {"status": "ok"}
+
+
+def _never_stored(response: Response) -> Response:
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _refusal(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        return {"error": error.description}, error.code or 500
+    if isinstance(error, InputError):
+        return {"error": str(error)}, 503 if isinstance(error, QueueFullError) else 400
+    if is_disk_full(error):
+        return {"error": DISK_FULL}, 507
+    raise error

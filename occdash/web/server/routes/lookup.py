@@ -1,0 +1,47 @@
+"""From what a request names to the thing itself, or to a refusal."""
+
+from typing import IO
+
+from flask import abort, current_app, request
+
+from occdash.errors import InputError
+from occdash.store.jobs import StoredJob
+from occdash.store.uploads import Upload
+from occdash.web.server.visitor import owns
+from occdash.web.server.workspace import Workspace
+
+WORKSPACE = "occdash"
+NO_SUCH_UPLOAD = "There is no such upload. It may have been deleted."
+UPLOADER_ONLY = "Only the browser that uploaded this table can do that."
+
+
+def workspace() -> Workspace:
+    found: Workspace = current_app.extensions[WORKSPACE]
+    return found
+
+
+def own_upload(upload_id: str) -> Upload:
+    upload = workspace().store.get(upload_id) or abort(404, NO_SUCH_UPLOAD)
+    return upload if owns(upload) else abort(403, UPLOADER_ONLY)
+
+
+def stored_job(job_id: str) -> StoredJob:
+    return workspace().store.job(job_id) or abort(404, "There is no such job.")
+
+
+def own_job(job_id: str, kind: str) -> StoredJob:
+    job = stored_job(job_id)
+    own_upload(job.holder.name)
+    return job if job.kind == kind else abort(404, "There is no such job.")
+
+
+def sent_file() -> tuple[IO[bytes], int, str]:
+    """The content, size and name of the file that is the request's body."""
+    size = request.content_length
+    if size is None:
+        abort(411, "Send the file with its length.")
+    try:
+        workspace().limits.check_upload(size)
+    except InputError as error:
+        abort(413, str(error))
+    return request.stream, size, request.args.get("name", "")[:200] or "table"

@@ -1,0 +1,33 @@
+"""Which browser is asking. There are no accounts: a random cookie ties an upload to the browser that sent it."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from flask import Response, g, has_request_context, request
+
+from occdash.store.uploads import Upload
+
+_COOKIE = "occdash_visitor"
+_LIFETIME = timedelta(days=400)  # The most that browsers allow; every visit renews it.
+
+
+def visitor() -> str:
+    """A hash of the cookie, so that reading the stored files does not let anyone pass for an uploader."""
+    return hashlib.sha256(_token().encode()).hexdigest() if has_request_context() else ""
+
+
+def owns(upload: Upload) -> bool:
+    return secrets.compare_digest(upload.owner, visitor())
+
+
+def remember_visitor(response: Response) -> Response:
+    # Given with the page, so that two uploads sent at once do not get two cookies.
+    is_page = response.mimetype == "text/html" and request.method == "GET"
+    if is_page or response.status_code == 201:
+        response.set_cookie(_COOKIE, _token(), _LIFETIME, httponly=True, samesite="Lax", secure=request.is_secure)
+    return response
+
+
+def _token() -> str:
+    return request.cookies.get(_COOKIE) or str(g.setdefault("new_visitor", secrets.token_urlsafe(32)))

@@ -1,0 +1,159 @@
+"""All that the page may know of uploads and traces: what anyone with the link sees, and never the rows."""
+
+import atexit
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+from occdash import paths
+from occdash.arrays import Json
+from occdash.atlas.atlas import Atlas
+from occdash.atlas.files import SHIPPED_ATLASES, atlas_folder, load_atlas
+from occdash.atlas.placement import Placement
+from occdash.atlas.trace import QUANTITIES, Trace
+from occdash.errors import InputError
+from occdash.limits import Limits
+from occdash.store.jobs import StoredJob
+from occdash.store.uploads import Upload, UploadStore
+from occdash.web.server.jobs import Jobs
+from occdash.web.server.state import DISK_FULL, JobState, is_disk_full
+
+_PLACED_AGAIN = "The atlas has been rebuilt since this table was uploaded, so it was placed again."
+
+
+@dataclass(frozen=True)
+class PlacedUpload:
+    """An upload on one atlas. While its job runs, `placement` is None at first and then `provisional`."""
+
+    id: str
+    name: str
+    job: JobState
+    placement: Placement | None = None
+    provisional: bool = False
+    warnings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    target_names: tuple[str, ...] = ()
+    outlier_names: tuple[str, ...] = ()
+    advice: Json | None = None
+
+
+@dataclass(frozen=True)
+class RunningTrace:
+    """`trace` holds the steps that have finished."""
+
+    trace: Trace | None
+    job: JobState
+
+
+class Workspace:
+    """`folders` gives each atlas's folder by its name in links. The first is the default."""
+
+    def __init__(self, folders: Mapping[str, Path], data_dir: Path | None = None, limits: Limits | None = None) -> None:
+        self.atlases: dict[str, Atlas] = {name: load_atlas(folder) for name, folder in folders.items()}
+        self.limits = limits or Limits.from_environment()
+        self.store = UploadStore(paths.home().resolve() / "uploads", self.limits.max_disk_bytes)
+        self.store.sweep()
+        context = {
+            "atlases": {name: str(folder.resolve()) for name, folder in folders.items()},
+            "fingerprints": {name: atlas.fingerprint for name, atlas in self.atlases.items()},
+            "data_dir": data_dir and str(data_dir.resolve()),
+            "limits": asdict(self.limits),
+        }
+        self.jobs = Jobs(self.store, self.limits, context)
+        atexit.register(self.jobs.close)
+
+    @classmethod
+    def open(cls, atlas: str | Path | None = None, data_dir: Path | None = None) -> Self:
+        """The shipped atlases, after the one that is asked for."""
+        shipped = {name: atlas_folder(name) for name in SHIPPED_ATLASES if (atlas_folder(name) / "atlas.json").exists()}
+        if atlas is None:
+            return cls(shipped, data_dir)
+        name, folder = load_atlas(atlas).name, atlas_folder(atlas)
+        return cls({name: folder} | {other: shipped[other] for other in shipped if other != name}, data_dir)
+
+    def placed(self, upload_id: str, atlas_name: str) -> PlacedUpload | None:
+        """None for an unknown or deleted upload. One that has not been on this atlas yet is now placed on it."""
+        try:
+            upload = self.confirmed(upload_id)
+            return upload and self._placed(upload, atlas_name)
+        except InputError as error:  # Its files are damaged or of a newer format, or the queue is full.
+            return PlacedUpload(upload_id, "Upload", JobState("", "failed", str(error)))
+
+    def trace(self, subject: str, vary: str, atlas_name: str) -> RunningTrace | None:
+        """The trace of an upload or of an atlas's problem, or None if nobody has started it."""
+        try:
+            if (asked := self._trace_job(subject, vary, atlas_name)) is None:
+                return None
+            job, question = asked
+            if job.request() is None and not job.other_editions():
+                return None
+            state, result = self._ensure(job, question), job.result()
+        except InputError as error:
+            return RunningTrace(None, JobState("", "failed", str(error)))
+        return RunningTrace(Trace.from_json(result) if result else None, state)
+
+    def start_trace(self, subject: str, vary: str, atlas_name: str) -> None:
+        if (asked := self._trace_job(subject, vary, atlas_name)) is None:
+            raise InputError("There is no such problem or manipulation to trace.")
+        self._start(*asked)
+
+    def confirmed(self, upload_id: str) -> Upload | None:
+        """An upload whose link works: until its choices are confirmed, only the uploader knows of it."""
+        upload = self.store.get(upload_id)
+        return upload if upload and upload.settings() is not None else None
+
+    def latest_state(self, upload: Upload) -> JobState | None:
+        """Of the job that last placed an upload on any atlas. Unlike `placed`, this starts nothing."""
+        try:
+            job = StoredJob.latest_in(upload.folder, "place")
+            return job and self.jobs.state(job)
+        except InputError as error:
+            return JobState("", "failed", str(error))
+
+    def job_on(self, atlas_name: str, holder: Path, kind: str, **details: object) -> tuple[StoredJob, Json]:
+        """The job that answers a question on this build of an atlas, and the question."""
+        if atlas_name not in self.atlases:
+            raise InputError(f"This server has no atlas {atlas_name!r}.")
+        question = {"atlas": atlas_name, **details}
+        return StoredJob.asking(holder, kind, question, self.atlases[atlas_name].fingerprint), question
+
+    def _placed(self, upload: Upload, atlas_name: str) -> PlacedUpload:
+        job, question = self.job_on(atlas_name, upload.folder, "place")
+        # In this order, so that a job seen as done is never seen with an earlier result.
+        state, result = self._ensure(job, question), job.result()
+        notes = (_PLACED_AGAIN,) if any(earlier.result() for earlier in job.other_editions()) else ()
+        if result is None or (result["provisional"] and not state.active):
+            return PlacedUpload(upload.id, upload.name, state)
+        return PlacedUpload(
+            upload.id,
+            upload.name,
+            state,
+            Placement.from_json(result["placement"]),
+            result["provisional"],
+            tuple(result["warnings"]),
+            notes,
+            tuple(result["target_names"]),
+            tuple(result["outlier_names"]),
+            result.get("advice"),
+        )
+
+    def _trace_job(self, subject: str, vary: str, atlas_name: str) -> tuple[StoredJob, Json] | None:
+        if vary not in QUANTITIES or atlas_name not in self.atlases:
+            return None
+        if upload := self.confirmed(subject):
+            return self.job_on(atlas_name, upload.folder, "trace", vary=vary)
+        if subject in self.atlases[atlas_name].by_id:
+            return self.job_on(atlas_name, self.store.shared, "trace", vary=vary, problem=subject)
+        return None
+
+    def _ensure(self, job: StoredJob, question: Json) -> JobState:
+        return self.jobs.state(job) or self._start(job, question)
+
+    def _start(self, job: StoredJob, question: Json) -> JobState:
+        try:
+            return self.jobs.start(job, question)
+        except OSError as error:
+            if is_disk_full(error):
+                raise InputError(DISK_FULL) from error
+            raise
