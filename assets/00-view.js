@@ -33,7 +33,9 @@ window.occdash = (() => {
 
   function publish() {
     setStore("view", view);
-    for (const [signal, keys] of Object.entries(settings.signals)) {
+    const holds = ([key, value]) => (value === true ? Boolean(view[key]) : view[key] === value);
+    for (const [signal, rule] of Object.entries(settings.signals)) {
+      const keys = rule.while && Object.entries(rule.while).every(holds) ? [...rule.keys, ...rule.also] : rule.keys;
       const state = JSON.stringify([visit, keys.map((key) => view[key])]);
       if (published[signal] === state) continue;
       published[signal] = state;
@@ -83,6 +85,12 @@ window.occdash = (() => {
     publish();
   }
 
+  function obey({ changes, notice, newStep }) {
+    updateView(changes, { replace: !newStep });
+    occdash.refreshJobs();
+    if (notice) occdash.notify(notice);
+  }
+
   function showUpload(id) {
     updateView(({ uploads }) => ({ uploads: [...new Set([...uploads, id])], select: [id], panel: "details" }));
   }
@@ -101,6 +109,7 @@ window.occdash = (() => {
   return {
     actions: {}, // what buttons with data-action do, by name
     view: () => view,
+    visit: () => visit,
     onView: (listener) => void listeners.push(listener),
     updateView,
     showUpload,
@@ -108,6 +117,7 @@ window.occdash = (() => {
     open,
     openAddress,
     receive,
+    obey,
     setStore,
     same,
   };

@@ -28,6 +28,10 @@ def does(action: str) -> dict[str, Any]:
     return {"data-action": action}
 
 
+def data(**values: object) -> dict[str, Any]:
+    return {f"data-{name.replace('_', '-')}": value for name, value in values.items()}
+
+
 def aria(**values: str) -> dict[str, Any]:
     return {f"aria-{name}": value for name, value in values.items()}
 
@@ -69,4 +73,6 @@ def facts(values: Mapping[str, Any]) -> html.Dl:
 
 def data_table(header: Iterable[str], rows: Iterable[Iterable[str | Component]]) -> html.Table:
     head = html.Thead(html.Tr([html.Th(label, scope="col") for label in header]))
-    return html.Table([head, html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])], className="data-table")
+    return html.Table(
+        [head, html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])], className="data-table"
+    )

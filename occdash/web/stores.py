@@ -9,28 +9,33 @@ from dash import dcc
 LINK = "link"  # a link for the server to read
 OPENED = "opened"  # what it read
 VIEW = "view"
+CHANGE = "change"  # a change of the view that the server asks for
+TRACE_WANTED = "trace-wanted"
 DISPLAY = "display"  # what belongs to this browser and not in a link: theme, WebGL, the map's size, the drag tool
 
 ATLAS_CHANGED = "atlas-changed"
-FILTERS_CHANGED = "filters-changed"
 MAP_CHANGED = "map-changed"
 PANEL_CHANGED = "panel-changed"
-SUBJECTS_CHANGED = "subjects-changed"
+SEARCH_CHANGED = "search-changed"
 TABLE_CHANGED = "table-changed"
 TOUR_CHANGED = "tour-changed"
 
 _FILTERS = ("search", "domain", "targets", "features", "auc")
 _SUBJECTS = ("select", "compare", "uploads", "traces")
+# A signal fires when one of its keys changes, and also for some more of them while the view has certain values.
 SIGNALS = {
-    ATLAS_CHANGED: ("atlas",),
-    FILTERS_CHANGED: ("atlas", "map", *_FILTERS),
-    MAP_CHANGED: ("atlas", "map", "dims", "axes", "colour", "labels", "others", *_FILTERS, *_SUBJECTS),
-    PANEL_CHANGED: ("atlas", "map", "panel", "detector", "others", "select", "compare", "uploads"),
-    SUBJECTS_CHANGED: ("atlas", *_SUBJECTS),
-    TABLE_CHANGED: ("atlas", "map", "table", *_FILTERS),
-    TOUR_CHANGED: ("tour",),
+    MAP_CHANGED: {"keys": ("atlas", "map", "dims", "axes", "colour", "labels", "others", *_FILTERS, *_SUBJECTS)},
+    ATLAS_CHANGED: {"keys": ("atlas",)},
+    PANEL_CHANGED: {
+        "keys": ("atlas", "map", "dims", "axes", "panel", "detector", "others", *_SUBJECTS),
+        "while": {"panel": "filters"},
+        "also": _FILTERS,
+    },
+    SEARCH_CHANGED: {"keys": ("search",), "while": {"search": True}, "also": ("atlas", "map", *_FILTERS)},
+    TABLE_CHANGED: {"keys": ("table",), "while": {"table": True}, "also": ("atlas", "map", "uploads", *_FILTERS)},
+    TOUR_CHANGED: {"keys": ("atlas", "tour")},
 }
 
 
 def stores() -> list[dcc.Store]:
-    return [dcc.Store(id=name) for name in (LINK, OPENED, VIEW, DISPLAY, *SIGNALS)]
+    return [dcc.Store(id=name) for name in (LINK, OPENED, VIEW, CHANGE, TRACE_WANTED, DISPLAY, *SIGNALS)]

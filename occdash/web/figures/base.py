@@ -15,7 +15,12 @@ CLEAR = "rgba(0,0,0,0)"
 FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif"
 # Plotly's own toolbar offers to send the chart to an outside service.
 CONFIG: Json = {"displayModeBar": False, "showSendToCloud": False, "displaylogo": False, "showTips": False}
-HOVER_LABEL = {"bgcolor": "#1d2129", "bordercolor": "#454c59", "align": "left", "font": {"color": "#fff", "family": FONT}}
+HOVER_LABEL = {
+    "bgcolor": "#1d2129",
+    "bordercolor": "#454c59",
+    "align": "left",
+    "font": {"color": "#fff", "family": FONT},
+}
 
 
 def plain(text: str) -> str:

@@ -1,0 +1,125 @@
+// Plain HTML controls, tied to the view by the data attributes of occdash/web/components.py.
+(() => {
+  const { actions, updateView, same } = occdash;
+  const all = (selector) => document.querySelectorAll(selector);
+  const without = (list, item) => list.filter((other) => other !== item);
+  const flipped = (list, item) => (list.includes(item) ? without(list, item) : [...list, item]);
+  const redrawListeners = [];
+
+  document.addEventListener("click", (event) => {
+    const control = event.target.closest("[data-set], [data-toggle], [data-action], a[data-link]");
+    if (!control) return;
+    const { set, toggle, item, action, link } = control.dataset;
+    if (link !== undefined) {
+      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      occdash.open(control.search.slice(1), { newStep: true });
+    }
+    if (set) updateView(JSON.parse(set));
+    if (toggle) updateView((view) => ({ [toggle]: item ? flipped(view[toggle], item) : !view[toggle] }));
+    if (action) actions[action](control);
+    control.closest(".menu:popover-open")?.hidePopover();
+  });
+
+  document.addEventListener("change", ({ target }) => {
+    if (target.dataset.key) updateView({ [target.dataset.key]: target.value });
+  });
+
+  function showView(view) {
+    const holds = (changes) => Object.entries(JSON.parse(changes)).every(([key, value]) => same(view[key], value));
+    for (const control of all("[data-set][aria-pressed]")) control.ariaPressed = holds(control.dataset.set);
+    for (const control of all("[data-toggle]")) {
+      const { toggle, item } = control.dataset;
+      control.ariaPressed = item ? view[toggle].includes(item) : view[toggle];
+    }
+    for (const select of all("select[data-key]")) select.value = view[select.dataset.key];
+    const page = document.querySelector(".page");
+    page.dataset.space = view.axes ? "flat" : `${view.dims}d`;
+    page.classList.toggle("table-open", view.table);
+    page.classList.toggle("filtered", ["search", "domain", "targets", "features", "auc"].some((key) => view[key].length));
+  }
+
+  // Dash replaces a panel's elements when it redraws one, which would drop the keyboard's focus to the top of the page.
+  let focused = null;
+  document.addEventListener("focusin", ({ target }) => {
+    focused = { element: target, region: target.closest("[data-keeps-focus]") };
+  });
+
+  function restoreFocus() {
+    if (!focused?.region || focused.element.isConnected || document.activeElement !== document.body) return;
+    const signature = (element) => element.ariaLabel ?? JSON.stringify([element.tagName, element.dataset]);
+    const controls = [...focused.region.querySelectorAll("button, select, a")];
+    const twin = controls.find((control) => signature(control) === signature(focused.element));
+    (twin ?? focused.region).focus({ preventScroll: true });
+  }
+
+  let scheduled = false;
+  function afterRedraw() {
+    if (scheduled) return;
+    scheduled = true;
+    requestAnimationFrame(() => {
+      scheduled = false;
+      redrawListeners.forEach((listener) => listener());
+      if (occdash.view()) showView(occdash.view());
+      restoreFocus();
+    });
+  }
+
+  /** Run `listener` whenever Dash has added or removed elements. */
+  occdash.onRedraw = (listener) => void redrawListeners.push(listener);
+  occdash.flipped = flipped;
+  occdash.onView(showView);
+  new MutationObserver(afterRedraw).observe(document.body, { childList: true, subtree: true });
+
+  occdash.notify = (text, { stay = false } = {}) => {
+    const shelf = document.getElementById("notices");
+    if ([...shelf.children].some((notice) => notice.textContent === text)) return;
+    const notice = Object.assign(document.createElement("div"), { className: "notice", textContent: text });
+    const close = Object.assign(document.createElement("button"), { className: "button quiet icon-only icon-close" });
+    close.ariaLabel = "Dismiss";
+    close.onclick = () => notice.remove();
+    notice.append(close);
+    shelf.append(notice);
+    setTimeout(() => notice.remove(), stay ? 30_000 : 5_000);
+  };
+
+  actions.openMenu = (button) => {
+    const menu = document.getElementById(button.getAttribute("aria-controls"));
+    const { bottom, right } = button.getBoundingClientRect();
+    menu.popover = "auto";
+    Object.assign(menu.style, { top: `${bottom + 6}px`, left: `${Math.max(8, right - 220)}px` });
+    menu.showPopover();
+    menu.querySelector("button, a").focus();
+  };
+
+  actions.copyLink = async () => {
+    // Browsers offer the clipboard only to https and localhost, and a team's server is often neither.
+    const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
+    if (copied) occdash.notify("Link copied. It opens exactly this view.");
+    else window.prompt("Copy this link. It opens exactly this view.", location.href);
+  };
+
+  actions.switchTheme = () => {
+    const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+    document.documentElement.dataset.theme = theme;
+    localStorage.setItem("occdash-theme", theme);
+    occdash.updateDisplay({ theme });
+  };
+
+  // Dash keeps quiet about a request that fails, which would leave a page that ignores its user.
+  const plainFetch = window.fetch;
+  window.fetch = async (resource, options) => {
+    const isCallback = String(resource).includes("_dash-update-component");
+    const report = (reached) => isCallback && document.getElementById("offline")?.toggleAttribute("hidden", reached);
+    try {
+      const response = await plainFetch(resource, options);
+      report(response.ok);
+      return response;
+    } catch (error) {
+      report(false);
+      throw error;
+    }
+  };
+  actions.hideUpload = (button) => occdash.hideUpload(button.dataset.id);
+  actions.reload = () => location.reload();
+})();

@@ -1,0 +1,176 @@
+// Gestures on the map: selecting, zooming and turning, by pointer and by keyboard.
+(() => {
+  const { actions, updateView } = occdash;
+  const plot = () => document.querySelector("#map .js-plotly-plot");
+  const rounded = (numbers) => numbers.map((number) => Number(number.toPrecision(5)));
+  const vector = ([x, y, z]) => ({ x, y, z });
+  const is3d = () => Boolean(plot()?._fullLayout.scene);
+  const display = {};
+
+  occdash.updateDisplay = (changes) => {
+    if (occdash.same(display, { ...display, ...changes })) return;
+    Object.assign(display, changes);
+    occdash.setStore("display", { ...display });
+  };
+
+  function measure() {
+    const { clientWidth: width, clientHeight: height } = document.getElementById("map-frame");
+    return { width, height };
+  }
+
+  function hasWebGL() {
+    const context = document.createElement("canvas").getContext("webgl");
+    context?.getExtension("WEBGL_lose_context")?.loseContext();
+    return Boolean(context);
+  }
+
+  /** Called once Dash has drawn the page's frame. */
+  occdash.start = () => {
+    occdash.openAddress();
+    occdash.updateDisplay({ theme: document.documentElement.dataset.theme, webgl: hasWebGL(), tool: "pan", ...measure() });
+    let timer;
+    new ResizeObserver(() => {
+      clearTimeout(timer);
+      timer = setTimeout(() => occdash.updateDisplay(measure()), 200);
+    }).observe(document.getElementById("map-frame"));
+  };
+
+  // Plotly reports a 3D wheel zoom one step late, so the camera is read from the scene itself.
+  const liveCamera = () => plot()._fullLayout.scene._scene.getCamera();
+
+  function rememberViewpoint(event) {
+    const keys = Object.keys(event).join();
+    if (is3d() && keys.includes("camera")) {
+      const { eye, center } = liveCamera();
+      updateView({ camera: rounded([eye.x, eye.y, eye.z, center.x, center.y, center.z]) });
+    } else if (keys.includes("range")) {
+      const { xaxis, yaxis } = plot()._fullLayout;
+      updateView({ zoom: rounded([...xaxis.range, ...yaxis.range]) });
+      // Which labels fit depends on the zoom.
+      if (occdash.view().labels) occdash.setStore("map-changed", { visit: occdash.visit(), at: performance.now() });
+    }
+  }
+
+  let adding = false; // whether Shift was down when the gesture began
+  let pressedAt = null;
+  let hovered = null;
+
+  function select(id) {
+    updateView((view) => ({ select: adding ? occdash.flipped(view.select, id) : [id], panel: "details" }));
+  }
+
+  function selectRegion(event) {
+    if (!event?.range && !event?.lassoPoints) return;
+    const ids = event.points.filter((point) => point.data.name !== "dimmed").map((point) => point.customdata);
+    // The rings show the selection, so Plotly's own outline and fading go.
+    Plotly.update(plot(), { selectedpoints: null }, { selections: [] });
+    updateView((view) => ({ select: [...new Set([...(adding ? view.select : []), ...ids.filter(Boolean)])], panel: "details" }));
+  }
+
+  const wired = new WeakSet();
+  occdash.onRedraw(() => {
+    const graph = plot();
+    if (!graph?.on || wired.has(graph)) return;
+    wired.add(graph);
+    graph.on("plotly_relayout", rememberViewpoint);
+    graph.on("plotly_selected", selectRegion);
+    graph.on("plotly_hover", ({ points }) => (hovered = points[0].customdata));
+    graph.on("plotly_unhover", () => (hovered = null));
+    graph.on("plotly_click", ({ points }) => !is3d() && points[0].customdata && select(points[0].customdata));
+    graph.on("plotly_doubleclick", actions.resetZoom);
+  });
+
+  const onMap = (type, listener) =>
+    document.addEventListener(type, (event) => event.target.closest?.("#map") && listener(event), { capture: true, passive: true });
+
+  onMap("pointerdown", (event) => {
+    adding = event.shiftKey;
+    pressedAt = event;
+  });
+
+  // In 3D, Plotly misses a quick click, repeats a held one, and takes the start of a drag for one.
+  onMap("pointerup", (event) => {
+    const still = pressedAt && Math.hypot(event.x - pressedAt.x, event.y - pressedAt.y) < 5;
+    if (is3d() && still && hovered) select(hovered);
+  });
+
+  let wheelTimer;
+  onMap("wheel", () => {
+    clearTimeout(wheelTimer);
+    wheelTimer = setTimeout(() => is3d() && Plotly.relayout(plot(), { "scene.camera": liveCamera() }), 250);
+  });
+
+  /** Pan or turn by steps to the right and upward, and scale the distance by `factor`. */
+  function move(right, up, factor) {
+    if (is3d()) {
+      const { eye, center } = liveCamera();
+      const [x, y, z] = ["x", "y", "z"].map((axis) => eye[axis] - center[axis]);
+      const distance = Math.hypot(x, y, z) * factor;
+      const around = Math.atan2(y, x) + 0.2 * right;
+      const above = Math.max(-1.5, Math.min(1.5, Math.atan2(z, Math.hypot(x, y)) + 0.2 * up));
+      const flat = distance * Math.cos(above);
+      const moved = [center.x + flat * Math.cos(around), center.y + flat * Math.sin(around), center.z + distance * Math.sin(above)];
+      return Plotly.relayout(plot(), { "scene.camera": { ...liveCamera(), eye: vector(moved) } });
+    }
+    const shifted = ([low, high], steps) => {
+      const middle = (low + high) / 2 + 0.1 * steps * (high - low);
+      return [middle - (factor * (high - low)) / 2, middle + (factor * (high - low)) / 2];
+    };
+    const { xaxis, yaxis } = plot()._fullLayout;
+    return Plotly.relayout(plot(), { "xaxis.range": shifted(xaxis.range, right), "yaxis.range": shifted(yaxis.range, up) });
+  }
+
+  actions.zoomIn = () => move(0, 0, 1 / 1.4);
+  actions.zoomOut = () => move(0, 0, 1.4);
+  actions.resetZoom = async () => {
+    await Plotly.relayout(plot(), structuredClone(plot().layout.meta.home));
+    updateView({ zoom: [], camera: [] });
+  };
+
+  actions.useTool = (button) => {
+    for (const other of button.parentElement.children) other.ariaPressed = other === button;
+    occdash.updateDisplay({ tool: button.dataset.tool });
+  };
+
+  const KEYS = {
+    ArrowLeft: () => move(-1, 0, 1),
+    ArrowRight: () => move(1, 0, 1),
+    ArrowUp: () => move(0, 1, 1),
+    ArrowDown: () => move(0, -1, 1),
+    "+": actions.zoomIn,
+    "=": actions.zoomIn,
+    "-": actions.zoomOut,
+    0: actions.resetZoom,
+    Escape: () => updateView({ select: [] }),
+  };
+
+  document.addEventListener("keydown", (event) => {
+    if (event.target.id !== "map-frame" || !KEYS[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    KEYS[event.key]();
+  });
+
+  /** The map as it stands, with the legend that the page draws beside it, and as vectors where it is flat. */
+  function figureToExport() {
+    const { data, layout } = structuredClone({ data: plot().data, layout: plot().layout });
+    const { legend, categories, background } = layout.meta;
+    const type = is3d() ? "scatter3d" : "scatter";
+    for (const trace of data) Object.assign(trace, { type, showlegend: trace.name === "missing" && trace.x.length > 0 });
+    data.find((trace) => trace.name === "missing").name = layout.meta.missing;
+    data.find((trace) => trace.name === "problems").marker.showscale = !categories.length;
+    for (const [name, color] of categories) {
+      data.push({ type, name, mode: "markers", x: [null], y: [null], z: [null], marker: { color, size: 9 } });
+    }
+    const title = { text: legend, x: 0.02, font: { size: 16 } };
+    const margin = { l: 20, r: 20, t: 50, b: 20 };
+    return { data, layout: { ...layout, title, margin, showlegend: true, legend: { orientation: "h" }, paper_bgcolor: background } };
+  }
+
+  actions.exportFigure = async ({ dataset: { format } }) => {
+    const href = await Plotly.toImage(figureToExport(), { format, width: 1200, height: 860, scale: format === "png" ? 2 : 1 });
+    Object.assign(document.createElement("a"), { href, download: `occdash-${occdash.view().atlas}.${format}` }).click();
+  };
+
+  actions.exportTable = ({ dataset: { format } }) => occdash.setStore("export-wanted", { format, at: performance.now() });
+  actions.startTrace = ({ dataset: { trace } }) => occdash.setStore("trace-wanted", { trace, at: performance.now() });
+})();

@@ -1,0 +1,110 @@
+// The search box, the range filters and the table.
+(() => {
+  const { updateView } = occdash;
+  const searchBox = () => document.getElementById("search");
+
+  let searchTimer;
+  let typed = "";
+  document.addEventListener("input", ({ target }) => {
+    if (target !== searchBox()) return;
+    clearTimeout(searchTimer);
+    searchTimer = setTimeout(() => updateView({ search: (typed = target.value) }), 120);
+  });
+
+  occdash.onView(({ search }) => {
+    if (search !== typed) window.dash_clientside.set_props("search", { value: (typed = search) });
+  });
+
+  occdash.actions.leaveSearch = () => document.getElementById("panel").focus({ preventScroll: true });
+
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (key === "/" && !target.closest("input, select, textarea, dialog")) {
+      event.preventDefault();
+      return searchBox().focus();
+    }
+    if (!target.closest?.(".search")) return;
+    const stops = [searchBox(), ...document.querySelectorAll("#search-results button")];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (step) {
+      event.preventDefault();
+      stops[stops.indexOf(target) + step]?.focus();
+    }
+    if (key === "Enter" && target === searchBox()) stops[1]?.click();
+  });
+
+  // A range is set by its two selects, or by dragging across its histogram, whose bars lie between their options.
+  function setRange(group, first, last) {
+    const edges = [...group.querySelector("select").options].map((option) => Number(option.value));
+    const [low, high] = [Math.min(first, last), Math.max(first, last)];
+    updateView({ [group.dataset.range]: low === 0 && high === edges.length - 1 ? [] : [edges[low], edges[high]] });
+  }
+
+  document.addEventListener("change", ({ target }) => {
+    const group = target.closest("[data-range]");
+    if (group) setRange(group, ...[...group.querySelectorAll("select")].map((select) => select.selectedIndex));
+  });
+
+  occdash.onRedraw(() => {
+    for (const select of document.querySelectorAll("select[data-index]")) select.selectedIndex = select.dataset.index;
+  });
+
+  document.addEventListener("pointerdown", (press) => {
+    const histogram = press.target.closest(".histogram");
+    if (!histogram) return;
+    const bars = [...histogram.children];
+    const { left, width } = histogram.getBoundingClientRect();
+    const barAt = ({ x }) => Math.max(0, Math.min(bars.length - 1, Math.floor(((x - left) / width) * bars.length)));
+    const span = (event) => [barAt(press), barAt(event)].sort((a, b) => a - b);
+    histogram.setPointerCapture(press.pointerId);
+    histogram.onpointermove = (event) => {
+      const [first, last] = span(event);
+      bars.forEach((bar, index) => bar.classList.toggle("brushed", first <= index && index <= last));
+    };
+    histogram.onpointerup = (event) => {
+      const [first, last] = span(event);
+      histogram.onpointermove = histogram.onpointerup = null;
+      bars.forEach((bar) => bar.classList.remove("brushed"));
+      setRange(histogram.closest("[data-range]"), first, last + 1);
+    };
+  });
+
+  // The table and the map share one selection, by problem id.
+  let grid = null;
+
+  function showSelection() {
+    if (!grid || grid.isDestroyed()) return;
+    const wanted = new Set(occdash.view().select);
+    const shown = grid.getSelectedNodes();
+    const added = [...wanted].map((id) => grid.getRowNode(id)).filter((node) => node && !node.isSelected());
+    grid.setNodesSelected({ nodes: shown.filter((node) => !wanted.has(node.id)), newValue: false, source: "api" });
+    grid.setNodesSelected({ nodes: added, newValue: true, source: "api" });
+    if (added.length) grid.ensureNodeVisible(added[0], "middle");
+  }
+
+  const USERS_OWN = ["rowClicked", "checkboxSelected", "spaceKey", "keyboardSelectAll", "uiSelectAll"];
+
+  let placed = false;
+  occdash.fillTable = async (rowData, component) => {
+    const { set_props: setProps } = window.dash_clientside;
+    if (placed) return setProps("table", { rowData });
+    placed = true;
+    setProps("table-holder", { children: { ...component, props: { ...component.props, rowData } } });
+    grid = await window.dash_ag_grid.getApiAsync("table");
+    grid.addEventListener("rowDataUpdated", showSelection);
+    grid.addEventListener("selectionChanged", ({ source }) => {
+      if (USERS_OWN.includes(source)) updateView({ select: grid.getSelectedNodes().map((node) => node.id), panel: "details" });
+    });
+    showSelection();
+  };
+  occdash.onView(showSelection);
+
+  // A panel about something else starts at its top.
+  let subject = "";
+  occdash.onRedraw(() => {
+    const content = document.querySelector("#panel > [data-subject]");
+    if (!content || content.dataset.subject === subject) return;
+    subject = content.dataset.subject;
+    content.parentElement.scrollTop = 0;
+  });
+})();

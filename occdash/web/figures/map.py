@@ -1,0 +1,143 @@
+"""The map. It has the same traces whatever is coloured, filtered or selected, so those changes can be patches."""
+
+from itertools import compress
+
+import numpy as np
+
+from occdash.arrays import Bools, Floats, Json
+from occdash.web.figures import overlays
+from occdash.web.figures.base import CLEAR, FONT, HOVER_LABEL, plain
+from occdash.web.figures.canvas import Canvas
+from occdash.web.figures.colouring import Colouring
+from occdash.web.figures.labels import DEFAULT_EYE, labels
+from occdash.web.scene import Scene
+
+BLANK: Json = {
+    "data": [],
+    "layout": {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "paper_bgcolor": CLEAR, "plot_bgcolor": CLEAR},
+}
+_MARGIN = 0.07  # round the points, as a share of their extent
+
+
+def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
+    """`layout.meta` tells assets/04-map.js how to reset the viewpoint, and what an exported legend says."""
+    extent = _extent(scene)
+    size = float(np.clip(0.26 * np.sqrt(canvas.width * canvas.height / len(scene.points)), 4.5, 11).round())
+    data = [
+        *_problems(scene, colours, canvas, size),
+        overlays.arrows(scene, canvas),
+        labels(scene, canvas, extent),
+        *overlays.paths(scene, canvas),
+        *overlays.selection(scene, canvas, size),
+        *overlays.uploads(scene, canvas),
+    ]
+    axes, home = _solid_axes(scene, canvas, extent) if canvas.solid else _flat_axes(scene, extent)
+    meta = {
+        "home": home,
+        "legend": plain(f"{scene.atlas.name} atlas, {scene.map.name} map · {colours.title}"),
+        "categories": [(plain(name), colour) for name, colour in colours.categories],
+        "missing": plain(colours.missing),
+        "background": canvas.theme.background,
+    }
+    layout = {
+        "font": {"family": FONT, "color": canvas.theme.ink},
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
+        "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
+        "showlegend": False,
+        "hovermode": "closest",
+        "hoverlabel": HOVER_LABEL,
+        "dragmode": "turntable" if canvas.solid else canvas.tool,
+        "meta": meta,
+    }
+    return {"data": data, "layout": layout | axes}
+
+
+def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> list[Json]:
+    def trace(name: str, rows: Bools, marker: Json) -> Json:
+        return canvas.trace(
+            name,
+            scene.points[rows].tolist(),
+            many=True,
+            marker=marker,
+            customdata=list(compress(scene.columns.ids, rows)),
+            text=list(compress(scene.columns.hover, rows)),
+            hovertext=list(compress(colours.hover, rows)),
+            hovertemplate="%{text}<br>%{hovertext}<extra></extra>",
+        )
+
+    known = ~np.isnan(colours.values)
+    coloured = {
+        "size": canvas.size(size),
+        "color": colours.values[scene.matches & known].round(4).tolist(),
+        "colorscale": colours.scale,
+        "cmin": 0,
+        "cmax": 1,
+        "opacity": 0.3 if any(scene.traces.values()) else 0.9,
+        "showscale": False,
+        "colorbar": {
+            "tickvals": [place for place, _ in colours.ticks],
+            "ticktext": [label for _, label in colours.ticks],
+            "thickness": 12,
+            "len": 0.5,
+            "outlinewidth": 0,
+        },
+    }
+    cross = {
+        "symbol": "x",
+        "size": canvas.size(size) * (0.4 if canvas.solid else 0.9),
+        "color": canvas.theme.muted,
+        "opacity": 0.6,
+    }
+    return [
+        trace("dimmed", ~scene.matches, {"size": canvas.size(0.75 * size), "color": canvas.theme.faint}),
+        trace("missing", scene.matches & ~known, cross),
+        trace("problems", scene.matches & known, coloured),
+    ]
+
+
+def _extent(scene: Scene) -> Floats:
+    """The lowest and the highest corner of a box round everything that is drawn."""
+    uploads = [point for name in scene.uploads if (point := scene.point(name))]
+    steps = [
+        point for running in scene.traces.values() if running for _, point in overlays.path_steps(scene, running.trace)
+    ]
+    points = np.vstack([scene.points, *uploads, *steps])
+    margin = _MARGIN * (np.ptp(points, axis=0).max() or 1)
+    return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin]).round(5)
+
+
+def _flat_axes(scene: Scene, extent: Floats) -> tuple[Json, Json]:
+    across, upward = extent.T.tolist()
+    zoom = list(scene.view.zoom)
+    axes = {
+        "xaxis": {"visible": False, "range": zoom[:2] or across},
+        "yaxis": {"visible": False, "range": zoom[2:] or upward, "scaleanchor": "x"},
+    }
+    return axes, {"xaxis.range": across, "yaxis.range": upward}
+
+
+def _solid_axes(scene: Scene, canvas: Canvas, extent: Floats) -> tuple[Json, Json]:
+    def camera(*numbers: float) -> Json:
+        eye, centre = (dict(zip("xyz", part, strict=True)) for part in (numbers[:3], numbers[3:]))
+        return {"eye": eye, "center": centre, "up": {"x": 0, "y": 0, "z": 1}}
+
+    spans = np.ptp(extent, axis=0)
+    # The camera's field is fixed in height, so on a narrow screen the box must be smaller to fit.
+    fit = 1.15 * min(1, canvas.width / canvas.height / 1.2)
+    home = camera(*DEFAULT_EYE, 0, 0, -0.08)
+    box = {
+        "camera": camera(*scene.view.camera) if scene.view.camera else home,
+        "aspectmode": "manual",
+        "aspectratio": dict(zip("xyz", (fit * spans / spans.max()).tolist(), strict=True)),
+    }
+    for number, (letter, span) in enumerate(zip("xyz", extent.T.tolist(), strict=True), 1):
+        box[f"{letter}axis"] = {
+            "range": span,
+            "title": {"text": f"axis {number}", "font": {"size": 11, "color": canvas.theme.muted}},
+            "gridcolor": canvas.theme.grid,
+            "showticklabels": False,
+            "showspikes": False,
+            "zeroline": False,
+        }
+    return {"scene": box}, {"scene.camera": home}

@@ -1,0 +1,28 @@
+"""Opening links, and changing the view from the server."""
+
+from dash import Dash, Input, Output, set_props
+
+from occdash.arrays import Json
+from occdash.web.server.workspace import Workspace
+from occdash.web.stores import CHANGE, LINK, OPENED, SIGNALS
+from occdash.web.view import VERSION, View, read_link
+
+
+def change_view(notice: str = "", *, new_step: bool = False, **changes: object) -> None:
+    """From within a callback, have the browser change the view and show a notice. `new_step` is one in its history."""
+    set_props(CHANGE, {"data": {"changes": changes, "notice": notice, "newStep": new_step}})
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    settings = {"version": VERSION, "defaults": View("").to_json(), "signals": SIGNALS}
+
+    @app.callback(Output(OPENED, "data"), Input(LINK, "data"))
+    def read(link: Json) -> Json:
+        opened = read_link(
+            link["query"], workspace.atlases, lambda upload, atlas: bool(workspace.placed(upload, atlas))
+        )
+        return {"view": opened.view.to_json(), "notices": opened.notices, "settings": settings}
+
+    app.clientside_callback("() => occdash.start()", Input("map-frame", "id"), prevent_initial_call=False)
+    app.clientside_callback("(opened) => occdash.receive(opened)", Input(OPENED, "data"))
+    app.clientside_callback("(change) => occdash.obey(change)", Input(CHANGE, "data"))

@@ -1,0 +1,83 @@
+"""The bar at the top: the atlas, the search, and taking things away."""
+
+from collections.abc import Mapping
+
+from dash import Dash, Input, Output, State, dcc, html
+from dash.development.base_component import Component
+
+from occdash.arrays import Json
+from occdash.atlas.atlas import Atlas
+from occdash.web import wording
+from occdash.web.components import aria, button, data, does, icon, icon_button, sets
+from occdash.web.panels.uploads import upload_buttons
+from occdash.web.scene import Scene
+from occdash.web.server.workspace import Workspace
+from occdash.web.stores import SEARCH_CHANGED, VIEW
+
+_RESULTS_SHOWN = 7
+
+
+def header(atlases: Mapping[str, Atlas]) -> html.Header:
+    options = [html.Option(f"{name} atlas · {len(atlas.entries):,}", value=name) for name, atlas in atlases.items()]
+    search = [
+        html.Label([icon("search"), html.Span("Search problems", className="visually-hidden")], htmlFor="search"),
+        dcc.Input(id="search", type="search", placeholder="Search by name, domain or paper number", autoComplete="off"),
+        html.Div(id="search-results", className="search-results"),
+    ]
+    tools = [
+        icon_button("theme", "Switch between light and dark", **does("switchTheme")),
+        icon_button("download", "Export", **does("openMenu"), **aria(controls="export-menu", haspopup="true")),
+        _export_menu(),
+        button([icon("link"), html.Span("Copy link", className="wide-only")], **does("copyLink")),
+    ]
+    return html.Header(
+        [
+            html.H1("occdash", className="brand"),
+            html.Select(options, className="field atlas", **data(key="atlas"), **aria(label="Atlas")),
+            html.Div(search, className="search", role="search"),
+            html.Div(tools, className="header-tools"),
+            html.Div(upload_buttons(), className="header-uploads"),
+        ],
+        className="header",
+    )
+
+
+def _export_menu() -> html.Div:
+    choices = [
+        ("Map as PNG", "exportFigure", "png"),
+        ("Map as SVG", "exportFigure", "svg"),
+        ("Table as CSV", "exportTable", "table"),
+        ("Selection as CSV", "exportTable", "selection"),
+        ("Distances (G) as CSV", "exportTable", "distances"),
+    ]
+    buttons = [button(label, "quiet", **does(action), **data(format=format)) for label, action, format in choices]
+    return html.Div(buttons, id="export-menu", className="menu")
+
+
+def search_results(scene: Scene) -> list[Component]:
+    if not scene.view.search.strip():
+        return []
+    found = scene.matching_entries
+    if not found:
+        return [html.P("No problem matches. Try fewer words, or clear the filters.", className="hint", role="status")]
+    # A name that starts with what was typed is more likely the one wanted.
+    typed = scene.view.search.strip().casefold()
+    found = sorted(found, key=lambda entry: (str(entry.paper_id) != typed, not entry.name.casefold().startswith(typed)))
+    rows = [
+        html.Button(
+            [html.Span(entry.name), html.Small(" · ".join(filter(None, (entry.domain, wording.sizes(entry.profile)))))],
+            **sets(select=[entry.id], panel="details"),
+            **does("leaveSearch"),
+        )
+        for entry in found[:_RESULTS_SHOWN]
+    ]
+    return [
+        *rows,
+        html.P(f"{wording.counted(len(found), 'match', 'matches')} on the map", className="hint", role="status"),
+    ]
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    @app.callback(Output("search-results", "children"), Input(SEARCH_CHANGED, "data"), State(VIEW, "data"))
+    def search(_: Json, view: Json) -> list[Component]:
+        return search_results(Scene.of(view, workspace))

@@ -1,0 +1,44 @@
+"""Several problems at once."""
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from occdash.web import wording
+from occdash.web.components import button, data, does, facts, icon, section, sets
+from occdash.web.panels.pieces import heading, problem_button, standings
+from occdash.web.scene import Scene
+
+_LISTED = 8
+
+
+def selection(scene: Scene) -> list[Component]:
+    ids = scene.view.select
+    subjects = scene.subjects(ids)
+    entries = [subject.entry for subject in subjects if subject.entry]
+    families = wording.counted(len({entry.family for entry in entries}), "family", "families")
+    buttons = [button([icon("download"), "Export as CSV"], "small", **does("exportTable"), **data(format="selection"))]
+    if len(subjects) == len(ids) == 2:
+        buttons.insert(
+            0, button([icon("compare"), "Compare the two"], "small primary", **sets(select=ids[:1], compare=ids[1]))
+        )
+    parts: list[Component] = [
+        heading(f"{len(ids):,} problems", "Shift-click a point to add it or take it out.", select=[]),
+        html.Div(buttons, className="row"),
+    ]
+    if entries:
+        profiles = [subject.profile for subject in subjects]
+        aucs = [auc for profile in profiles if (auc := profile.mean_auc) is not None]
+        medians = {
+            "Median sample size": wording.number(float(np.median([profile.sample_size for profile in profiles]))),
+            "Median features": wording.number(float(np.median([profile.features for profile in profiles]))),
+            "Median mean AUC": wording.auc(float(np.median(aucs)) if aucs else None),
+        }
+        hint = f"Over the atlas's problems among them, from {families}, each counted once."
+        parts += [facts(medians), section("Which detectors do best here", standings(entries), hint=hint)]
+    items = [
+        html.Li(problem_button(subject.id, subject.name, wording.sizes(subject.profile)))
+        for subject in subjects[:_LISTED]
+    ]
+    more = f"The first {_LISTED}; the table marks them all." if len(subjects) > _LISTED else ""
+    return [*parts, section("In the selection", html.Ul(items, className="items"), hint=more)]

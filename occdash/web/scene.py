@@ -1,0 +1,130 @@
+"""A view with everything that it names looked up: what figures and panels are drawn from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
+from typing import Self
+
+from occdash.arrays import Bools, Floats, Json
+from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Neighbour
+from occdash.atlas.placement import Position
+from occdash.atlas.profile import Profile
+from occdash.atlas.summary import directions
+from occdash.atlas.trace import shipped_traces
+from occdash.method.embedding import Plane
+from occdash.web.columns import Columns, columns_of
+from occdash.web.filters import matching
+from occdash.web.server.state import JobState
+from occdash.web.server.workspace import PlacedUpload, RunningTrace, Workspace
+from occdash.web.view import View, read_link, write_link
+
+Point = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A problem with a profile: an atlas's, which has an `entry`, or an upload."""
+
+    id: str
+    name: str
+    profile: Profile
+    entry: Entry | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`traces` holds None for a trace that the view names and nobody has started."""
+
+    view: View
+    atlas: Atlas
+    uploads: Mapping[str, PlacedUpload] = field(default_factory=dict)
+    traces: Mapping[str, RunningTrace | None] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, stored: Json, workspace: Workspace) -> Self:
+        """From the browser's view, which is checked as any link is."""
+        placed = cache(workspace.placed)
+        view = read_link(write_link(stored), workspace.atlases, lambda *upload: bool(placed(*upload))).view
+        uploads = {upload_id: upload for upload_id in view.uploads if (upload := placed(upload_id, view.atlas))}
+        traces = {name: find_trace(name, view.atlas, workspace) for name in view.traces}
+        return cls(view, workspace.atlases[view.atlas], uploads, traces)
+
+    @property
+    def map(self) -> AtlasMap:
+        return self.atlas.map(self.view.map)
+
+    @property
+    def columns(self) -> Columns:
+        return columns_of(self.map)
+
+    @cached_property
+    def matches(self) -> Bools:
+        return matching(self.columns, self.view)
+
+    @property
+    def matching_entries(self) -> list[Entry]:
+        return [entry for entry, passes in zip(self.map.entries, self.matches, strict=True) if passes]
+
+    @cached_property
+    def axes(self) -> list[int]:
+        """The coordinates that are drawn, of the 2D map or the 3D one."""
+        return [int(axis) - 1 for axis in self.view.axes.split(",")] if self.view.axes else list(range(self.view.dims))
+
+    @cached_property
+    def points(self) -> Floats:
+        """Where the map's problems are drawn."""
+        return (self.map.xy if self.view.dims == 2 else self.map.xyz)[:, self.axes]
+
+    @property
+    def directions(self) -> dict[str, Plane]:
+        """The targets alone say nothing of overlap, so on their map mean AUC gets no direction, whatever its fit."""
+        fitted = _directions(self.map, self.view.dims, tuple(self.axes))
+        return {name: plane for name, plane in fitted.items() if (name, self.map.name) != ("mean_auc", "targets-only")}
+
+    def subjects(self, ids: Iterable[str]) -> list[Subject]:
+        """Those of `ids` that have a profile by now."""
+        found = []
+        for name in ids:
+            if entry := self.atlas.by_id.get(name):
+                found.append(Subject(name, entry.name, entry.profile, entry))
+            elif (upload := self.uploads.get(name)) and upload.placement:
+                found.append(Subject(name, upload.name, upload.placement.profile))
+        return found
+
+    def name(self, subject_id: str) -> str:
+        return (self.atlas.by_id.get(subject_id) or self.uploads[subject_id]).name
+
+    def position(self, subject_id: str, dims: int) -> Point | None:
+        """On the 2D or the 3D map, if the problem lies on it."""
+        if (row := self.map.index.get(subject_id)) is not None:
+            return tuple((self.map.xy if dims == 2 else self.map.xyz)[row].tolist())
+        upload = self.uploads.get(subject_id)
+        placed = upload.placement.positions.get(self.map.name) if upload and upload.placement else None
+        return placed and (placed.xy if dims == 2 else placed.xyz)
+
+    def point(self, subject_id: str) -> Point | None:
+        """Where a problem is drawn, if it is."""
+        position = self.position(subject_id, self.view.dims)
+        return position and tuple(position[axis] for axis in self.axes)
+
+    def project(self, position: Position) -> Point:
+        return tuple((position.xy if self.view.dims == 2 else position.xyz)[axis] for axis in self.axes)
+
+    def neighbours(self, subject: Subject) -> tuple[Neighbour, ...]:
+        if self.map.name not in subject.profile.maps:
+            return ()
+        family = subject.entry.family if subject.entry and self.view.others else None
+        return self.map.neighbours(subject.profile, without_family=family)
+
+
+def find_trace(name: str, atlas_name: str, workspace: Workspace) -> RunningTrace | None:
+    subject, _, vary = name.rpartition(":")
+    for key, trace in shipped_traces(workspace.atlases[atlas_name]).items():
+        if key == (subject, vary):
+            return RunningTrace(trace, JobState("", "done"))
+    return workspace.trace(subject, vary, atlas_name)
+
+
+@lru_cache(maxsize=32)
+def _directions(atlas_map: AtlasMap, dims: int, axes: tuple[int, ...]) -> dict[str, Plane]:
+    return directions(atlas_map.entries, (atlas_map.xy if dims == 2 else atlas_map.xyz)[:, list(axes)])

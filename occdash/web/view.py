@@ -1,0 +1,195 @@
+"""The view: everything that a link restores. docs/reading-the-map.md lists its keys."""
+
+import math
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from urllib.parse import parse_qsl, urlencode
+
+from occdash.arrays import Json
+from occdash.atlas.atlas import Atlas
+from occdash.atlas.profile import MapName
+from occdash.atlas.trace import QUANTITIES
+
+VERSION = 1
+PANELS = ("details", "detectors", "filters", "about")
+COLOURS = ("sample_size", "mean_auc", "features", "domain", "winner")
+DETECTOR_COLOURS = ("auc", "shortfall")
+AXES = ("1,2", "1,3", "2,3")
+TOUR_STOPS = 7
+
+Numbers = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class View:
+    """Each field is the key of the same name in a link, where a tuple is written with commas."""
+
+    atlas: str
+    map: MapName = "all-rows"
+    dims: int = 2
+    axes: str = ""  # a pair of the 3D map's axes, drawn flat
+    colour: str = "sample_size"
+    labels: bool = False
+    search: str = ""
+    domain: tuple[str, ...] = ()
+    targets: Numbers = ()  # this and the next two: lowest and highest
+    features: Numbers = ()
+    auc: Numbers = ()
+    uploads: tuple[str, ...] = ()
+    select: tuple[str, ...] = ()
+    compare: str = ""
+    others: bool = False  # neighbours come from other families only
+    traces: tuple[str, ...] = ()  # each SUBJECT:MANIPULATION
+    panel: str = "details"
+    detector: str = ""
+    table: bool = False
+    tour: int = 0
+    zoom: Numbers = ()  # left, right, bottom, top
+    camera: Numbers = ()  # the eye, then the point it looks at
+
+    def to_json(self) -> Json:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class Opened:
+    """The view of a link, and a notice for each part of it that could not be used."""
+
+    view: View
+    notices: tuple[str, ...]
+
+
+def domain_key(domain: str) -> str:
+    """A domain as a link names it."""
+    return re.sub(r"[\s,]+", "-", domain) or "none"
+
+
+def write_link(values: Mapping[str, object]) -> str:
+    """The query of a view, or of a part of one."""
+    return urlencode({key: _as_text(value) for key, value in values.items() if value}, safe=":,")
+
+
+def read_link(query: str, atlases: Mapping[str, Atlas], has_upload: Callable[[str, str], bool]) -> Opened:
+    """Read a query. The first of `atlases` is the default; `has_upload` takes an upload's id and an atlas's name."""
+    given = dict(parse_qsl(query))
+    notices = []
+    if given.pop("v", str(VERSION)) != str(VERSION):
+        notices.append("This link comes from another version of occdash. What this one understands of it is shown.")
+
+    view = View(next(iter(atlases)))
+    # The fields come in an order in which each depends only on those before it.
+    for key in (field.name for field in fields(View) if field.name in given):
+        text = given.pop(key)
+        try:
+            value, unknown = _read(key, text, view, atlases, has_upload)
+        except ValueError:
+            notices.append(f"The link's {key}, {_quoted(text)}, cannot be used here, so the default is shown.")
+            continue
+        view = replace(view, **{key: value})  # type: ignore[arg-type]
+        if unknown:
+            notices.append(_left_out(key, unknown))
+    if given:
+        notices.append(f"Unknown in the link, and ignored: {_quoted(', '.join(given))}.")
+    maps = atlases[view.atlas].maps
+    view = replace(view, map=view.map if view.map in maps else next(iter(maps)), dims=3 if view.axes else view.dims)
+    return Opened(view, tuple(notices))
+
+
+def _read(
+    key: str, text: str, view: View, atlases: Mapping[str, Atlas], has_upload: Callable[[str, str], bool]
+) -> tuple[object, list[str]]:
+    """A key's value, and the items left out of it if it is a list. Raises ValueError if it has no usable value."""
+    atlas = atlases[view.atlas]
+
+    def is_subject(name: str) -> bool:
+        return name in atlas.by_id or name in view.uploads
+
+    def is_trace(name: str) -> bool:
+        subject, _, manipulation = name.rpartition(":")
+        return is_subject(subject) and manipulation in QUANTITIES
+
+    match key:
+        case "atlas":
+            return _one_of(text, atlases), []
+        case "map":
+            return _one_of(text, atlas.maps), []
+        case "dims":
+            return int(_one_of(text, ("2", "3"))), []
+        case "axes":
+            return _one_of(text, AXES), []
+        case "colour":
+            by_detector = [f"{kind}:{name}" for kind in DETECTOR_COLOURS for name in atlas.detectors]
+            return _one_of(text, [*COLOURS, *by_detector]), []
+        case "labels" | "others" | "table":
+            return _one_of(text, ("0", "1")) == "1", []
+        case "domain":
+            return _known(text, {domain_key(entry.domain) for entry in atlas.entries}.__contains__)
+        case "targets" | "features" | "auc":
+            return _intervals(text, 1), []
+        case "uploads":
+            return _known(text, lambda upload: has_upload(upload, view.atlas))
+        case "select":
+            return _known(text, is_subject)
+        case "compare":
+            return _one_of(text, [*atlas.by_id, *view.uploads]), []
+        case "traces":
+            return _known(text, is_trace)
+        case "panel":
+            return _one_of(text, PANELS), []
+        case "detector":
+            return _one_of(text, atlas.detectors), []
+        case "tour":
+            return int(_one_of(text, [str(stop) for stop in range(TOUR_STOPS + 1)])), []
+        case "zoom":
+            left, right, bottom, top = _intervals(text, 2)
+            if left == right or bottom == top:
+                raise ValueError(text)
+            return (left, right, bottom, top), []
+        case "camera":
+            camera = _numbers(text, 6)
+            if camera[:3] == camera[3:]:
+                raise ValueError(text)
+            return camera, []
+    return text, []
+
+
+def _one_of(text: str, allowed: Collection[str]) -> str:
+    if text not in allowed:
+        raise ValueError(text)
+    return text
+
+
+def _known(text: str, is_known: Callable[[str], bool]) -> tuple[tuple[str, ...], list[str]]:
+    known = {item: is_known(item) for item in text.split(",") if item}
+    return tuple(item for item in known if known[item]), [item for item in known if not known[item]]
+
+
+def _numbers(text: str, count: int) -> Numbers:
+    numbers = tuple(map(float, text.split(",")))
+    if len(numbers) != count or not all(math.isfinite(number) and abs(number) < 1e12 for number in numbers):
+        raise ValueError(text)
+    return numbers
+
+
+def _intervals(text: str, count: int) -> Numbers:
+    numbers = _numbers(text, 2 * count)
+    if any(low > high for low, high in zip(numbers[::2], numbers[1::2], strict=True)):
+        raise ValueError(text)
+    return numbers
+
+
+def _left_out(key: str, unknown: list[str]) -> str:
+    if key == "uploads":
+        return "An upload in this link is not on this server. It may have been deleted."
+    return f"Not in this atlas, and left out of the link's {key}: {_quoted(', '.join(unknown))}."
+
+
+def _quoted(text: str) -> str:
+    return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ",".join(map(str, value))
+    return "1" if value is True else str(value)

@@ -1,0 +1,33 @@
+"""How the page writes numbers and names."""
+
+from occdash.atlas.profile import Profile
+
+NO_VALUE = "–"
+
+
+def number(value: float) -> str:
+    """Two or three significant digits, and never an exponent."""
+    if value >= 100:
+        return f"{value:,.0f}"
+    return f"{float(f'{value:.3g}' if value >= 10 else f'{value:.2g}'):f}".rstrip("0").rstrip(".")
+
+
+def auc(value: float | None) -> str:
+    return NO_VALUE if value is None else f"{value:.2f}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def sizes(profile: Profile) -> str:
+    return f"{counted(profile.targets, 'target')} · {counted(profile.features, 'feature')}"
+
+
+def faithfulness(stress: float) -> str:
+    """Stress is the root mean square error of the drawn distances, relative to the true ones."""
+    return f"Drawn distances are off by about {stress:.0%} (stress {stress:.2f})"
