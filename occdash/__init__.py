@@ -1,1 +1,68 @@
-"""A map of one-class datasets."""
+"""A map of one-class datasets: see where yours lands, which detector to use, and which new rows are suspect.
+
+The names here, and `occdash.detectors.make`, are the public interface. They are imported on first use, because
+every command and every worker process passes through this file.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from occdash import detectors
+from occdash.errors import InputError
+
+if TYPE_CHECKING:
+    from occdash.api.building import build
+    from occdash.api.exporting import Export, export
+    from occdash.api.placing import Placed, place
+    from occdash.api.tracing import trace
+    from occdash.atlas.atlas import Atlas
+    from occdash.atlas.files import load_atlas
+    from occdash.atlas.summary import leaderboard
+    from occdash.atlas.trace import Trace
+    from occdash.data.reading import read_table
+    from occdash.data.table import ReadOptions
+    from occdash.web.server.serving import serve
+
+__all__ = [
+    "Atlas",
+    "Export",
+    "InputError",
+    "Placed",
+    "ReadOptions",
+    "Trace",
+    "build",
+    "detectors",
+    "export",
+    "leaderboard",
+    "load_atlas",
+    "place",
+    "read_table",
+    "serve",
+    "trace",
+]
+
+_MODULES = {
+    "Atlas": "atlas.atlas",
+    "Export": "api.exporting",
+    "Placed": "api.placing",
+    "ReadOptions": "data.table",
+    "Trace": "atlas.trace",
+    "build": "api.building",
+    "export": "api.exporting",
+    "leaderboard": "atlas.summary",
+    "load_atlas": "atlas.files",
+    "place": "api.placing",
+    "read_table": "data.reading",
+    "serve": "web.server.serving",
+    "trace": "api.tracing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'occdash' has no attribute {name!r}")
+    return getattr(import_module(f"occdash.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -14,7 +14,7 @@ from occdash.method.distances import distance_matrix, distances_to
 from occdash.method.protocol import Protocol
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Origin:
     """Which problem this is, and whose data. Problems of one `family` share their underlying data."""
 
@@ -30,9 +30,10 @@ class Origin:
     licence: str = ""
     url: str = ""
     note: str = ""
+    recipe: Json = field(default_factory=dict)  # for a user's own table, how it was read and labelled
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Entry(Origin):
     """A problem of an atlas."""
 

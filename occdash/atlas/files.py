@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
@@ -48,12 +49,11 @@ def load_atlas(atlas: str | Path | Atlas = DEFAULT_ATLAS) -> Atlas:
 
 
 def check_replaceable(folder: Path) -> None:
-    """Refuse to write over an atlas of a newer format."""
-    if (folder / "atlas.json").is_file():
-        try:
-            _read_index(folder)
-        except (json.JSONDecodeError, KeyError):
-            return
+    """Refuse to write over a file, or over an atlas of a newer format."""
+    if folder.is_file():
+        raise InputError(f"{folder} is a file, and an atlas needs a folder.")
+    with suppress(FileNotFoundError, json.JSONDecodeError, KeyError):
+        _read_index(folder)
 
 
 def save_atlas(atlas: Atlas, folder: Path) -> None:

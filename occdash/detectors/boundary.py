@@ -105,18 +105,14 @@ class LinearProgrammingDescription(Detector):
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
         self.fitted_scale = self.scale or train.typical_distance**self.power
-        similarity = floored_exp(self._log_similarity(train.squared_distances))
-        weights, self.radius = minimise_worst(1 - similarity, 1 / (self.reject * train.count))
+        dissimilarity = np.tanh(train.squared_distances ** (self.power / 2) / (2 * self.fitted_scale))
+        weights, self.radius = minimise_worst(dissimilarity, 1 / (self.reject * train.count))
         self.prototypes = np.flatnonzero(weights > 1e-10)
         self.weights = weights[self.prototypes]
 
-    def _log_similarity(self, squared_distances: Floats) -> Floats:
-        scaled = squared_distances ** (self.power / 2) / self.fitted_scale
-        logs: Floats = np.log(2 / (1 + floored_exp(-scaled))) - scaled
-        return logs
-
     def _score(self, query: Query) -> Floats:
-        return log_weighted_sum(self._log_similarity(query.squared_distances[:, self.prototypes]), self.weights)[0]
+        scaled = query.squared_distances[:, self.prototypes] ** (self.power / 2) / self.fitted_scale
+        return log_weighted_sum(np.log(2 / (1 + floored_exp(-scaled))) - scaled, self.weights)[0]
 
     def _threshold(self, train: TrainingSet) -> float:
         return float(np.log(max(1 - self.radius, 1e-12))) - _ON_BOUNDARY

@@ -44,7 +44,7 @@ class KCenters(Detector):
     starts: int = 5
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
-        squared = train.squared_distances
+        squared = (train.squared_distances / train.resolution).astype(np.float32)  # half the memory to pass over
         tries = [_k_centres(squared, rng.permutation(train.count)[: self.k]) for _ in range(self.starts)]
         self.centres = min(tries, key=lambda centres: squared[centres].min(axis=0).max())
 
@@ -103,7 +103,7 @@ def _k_centres(squared: Floats, centres: Ints) -> Ints:
         cluster, moved = squared[centres].argmin(axis=0), centres.copy()
         for index in range(len(centres)):
             if len(members := (cluster == index).nonzero()[0]):
-                moved[index] = members[squared[members].max(axis=0)[members].argmin()]
+                moved[index] = members[squared.take(members, axis=0).max(axis=0).take(members).argmin()]
         if (moved == centres).all():
             break
         centres = moved

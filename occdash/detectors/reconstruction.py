@@ -49,7 +49,7 @@ class Autoencoder(Detector):
     min_rows = 3
 
     hidden: int = 5
-    steps: int = 40
+    steps: int = 20
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
         variances = train.decomposition.variances

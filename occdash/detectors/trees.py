@@ -1,62 +1,15 @@
-"""Tree ensembles. All their trees grow together, one level at a time, so that NumPy does the looping."""
+"""Detectors made of randomised trees."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from occdash.arrays import Floats, Ints
 from occdash.detectors.base import Detector
+from occdash.detectors.forest import Forest
 from occdash.detectors.rows import Query, TrainingSet
 
-# Given the rows still being divided and their nodes (numbered from 0), and each node's size: the feature and the
-# cut of each node. An infinite cut makes a leaf.
-Splitter = Callable[[Ints, Ints, Ints], tuple[Ints, Floats]]
-_SAMPLE = 256
-
-
-@dataclass(frozen=True, eq=False)
-class Forest:
-    """The nodes of all trees, roots first. A row goes to `left`, or to the node after it if it is above the cut.
-
-    A leaf is its own `left`.
-    """
-
-    trees: int
-    feature: Ints
-    cut: Floats
-    left: Ints
-    depth: Ints
-
-    @classmethod
-    def grow(cls, rows: Floats, samples: Ints, max_depth: int, split: Splitter) -> tuple["Forest", Ints]:
-        """A tree for each row of `samples` (trees, size), and the leaf in which each sampled row ends."""
-        trees, size = samples.shape
-        members, node = samples.ravel(), np.repeat(np.arange(trees), size)
-        places, leaves = np.arange(samples.size), np.empty(samples.size, dtype=int)
-        levels, first, count = [], 0, trees
-        for depth in range(max_depth + 1):
-            feature, cut = np.zeros(count, dtype=int), np.full(count, np.inf)
-            if depth < max_depth and count:
-                feature, cut = split(members, node, np.bincount(node, minlength=count))
-            divides = np.isfinite(cut)
-            child = 2 * divides.cumsum() - 2
-            left = first + np.where(divides, count + child, np.arange(count))
-            levels.append((feature, cut, left, np.full(count, depth)))
-            leaves[places] = first + node
-            going = divides.take(node)
-            members, node, places = members[going], node[going], places[going]
-            node = child.take(node) + (_cells(rows, members, feature.take(node)) > cut.take(node))
-            first, count = first + count, 2 * int(divides.sum())
-        return cls(trees, *map(np.concatenate, zip(*levels, strict=True))), leaves
-
-    def leaves(self, rows: Floats) -> Ints:
-        """The leaf (rows, trees) that each row reaches."""
-        node = np.tile(np.arange(self.trees), (len(rows), 1))
-        members = np.arange(len(rows))[:, None]
-        for _ in range(self.depth[-1]):
-            node = self.left.take(node) + (_cells(rows, members, self.feature.take(node)) > self.cut.take(node))
-        return node
+_SAMPLE = 256  # training rows for each tree
 
 
 @dataclass(kw_only=True, eq=False)
@@ -76,35 +29,40 @@ class IsolationForest(Detector):
         rows, size = train.rows, min(train.count, _SAMPLE)
         varying = np.flatnonzero(~train.constant) if not train.constant.all() else np.zeros(1, dtype=int)
 
-        def split(members: Ints, node: Ints, sizes: Ints) -> tuple[Ints, Floats]:
+        def split(starts: Ints, node: Ints, sizes: Ints) -> tuple[Ints, Floats]:
             feature, cut = np.zeros(len(sizes), dtype=int), np.full(len(sizes), np.inf)
+            waiting = np.flatnonzero(sizes > 1)
             for _ in range(min(4 * len(varying) - 3, 25)):  # draw again where the feature is constant in a node
-                drawn = rng.choice(varying, len(sizes))
-                values = _cells(rows, members, drawn.take(node))
+                feature[waiting] = varying[rng.integers(len(varying), size=len(waiting))]
+                values = rows.take(starts + feature.take(node))
                 low, high = np.full(len(sizes), np.inf), np.full(len(sizes), -np.inf)
                 np.minimum.at(low, node, values)
                 np.maximum.at(high, node, values)
-                found = low < high
-                feature[found], cut[found] = drawn[found], rng.uniform(low[found], high[found])
-                waiting = (np.isinf(cut) & (sizes > 1)).take(node)
-                if not waiting.any():
+                low, spread = low[waiting], (high - low)[waiting]
+                cut[waiting] = np.where(spread > 0, low + spread * rng.random(len(waiting)), np.inf)
+                if not len(waiting := waiting[spread == 0]):
                     break
-                members, node = members[waiting], node[waiting]
+                kept = np.flatnonzero(((sizes > 1) & np.isinf(cut)).take(node))
+                starts, node = starts.take(kept), node.take(kept)
             return feature, cut
 
-        samples = _samples(train.count, self.trees, size, rng)
-        self.forest, leaves = Forest.grow(rows, samples, int(np.ceil(np.log2(size))), split)
-        sizes = np.bincount(leaves, minlength=len(self.forest.depth))
-        self.lengths = (self.forest.depth + _mean_path(sizes)) / _mean_path(np.array(size))
+        order = _shuffles(train.count, self.trees, rng)
+        self.forest, leaves = Forest.grow(rows, order[:, :size], int(np.ceil(np.log2(size))), split)
+        sizes = np.bincount(leaves.ravel(), minlength=len(self.forest.depth))
+        self.lengths = (self.forest.depth + _mean_path(sizes)) / (_mean_path(np.array(size)) * self.trees)
+        # Growing has already sent most training rows down each tree.
+        leaves = np.hstack([leaves, self.forest.leaves(rows, order[:, size:])])
+        self.training_lengths = np.bincount(order.ravel(), self.lengths.take(leaves).ravel())
 
     def _score(self, query: Query) -> Floats:
-        scores: Floats = -(2 ** -self.lengths.take(self.forest.leaves(query.rows)).mean(axis=1))
-        return scores
+        if query is query.train:
+            return -np.exp2(-self.training_lengths)
+        return -np.exp2(-self.forest.total(self.lengths, query.rows))
 
 
 @dataclass(kw_only=True, eq=False)
 class TwoClass(Detector):
-    """The share of targets in a row's leaves, in randomised trees that tell targets from generated outliers.
+    """The mean log share of targets in a row's leaves, in randomised trees that tell targets from generated outliers.
 
     Half of the outliers shuffle each column on its own, and half are uniform in a box 1.5 times the targets' range.
     """
@@ -117,43 +75,39 @@ class TwoClass(Detector):
     )
 
     trees: int = 20
-    max_depth: int = 10
+    max_depth: int = 8
     candidates: int = 3
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
         rows, size = np.concatenate([train.rows, _generate_outliers(train, rng)]), min(train.count, _SAMPLE)
 
-        def split(members: Ints, node: Ints, sizes: Ints) -> tuple[Ints, Floats]:
+        def split(starts: Ints, node: Ints, sizes: Ints) -> tuple[Ints, Floats]:
             """The best by Gini of a few random features, each cut between two random rows of the node."""
-            count, is_outlier = len(sizes), members >= train.count
-            outliers = np.bincount(node, is_outlier, count)
-            by_node = members[node.astype(np.min_scalar_type(count)).argsort(kind="stable")]
+            count, cell = len(sizes), 4 * node + 2 * (starts >= train.rows.size)
+            by_node = starts.take(node.astype(np.min_scalar_type(count)).argsort(kind="stable"))
             picks = sizes.cumsum() - sizes + (rng.random((2, self.candidates, count)) * sizes).astype(int)
             features = rng.integers(train.features, size=(self.candidates, count))
-            ends = _cells(rows, by_node[picks], features)
+            ends = rows.take(by_node.take(picks, mode="clip") + features)
             cuts = ends[0] + (ends[1] - ends[0]) * rng.random(features.shape)
-            cell, gains = 4 * node + 2 * is_outlier, np.empty(features.shape)
-            for index in range(self.candidates):
-                above = _cells(rows, members, features[index].take(node)) > cuts[index].take(node)
-                counts = np.bincount(cell + above, minlength=4 * count)
-                size_above = counts[1::4] + counts[3::4]
-                surplus = counts[3::4] - size_above * outliers / sizes
-                gains[index] = np.nan_to_num(surplus**2 / (size_above * (sizes - size_above)), nan=-1, posinf=-1)
+            above = rows.take(starts + features.take(node, axis=1)) > cuts.take(node, axis=1)
+            counts = np.array([np.bincount(cell + side, minlength=4 * count) for side in above])
+            outliers, size_above = counts[0, 2::4] + counts[0, 3::4], counts[:, 1::4] + counts[:, 3::4]
+            balance = size_above * (sizes - size_above)
+            gains = np.where(balance > 0, (counts[:, 3::4] - size_above * outliers / sizes) ** 2 / balance, -1)
             best = gains.argmax(axis=0), np.arange(count)
             worthwhile = (gains[best] >= 0) & (outliers > 0) & (outliers < sizes) & (sizes >= 4)
             return features[best], np.where(worthwhile, cuts[best], np.inf)
 
-        targets = _samples(train.count, self.trees, size, rng)
-        outliers = train.count + _samples(len(rows) - train.count, self.trees, size, rng)
-        samples = np.hstack([targets, outliers])
-        self.forest, leaves = Forest.grow(rows, samples, self.max_depth, split)
-        nodes = len(self.forest.depth)
-        in_leaf = np.bincount(leaves, samples.ravel() < train.count, nodes)
-        self.shares = (in_leaf + 0.5) / (np.bincount(leaves, minlength=nodes) + 1)
+        targets = _shuffles(train.count, self.trees, rng)[:, :size]
+        outliers = train.count + _shuffles(len(rows) - train.count, self.trees, rng)[:, :size]
+        self.forest, leaves = Forest.grow(rows, np.hstack([targets, outliers]), self.max_depth, split)
+        in_leaf, of_all = (
+            np.bincount(part.ravel(), minlength=len(self.forest.depth)) for part in (leaves[:, :size], leaves)
+        )
+        self.log_shares = np.log((in_leaf + 0.5) / (of_all + 1)) / self.trees
 
     def _score(self, query: Query) -> Floats:
-        scores: Floats = self.shares.take(self.forest.leaves(query.rows)).mean(axis=1)
-        return scores
+        return self.forest.total(self.log_shares, query.rows)
 
 
 def _generate_outliers(train: TrainingSet, rng: np.random.Generator) -> Floats:
@@ -163,15 +117,8 @@ def _generate_outliers(train: TrainingSet, rng: np.random.Generator) -> Floats:
     return np.concatenate([rng.permuted(train.rows, axis=0), box])
 
 
-def _samples(count: int, trees: int, size: int, rng: np.random.Generator) -> Ints:
-    """For each tree, `size` of `count` rows, without replacement."""
-    everything = np.tile(np.arange(count), (trees, 1))
-    return everything if size == count else rng.permuted(everything, axis=1)[:, :size]
-
-
-def _cells(rows: Floats, members: Ints, features: Ints) -> Floats:
-    """rows[members, features], several times faster."""
-    return rows.take(members * rows.shape[1] + features)
+def _shuffles(count: int, trees: int, rng: np.random.Generator) -> Ints:
+    return rng.permuted(np.tile(np.arange(count), (trees, 1)), axis=1)
 
 
 def _mean_path(sizes: Ints) -> Floats:

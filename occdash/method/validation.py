@@ -13,7 +13,7 @@ from occdash.detectors.base import Detector, DetectorFailure
 from occdash.detectors.rows import Query, TrainingSet
 from occdash.method.folds import Fold
 from occdash.method.scaling import Standardiser
-from occdash.method.workers import run_tasks
+from occdash.method.workers import Task, run_tasks
 
 FOLDS_PER_TASK = 2
 
@@ -82,16 +82,22 @@ def cross_validate(
     problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], standardise: bool, jobs: int = -1
 ) -> Iterator[HeldOut]:
     """Yield the verdicts so far as folds finish; the last result holds them all. `jobs` is as in joblib."""
-    batches = [folds[start : start + FOLDS_PER_TASK] for start in range(0, len(folds), FOLDS_PER_TASK)]
-    tasks = (delayed(run_folds)(*own_rows(problem, batch), detectors, standardise) for batch in batches)
     parts: list[dict[str, Verdicts]] = []
-    for part in run_tasks(tasks, jobs):
+    for part in run_tasks(fold_tasks(problem, folds, detectors, standardise), jobs):
         parts.append(part)
         yield HeldOut(folds[: len(parts) * FOLDS_PER_TASK], join_verdicts(parts))
 
 
-def own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fold]]:
-    """Only the rows that `folds` use, and the folds renumbered to match: all that a worker needs to be sent."""
+def fold_tasks(
+    problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], standardise: bool
+) -> Iterator[Task[dict[str, Verdicts]]]:
+    """A short task for every `FOLDS_PER_TASK` folds. Each carries its own rows, so a worker needs no disk."""
+    for start in range(0, len(folds), FOLDS_PER_TASK):
+        yield delayed(_run_folds)(*_own_rows(problem, folds[start : start + FOLDS_PER_TASK]), detectors, standardise)
+
+
+def _own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fold]]:
+    """Only the rows that `folds` use, and the folds renumbered to match."""
     targets = np.unique(np.concatenate([part for fold in folds for part in (fold.train, fold.targets)]))
     outliers = np.unique(np.concatenate([fold.outliers for fold in folds]))
     renumbered = [
@@ -101,7 +107,7 @@ def own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fol
     return Problem(problem.targets[targets], problem.outliers[outliers]), renumbered
 
 
-def run_folds(
+def _run_folds(
     problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], standardise: bool
 ) -> dict[str, Verdicts]:
     """Fit and apply each detector in each fold. The detectors given are patterns, and stay unfitted."""

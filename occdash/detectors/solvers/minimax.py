@@ -38,7 +38,9 @@ def minimise_worst(costs: Floats, cap: float) -> tuple[Floats, float]:
     for _ in range(20 * (rows + columns)):
         bound = min(max(basic_values[leaving], basic_low[leaving]), basic_high[leaving])
         row = table.row(leaving)
-        entering, flipped = _ratio_test(row * freedom, gains, ranges, bound - basic_values[leaving])
+        losses = np.maximum(-gains * freedom, 0)
+        entering, flipped = _ratio_test(row * freedom, losses, ranges, bound - basic_values[leaving])
+        gains[entering] = -losses[entering] * freedom[entering]  # a gain of the wrong sign is rounding
         if len(flipped):
             basic_values += table.times(flipped, freedom[flipped] * ranges[flipped])
             values[flipped] += freedom[flipped] * ranges[flipped]
@@ -74,15 +76,19 @@ def minimise_worst(costs: Floats, cap: float) -> tuple[Floats, float]:
     raise DetectorFailure("Its linear program did not converge.")
 
 
-def _ratio_test(effects: Floats, gains: Floats, ranges: Floats, needed: float) -> tuple[int, Ints]:
+def _ratio_test(effects: Floats, losses: Floats, ranges: Floats, needed: float) -> tuple[int, Ints]:
     """The variable to enter, and the cheaper ones that move to their other bound without supplying what is needed."""
     effects = effects if needed >= 0 else -effects
     useful = (effects > _TOLERANCE).nonzero()[0]
     if not len(useful):
         raise DetectorFailure("Its linear program is too ill-conditioned.")
-    useful = useful[((np.abs(gains[useful]) + 1e-13) / effects[useful]).argsort(kind="stable")]
-    enough = min(int((effects[useful] * ranges[useful]).cumsum().searchsorted(abs(needed))), len(useful) - 1)
-    return int(useful[enough]), useful[:enough]
+    useful = useful[(losses[useful] / effects[useful]).argsort(kind="stable")]
+    effects, losses = effects[useful], losses[useful]
+    enough = min(int((effects * ranges[useful]).cumsum().searchsorted(abs(needed))), len(useful) - 1)
+    # Harris's rule: of the candidates that are as cheap within the tolerance, the largest pivot is the safest.
+    effects, losses = effects[enough:], losses[enough:]
+    affordable = losses <= ((losses + _TOLERANCE) / effects).min() * effects
+    return int(useful[enough + (effects * affordable).argmax()]), useful[:enough]
 
 
 class _Table:

@@ -1,0 +1,113 @@
+"""`build`: an atlas of the catalogue, or of a user's own tables."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Unpack
+
+from joblib import parallel_config
+
+from occdash.api.inputs import Columns, to_choices, to_prepared
+from occdash.atlas.atlas import Atlas, Origin
+from occdash.atlas.build import build_atlas
+from occdash.atlas.files import SHIPPED_ATLASES, check_replaceable, save_atlas
+from occdash.atlas.paper_traces import with_paper_traces
+from occdash.atlas.sources import Candidate, TableSource, catalogue_tables, distinct_ids, folder_tables
+from occdash.atlas.summary import HOME_GROUND, leaderboard, shortfalls
+from occdash.data.manifest import Manifest
+from occdash.data.table import ReadOptions
+from occdash.detectors.plugin import Plugins
+from occdash.detectors.registry import is_built_in
+from occdash.errors import InputError
+from occdash.method.protocol import PAPER, WIDE
+
+
+def build(
+    source: str | Path | Mapping[str, Any],
+    out: str | Path | None = None,
+    *,
+    data_dir: str | Path | None = None,
+    each_class: bool = False,
+    options: ReadOptions | None = None,
+    plugins: Plugins | None = None,
+    scheduler: str | None = None,
+    jobs: int = -1,
+    report: Callable[[str], None] = lambda line: None,
+    **columns: Unpack[Columns],
+) -> Atlas:
+    """Build "paper", "wide", a folder of tables, or a dictionary of DataFrames or arrays by name; save it in `out`.
+
+    The catalogue's tables come from `data_dir`, or are downloaded. The column roles, `each_class` and `options` are
+    for a user's own tables. `plugins` adds scikit-learn or PyOD estimators by name, and `scheduler` is the address of
+    a dask.distributed cluster. `report` gets a line for each problem.
+    """
+    if out is not None:
+        check_replaceable(Path(out))
+    data_dir = None if data_dir is None else Path(data_dir)
+    if isinstance(source, Mapping):
+        if each_class:
+            raise InputError(
+                "each_class is for a folder of tables. With a dictionary, give each problem its own entry."
+            )
+        name, tables = Path(out or "own").resolve().name, _given_tables(source, columns)
+    elif isinstance(source, str) and source in SHIPPED_ATLASES:
+        name, tables = source, catalogue_tables(source, data_dir)
+    else:
+        defaults = Manifest(options or ReadOptions(), to_choices(**columns), each_class)
+        name, tables = Path(source).resolve().name, folder_tables(Path(source), defaults)
+    with _workers(scheduler):
+        atlas = build_atlas(
+            name, tables, PAPER if source == "paper" else WIDE, plugins=plugins, jobs=jobs, report=report
+        )
+        if source == "paper":
+            atlas = with_paper_traces(atlas, data_dir, plugins, jobs, report)
+    if out is not None:
+        save_atlas(atlas, Path(out))
+    return atlas
+
+
+def atlas_as_text(atlas: Atlas) -> str:
+    """What `occdash build` prints: the maps, what was left out, and where each plugin wins and loses."""
+    lines = [f"The atlas {atlas.name} has {len(atlas.entries)} problems and {len(atlas.detectors)} detectors."]
+    for found in atlas.maps.values():
+        stress = f"stress {found.stress_2d:.3f} in 2D and {found.stress_3d:.3f} in 3D"
+        lines.append(f"  {found.name}: {len(found.entries)} problems, {stress}")
+    lines += [f"Left out {problem}: {reason}" for problem, reason in atlas.left_out.items()]
+    judged = [entry for entry in atlas.entries if entry.profile.mean_auc is not None]
+    for rank, standing in enumerate(leaderboard(judged), 1):
+        if not is_built_in(standing.detector):
+            below = shortfalls([entry.profile for entry in judged])[:, atlas.detectors.index(standing.detector)]
+            ranked = [f"{judged[row].id} ({below[row]:.3f})" for row in below.argsort(kind="stable")]
+            lines += [
+                f"{standing.detector} is number {rank} of {len(atlas.detectors)}, with a mean AUC of "
+                f"{standing.mean_auc:.3f}. It ran on {standing.coverage:.0%} of the problems, and is within "
+                f"{HOME_GROUND} of the best on {standing.home_ground:.0%}.",
+                f"  least shortfall: {', '.join(ranked[:3])}",
+                f"  most shortfall: {', '.join(ranked[:-4:-1])}",
+            ]
+    return "\n".join(lines)
+
+
+def _given_tables(tables: Mapping[str, Any], columns: Columns) -> list[TableSource]:
+    def table(name: str, problem_id: str) -> TableSource:
+        origin = Origin(problem_id, str(name), family=problem_id)
+        return lambda: [Candidate(origin, lambda: to_prepared(tables[name], **columns).problem)]
+
+    return list(map(table, tables, distinct_ids(map(str, tables))))
+
+
+@contextmanager
+def _workers(scheduler: str | None) -> Iterator[None]:
+    if scheduler is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError('A scheduler needs the dask extra: pip install ".[dask]" in occdash\'s folder.') from error
+    try:
+        client = Client(scheduler)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No dask scheduler answers at {scheduler}: {error}") from error
+    with client, parallel_config(backend="dask"):
+        yield

@@ -1,0 +1,62 @@
+"""`trace`: how a table moves across the map as one of its properties changes."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Unpack
+
+from occdash.api.inputs import Columns, to_prepared
+from occdash.arrays import Json
+from occdash.atlas.atlas import Atlas
+from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
+from occdash.atlas.trace import QUANTITIES, Trace, Vary, run_trace
+from occdash.detectors.plugin import Plugins
+
+
+def trace(
+    data: Any,
+    vary: Vary,
+    *,
+    values: Sequence[float] | None = None,
+    atlas: str | Path | Atlas = DEFAULT_ATLAS,
+    plugins: Plugins | None = None,
+    jobs: int = -1,
+    report: Callable[[str], None] = lambda line: None,
+    **columns: Unpack[Columns],
+) -> Trace:
+    """Vary "sample-size", "mean-shift", "label-flip" or "features", and place each step on the fixed atlas.
+
+    `values` replaces the usual steps. `report` gets the warnings about the table, and a line for each step.
+    """
+    prepared = to_prepared(data, **columns)
+    for warning in prepared.warnings:
+        report(f"Warning: {warning}")
+    for so_far in run_trace(prepared.problem, load_atlas(atlas), vary, values=values, plugins=plugins, jobs=jobs):
+        report(f"Step {len(so_far.steps)} of {len(so_far.values)} is done.")
+    return so_far
+
+
+def trace_as_json(result: Trace) -> Json:
+    """What `occdash trace --json` prints."""
+    steps = []
+    for step in result.steps:
+        position = step.positions.get(result.map)
+        place = {"xy": list(position.xy), "xyz": list(position.xyz)} if position else {"xy": None, "xyz": None}
+        aucs = {"mean_auc": step.mean_auc, "best_auc": step.best_auc, "best_detector": step.best_detector}
+        steps.append({"value": step.value, **place, **aucs, "dropped": list(step.dropped)})
+    return {"vary": result.vary, "map": result.map, "steps": steps, "still_rising": result.still_rising}
+
+
+def trace_as_text(result: Trace) -> str:
+    lines = [
+        f"{result.vary} on the {result.map} map. Each value is in {QUANTITIES[result.vary]}.\n",
+        f"{'value':>7} {'x':>8} {'y':>8} {'mean AUC':>9} {'best AUC':>9}  best detector",
+    ]
+    for step in trace_as_json(result)["steps"]:
+        x, y, mean, best = map(_figure, [*(step["xy"] or (None, None)), step["mean_auc"], step["best_auc"]])
+        dropped = f"  (dropped out: {', '.join(step['dropped'])})" if step["dropped"] else ""
+        lines.append(f"{step['value']:7g} {x:>8} {y:>8} {mean:>9} {best:>9}  {step['best_detector'] or '-'}{dropped}")
+    return "\n".join([*lines, "", result.verdict] if result.verdict else lines)
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"

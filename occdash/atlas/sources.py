@@ -1,0 +1,131 @@
+"""Where an atlas's problems come from: the catalogue, or a user's folder of tables."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from occdash.atlas.atlas import Origin
+from occdash.data.catalogue.listing import PaperProblem, Source, paper_problems, sources
+from occdash.data.catalogue.loading import load
+from occdash.data.manifest import Manifest, read_manifest, table_files, table_stem
+from occdash.data.problem import Problem
+from occdash.errors import InputError
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A problem on its way into an atlas. `make` raises InputError where it cannot be had."""
+
+    origin: Origin
+    make: Callable[[], Problem]
+
+
+TableSource = Callable[[], list[Candidate]]  # reads one table, and lists its problems
+
+
+def catalogue_tables(atlas: str, data_dir: Path | None) -> list[TableSource]:
+    """The tables of "paper" or "wide". One that cannot be fetched stops the build, which can be resumed."""
+    slugs = dict.fromkeys(problem.source for problem in paper_problems()) if atlas == "paper" else sources()
+    return [partial(_catalogue_problems, sources()[slug], atlas, data_dir) for slug in slugs]
+
+
+def folder_tables(folder: Path, defaults: Manifest) -> list[TableSource]:
+    """A user's tables. Each is read as its manifest says, and otherwise as `defaults` do."""
+    files = table_files(folder)
+    ids = distinct_ids(table_stem(path) for path in files)
+    return [
+        partial(_own_problems, path, table_id, read_manifest(path, defaults))
+        for path, table_id in zip(files, ids, strict=True)
+    ]
+
+
+def problem_of(origin: Origin, data_dir: Path | None = None) -> Problem:
+    """The rows behind an atlas's problem, from the data folder or the catalogue's download."""
+    if not origin.source:
+        raise InputError(f"The rows of {origin.name} were given in Python, and the atlas does not keep them.")
+    if not origin.recipe:
+        return load(sources()[origin.source], data_dir).problem(origin.target, origin.name)
+    if data_dir is None or not (data_dir / origin.source).is_file():
+        raise InputError(f"This needs the table {origin.source}: give the folder that holds it with --data-dir.")
+    manifest = Manifest.from_json(origin.recipe)
+    return manifest.problem(manifest.read(data_dir / origin.source))
+
+
+def distinct_ids(names: Iterable[str]) -> Iterator[str]:
+    """Ids that are safe in a link. Names that differ only in what an id leaves out are numbered."""
+    taken: set[str] = set()
+    for name in names:
+        signed = re.sub(r"^-(?=\d)", "minus-", name.casefold()).replace("+", "-plus-")
+        candidate = stem = "-".join(re.findall(r"\w+", signed)) or "unnamed"
+        for number in range(2, len(taken) + 2):
+            if candidate in taken:
+                candidate = f"{stem}-{number}"
+        taken.add(candidate)
+        yield candidate
+
+
+def _catalogue_problems(source: Source, atlas: str, data_dir: Path | None) -> list[Candidate]:
+    rows = load(source, data_dir)
+    in_paper = {problem.target: problem for problem in paper_problems() if problem.source == source.slug}
+    targets = rows.target_classes()
+    return [
+        Candidate(
+            _catalogue_origin(source, target, class_id, in_paper.get(target), atlas), partial(rows.problem, target)
+        )
+        for target, class_id in zip(targets, distinct_ids(targets), strict=True)
+        if atlas == "wide" or target in in_paper
+    ]
+
+
+def _catalogue_origin(source: Source, target: str, class_id: str, paper: PaperProblem | None, atlas: str) -> Origin:
+    name, notes = f"{source.title}, {target}", [source.notes]
+    if paper and atlas == "paper":
+        stand_in = "A stand-in for the paper's data." if paper.status == "stand-in" else ""
+        name, notes = paper.name, [stand_in, paper.notes, source.notes]
+    return Origin(
+        id=f"{source.slug}.{class_id}",
+        name=name,
+        family=source.family,
+        source=source.slug,
+        target=target,
+        domain=source.domain,
+        kind=source.kind,
+        paper_id=paper.paper_id if paper else None,
+        credit=source.credit,
+        licence=source.licence,
+        url=source.url,
+        note=" ".join(filter(None, notes)),
+    )
+
+
+def _own_problems(path: Path, table_id: str, manifest: Manifest) -> list[Candidate]:
+    def origin(problem_id: str, name: str, recipe: Manifest) -> Origin:
+        return Origin(
+            id=problem_id,
+            name=name,
+            family=manifest.family or table_id,
+            source=path.name,
+            target=", ".join(recipe.choices.targets),
+            domain=manifest.domain,
+            credit=manifest.credit,
+            recipe=recipe.to_json(),
+        )
+
+    name = manifest.name or table_stem(path)
+    try:
+        table = manifest.read(path)
+        by_class = manifest.by_class(table)
+    except InputError as error:
+        return [Candidate(origin(table_id, name, manifest), partial(_refuse, str(error)))]
+    if not by_class:
+        return [Candidate(origin(table_id, name, manifest), partial(manifest.problem, table))]
+    return [
+        Candidate(origin(f"{table_id}.{class_id}", f"{name}, {target}", recipe), partial(recipe.problem, table))
+        for (target, recipe), class_id in zip(by_class.items(), distinct_ids(by_class), strict=True)
+    ]
+
+
+def _refuse(reason: str) -> Problem:
+    raise InputError(reason)

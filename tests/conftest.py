@@ -1,0 +1,74 @@
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+from occdash.atlas.atlas import Origin
+from occdash.atlas.build import build_atlas
+from occdash.atlas.files import load_atlas, save_atlas
+from occdash.atlas.sources import Candidate
+from occdash.data.problem import Problem
+from occdash.method.protocol import WIDE, DetectorSpec
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+QUICK_DETECTORS = ("gauss", "mcd", "parzen", "nn", "nn_ratio", "pca", "kmeans", "ecod")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """Tests never touch the user's own state."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("OCCDASH_") and name != "OCCDASH_CHROMIUM"]:
+            patch.delenv(name)
+        patch.setenv("OCCDASH_HOME", str(folder := tmp_path_factory.mktemp("home")))
+        yield folder
+
+
+@pytest.fixture
+def empty_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("OCCDASH_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def quick_protocol():
+    return replace(WIDE, detectors=tuple(map(DetectorSpec, QUICK_DETECTORS)), repeats=1)
+
+
+@pytest.fixture(scope="session")
+def blobs():
+    def make(targets=40, outliers=20, features=4, shift=3.0, seed=0):
+        rng = np.random.default_rng(seed)
+        rows = rng.normal(size=(targets + outliers, features))
+        return Problem(rows[:targets], rows[targets:] + shift / np.sqrt(features))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def small_atlas_folder(home, tmp_path_factory, quick_protocol, blobs):
+    """Twelve generated problems, blobs-0 to blobs-11, in four families, under a quick protocol."""
+
+    def table(number):
+        problem = blobs(
+            20 + 10 * number, 30, features=(2, 4, 12, 30)[number % 4], shift=1 + 2 * (number % 3), seed=number
+        )
+        origin = Origin(
+            f"blobs-{number}", f"Blobs {number}", f"family-{number % 4}", domain=("round", "flat")[number % 2]
+        )
+        return lambda: [Candidate(origin, lambda: problem)]
+
+    folder = tmp_path_factory.mktemp("atlases") / "small"
+    save_atlas(build_atlas("small", [table(number) for number in range(12)], quick_protocol, jobs=1), folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def small_atlas(small_atlas_folder):
+    return load_atlas(small_atlas_folder)
