@@ -13,7 +13,7 @@ import psutil
 import requests
 
 CHOICES = {"label": "state", "targets": ["good"]}
-SERVE = [sys.executable, "-c", "import sys; from occdash.cli import main; sys.exit(main())", "serve"]
+SERVE = [sys.executable, "-m", "occdash", "serve"]
 
 
 def eventually(look, seconds=120):

@@ -36,9 +36,9 @@ def stored_files(server, upload):
 
 
 @pytest.fixture(scope="module")
-def tight(tmp_path_factory, atlas_folder):
+def tight(tmp_path_factory, small_atlas_folder):
     limits = {"max_jobs": 2, "max_queue": 2, "max_upload_bytes": 200_000, "max_disk_bytes": 500_000}
-    with Server(tmp_path_factory.mktemp("home"), "--atlas", atlas_folder, **limits) as server:
+    with Server(tmp_path_factory.mktemp("home"), "--atlas", small_atlas_folder, **limits) as server:
         yield server
 
 
@@ -111,8 +111,8 @@ def test_a_full_disk_loses_nothing_and_the_cache_is_not_needed(tight):
     assert ann.ended(failed)["status"] == ann.state(job)["status"] == "done"
 
 
-def test_after_a_kill_finished_work_is_whole_the_rest_says_so_and_the_port_is_free(tmp_path, atlas_folder):
-    with Server(tmp_path, "--atlas", atlas_folder) as server:
+def test_after_a_kill_finished_work_is_whole_the_rest_says_so_and_the_port_is_free(tmp_path, small_atlas_folder):
+    with Server(tmp_path, "--atlas", small_atlas_folder) as server:
         ann = Visitor(server.url)
         upload = ann.send(table())
         finished = ann.place(upload)
@@ -126,7 +126,7 @@ def test_after_a_kill_finished_work_is_whole_the_rest_says_so_and_the_port_is_fr
             eventually(lambda: all(map(is_gone, orphans)))
     assert orphans
 
-    with Server(tmp_path, "--atlas", atlas_folder, "--port", urlsplit(server.url).port) as again:
+    with Server(tmp_path, "--atlas", small_atlas_folder, "--port", urlsplit(server.url).port) as again:
         assert [ann.state(job)["status"] for job in (finished, running, waiting)] == ["done", *["interrupted"] * 2]
         assert stored_files(again, upload) == before
         ann.expect("POST", f"jobs/{running}/retry")
@@ -139,8 +139,8 @@ def test_after_a_kill_finished_work_is_whole_the_rest_says_so_and_the_port_is_fr
     ("limit", "message"),
     [({"max_job_seconds": 1}, "time limit of 1 s"), ({"max_job_memory_bytes": 20_000_000}, "memory limit of 20 MB")],
 )
-def test_a_job_is_killed_at_its_limit_and_the_server_goes_on(tmp_path, atlas_folder, limit, message):
-    with Server(tmp_path, "--atlas", atlas_folder, **limit) as server:
+def test_a_job_is_killed_at_its_limit_and_the_server_goes_on(tmp_path, small_atlas_folder, limit, message):
+    with Server(tmp_path, "--atlas", small_atlas_folder, **limit) as server:
         ann = Visitor(server.url)
         with endless_job(server, ann) as job:
             assert message in ann.ended(job)["message"]

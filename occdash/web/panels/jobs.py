@@ -12,6 +12,7 @@ REVISION = "jobs-revision"  # A store that changes whenever a job in the view ha
 
 def job_status(job: JobState) -> html.Div:
     """Empty for a job that is done."""
+    children: list[Any] = []
     if job.active:
         done = {} if job.fraction is None else {"value": f"{job.fraction:.3f}", "max": "1"}
         bar: dict[str, Any] = {"aria-label": "Progress", **done}
@@ -20,8 +21,6 @@ def job_status(job: JobState) -> html.Div:
     elif job.stopped:
         retry = _action("Try again", "retry") if job.id else None
         children = [note(job.message, "error" if job.status == "failed" else "info"), retry]
-    else:
-        children = []
     marks: dict[str, Any] = {"data-job": job.id, "data-status": job.status}
     return html.Div(children, className="job", **marks)
 

@@ -10,8 +10,13 @@ from occdash.web.server.workspace import PlacedUpload, Workspace
 
 
 def upload_buttons() -> html.Div:
-    upload = button([icon("upload"), "Upload a table"], "primary", **upload_action("open"))
-    return html.Div([button("Your uploads", "quiet", **upload_action("list")), upload], className="row")
+    upload = button(
+        [icon("upload"), html.Span(["Upload", html.Span(" a table", className="wide-only")])],
+        "primary",
+        **upload_action("open"),
+    )
+    own = button([icon("star"), html.Span("Your uploads", className="wide-only")], "quiet", **upload_action("list"))
+    return html.Div([own, upload], className="row")
 
 
 def upload_machinery() -> html.Div:

@@ -76,7 +76,7 @@ class Workspace:
         """None for an unknown or deleted upload. One that has not been on this atlas yet is now placed on it."""
         try:
             upload = self.confirmed(upload_id)
-            return upload and self._placed(upload, atlas_name)
+            return self._placed(upload, atlas_name) if upload else None
         except InputError as error:  # Its files are damaged or of a newer format, or the queue is full.
             return PlacedUpload(upload_id, "Upload", JobState("", "failed", str(error)))
 
@@ -107,7 +107,7 @@ class Workspace:
         """Of the job that last placed an upload on any atlas. Unlike `placed`, this starts nothing."""
         try:
             job = StoredJob.latest_in(upload.folder, "place")
-            return job and self.jobs.state(job)
+            return self.jobs.state(job) if job else None
         except InputError as error:
             return JobState("", "failed", str(error))
 
