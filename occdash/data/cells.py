@@ -22,6 +22,8 @@ LABEL_NAMES = ("label", "labels", "class", "target", "y", "outlier", "anomaly")
 OTHER_MARK = {".": ",", ",": "."}
 
 _DECORATION = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+_DECORATION |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # full-width digits and signs
+_INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\ufeff")
 _NUMBER = r"""(?x)
     (?P<open>\()? (?P<sign>[+-]?) \s*[$€£¥₹]?\s* (?P<late_sign>-?)
     (?P<whole> [1-9]\d{0,2} (?:[THOUSANDS '\ ]\d{2,3})* [THOUSANDS '\ ]\d{3} | \d+ | (?=[DECIMAL]\d) )
@@ -112,9 +114,9 @@ def category_key(text: str, decimal: str = ".") -> str:
 
 
 def cell_text(cell: object) -> str:
-    if isinstance(cell, float | np.floating) and cell.is_integer() and abs(cell) < 2**53:
+    if isinstance(cell, float | np.floating) and cell.is_integer() and abs(float(cell)) < 2**53:
         return str(int(cell))
-    return "" if pd.isna(cell) else " ".join(str(cell).split())
+    return "" if pd.isna(cell) else " ".join(str(cell).translate(_INVISIBLE).split())
 
 
 def date_format(cells: Cells, name: str) -> str:
@@ -134,7 +136,8 @@ def _day_or_month_first(cells: Cells, name: str, *formats: str) -> str:
     """The reading under which more dates exist or, failing that, the only one that has the rows in order."""
     readings = [seconds[~np.isnan(seconds)] for seconds in (to_seconds(cells, format) for format in formats)]
     merits = [(len(seconds), bool((np.diff(seconds) >= 0).all())) for seconds in readings]
-    if merits[0] == merits[1] and not np.array_equal(*(np.argsort(seconds, kind="stable") for seconds in readings)):
+    orders = [np.argsort(seconds, kind="stable") for seconds in readings]
+    if merits[0] == merits[1] and not np.array_equal(orders[0], orders[1]):
         raise InputError(
             f"The dates in “{name}”, such as {cells[0]}, could have the day or the month first. "
             "Write them as year-month-day."

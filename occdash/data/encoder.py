@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats
+from occdash.arrays import Bools, Floats, Ints
 from occdash.data.cells import date_format, to_seconds
 from occdash.data.roles import FEATURE_ROLES, ColumnRole, Role
 from occdash.data.table import Table, listed
@@ -37,6 +37,9 @@ class Encoded:
     @cached_property
     def complete(self) -> Bools:
         return np.asarray(np.isfinite(self.features).all(axis=1))
+
+    def take(self, rows: Bools | Ints) -> "Encoded":
+        return Encoded(self.features[rows], self.unseen[rows])
 
 
 @dataclass(frozen=True, eq=False)

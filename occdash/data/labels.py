@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 import numpy as np
 
@@ -75,6 +76,13 @@ def check_targets(labels: Labels, choices: Choices) -> None:
     for target in choices.targets:
         if _key(target) not in known:
             raise InputError(f"No row has “{target}” in “{choices.label}”. Its values are {values}.")
+
+
+def misspelt_targets(labels: Labels) -> list[str]:
+    """Rare classes whose names are nearly a target's. Names that differ in a digit are meant to differ."""
+    targets = [name.lower() for name in labels.names(target=True) if not re.search(r"\d", name)]
+    rare = [count.name for count in labels.classes[:MAX_CLASSES] if not count.target and count.rows <= 2]
+    return [name for name in rare if get_close_matches(name.lower(), targets, cutoff=0.87)]
 
 
 def suggest_label(table: Table) -> str | None:

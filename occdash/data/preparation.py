@@ -1,5 +1,6 @@
 """From a table and the user's choices to a problem."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from occdash.data.cells import date_format, to_seconds
 from occdash.data.checks import data_warnings
 from occdash.data.choices import Choices
 from occdash.data.encoder import Encoder, fit_encoder
-from occdash.data.labels import Labels, check_targets, is_label_name, read_labels, suggest_label
+from occdash.data.labels import Labels, check_targets, is_label_name, misspelt_targets, read_labels, suggest_label
 from occdash.data.problem import Problem
 from occdash.data.roles import DROPPED, FEATURE_ROLES, ColumnRole, assign_roles, find_gaps
 from occdash.data.table import Table, counted, listed
@@ -58,7 +59,7 @@ def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
     removal = _removal(table, labels, gaps, encoded.complete)
     _check_targets_left(len(targets), removal, limits)
 
-    problem = Problem(*(np.ascontiguousarray(encoded.features[rows]) for rows in (targets, outliers)), table.name)
+    problem = Problem(encoded.features[targets], encoded.features[outliers], table.name)
     order = np.concatenate([targets, outliers])
     warnings = [*table.notes, *_left_out(columns), removal, *_label_warnings(table, choices, labels, columns)]
     return Prepared(
@@ -70,7 +71,7 @@ def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
         outlier_names=labels.names(target=False),
         target_rows=table.row_numbers[targets],
         outlier_rows=table.row_numbers[outliers],
-        times=None if choices.time is None else _times(table, table.find(choices.time))[order],
+        times=None if choices.time is None else read_times(table, table.find(choices.time))[0][order],
         groups=None if choices.group is None else _groups(table, table.find(choices.group))[order],
         unlabelled=table.take(~labels.labelled),
         warnings=(*filter(None, warnings), *data_warnings(problem, encoder)),
@@ -105,23 +106,26 @@ def _removal(table: Table, labels: Labels, gaps: Bools, complete: Bools) -> str:
     return f"Removed {counted(int(removed.sum()), 'row')}{among} with a missing, infinite or unreadable value{where}."
 
 
-def _label_warnings(table: Table, choices: Choices, labels: Labels, columns: tuple[ColumnRole, ...]) -> list[str]:
+def _label_warnings(table: Table, choices: Choices, labels: Labels, columns: tuple[ColumnRole, ...]) -> Iterator[str]:
     if unlabelled := int((~labels.labelled).sum()):
-        return [f"Set aside {counted(unlabelled, 'row')} with an empty label, as neither targets nor outliers."]
+        yield f"Set aside {counted(unlabelled, 'row')} with an empty label, as neither targets nor outliers."
+    if names := misspelt_targets(labels):
+        yield f"Rows labelled {listed(names)} count as outliers. If that is a misspelt target, add it (--target)."
     label = suggest_label(table) if choices.label is None else None
     if label is not None and is_label_name(label) and columns[table.position(label)].role in FEATURE_ROLES:
-        return [f"“{label}” looks like a label, but no label was chosen (--label): every row counts as a target."]
-    return []
+        yield f"“{label}” looks like a label, but no label was chosen (--label): every row counts as a target."
 
 
-def _times(table: Table, name: str) -> Floats:
+def read_times(table: Table, name: str) -> tuple[Floats, bool]:
+    """A time column as numbers, and whether they are the seconds of dates."""
     times = table.numbers[:, table.position(name)]
-    if np.isnan(times).mean() > 0.5:
+    times = np.where(np.isfinite(times), times, np.nan)
+    if are_dates := bool(np.isnan(times).mean() > 0.5):
         times = to_seconds(table.cells(name), date_format(table.cells(name), name))
     if np.isnan(times).mean() > 0.5:
         raise InputError(f"The time column “{name}” must hold numbers or dates, such as 2024-03-31 14:05.")
     # A row without a time stays beside the row before it.
-    return np.asarray(pd.Series(times).ffill().bfill())
+    return np.asarray(pd.Series(times).ffill().bfill()), are_dates
 
 
 def _groups(table: Table, name: str) -> Ints:

@@ -51,7 +51,7 @@ def mat_variables(path: Path, limits: Limits) -> Variables:
     from scipy.io import loadmat
 
     _check_mat_size(path, limits)
-    variables = {}
+    variables: dict[str, Any] = {}
     for name, value in loadmat(path, appendmat=False, spmatrix=False).items():
         if isinstance(value, np.ndarray) and value.dtype.names and value.size == 1:
             variables |= {f"{name}.{field}": value.flat[0][field] for field in value.dtype.names}

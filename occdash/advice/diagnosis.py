@@ -1,0 +1,97 @@
+"""What the numbers say of a problem, in plain words, and which of its targets look out of place."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from occdash.advice.results import Finding, Ranked, Supervised, SuspectRow
+from occdash.advice.unusual import Norms
+from occdash.data.encoder import Encoded
+from occdash.data.preparation import Prepared
+from occdash.data.table import counted, listed
+from occdash.method.validation import HeldOut
+
+MAX_SUSPECTS = 10
+
+_FEW_ROWS_A_FEATURE = 2
+_EASY_AUC = 0.98
+_POOR_AUC = 0.7
+_SIMPLEST = ("gauss", "nn")
+_LOWEST_SHARE = 0.05
+
+
+def diagnose(
+    prepared: Prepared, ranking: Sequence[Ranked], supervised: Supervised | None, suspects: Sequence[SuspectRow]
+) -> Iterator[Finding]:
+    if ran := [ranked for ranked in ranking if not ranked.failure]:
+        yield from _separation(ran, prepared.target_names)
+    targets, features = prepared.problem.targets.shape
+    if targets < _FEW_ROWS_A_FEATURE * features:
+        yield Finding(
+            "few-rows",
+            f"{targets:,} targets are too few rows for {counted(features, 'feature')}: detectors that estimate a "
+            "shape will fit these rows more than their source. More rows, or fewer features, are likely to help.",
+        )
+    if supervised and supervised.better:
+        yield Finding(
+            "supervised",
+            f"An ordinary supervised classifier would serve better than any detector: a {supervised.classifier} "
+            f"reaches AUC {supervised.auc:.3f}, against {ranking[0].auc:.3f}. That holds for outliers like those "
+            "that you labelled; a detector is still the guard against new kinds.",
+        )
+    if suspects:
+        yield Finding(
+            "suspect-rows",
+            "Most detectors reject some of the targets themselves. Any table has rows at its edge, but check these "
+            f"for mistakes or wrong labels: row {', '.join(str(suspect.row) for suspect in suspects)}.",
+        )
+
+
+def _separation(ran: Sequence[Ranked], target_names: Sequence[str]) -> Iterator[Finding]:
+    best, middle = ran[0], ran[len(ran) // 2]
+    simple = [
+        ranked for ranked in ran if ranked.detector in _SIMPLEST and ranked.auc >= max(_EASY_AUC, best.auc - 0.01)
+    ]
+    if middle.high < 0.5 or middle.auc < 0.35:
+        yield Finding(
+            "inside",
+            f"The outliers lie inside the targets: most detectors find them more normal (median AUC {middle.auc:.2f}). "
+            f"Is the right class marked as the target? It is now {listed(target_names)}.",
+        )
+    elif best.auc < _POOR_AUC:
+        verdict = "no detector helps much" if best.high < 0.8 else "no detector has shown that it helps"
+        yield Finding(
+            "overlap",
+            f"The classes overlap so that {verdict}: the best AUC is {best.auc:.2f}, where guessing gives 0.5. "
+            "Other features are more likely to help than another detector.",
+        )
+    elif simple:
+        yield Finding(
+            "easy",
+            f"This looks like an easy problem: {simple[0].detector}, one of the simplest detectors, reaches AUC "
+            f"{simple[0].auc:.3f} and will do.",
+        )
+
+
+def suspect_rows(prepared: Prepared, held: HeldOut) -> tuple[SuspectRow, ...]:
+    """The targets that most detectors reject when they are held out, the clearest first.
+
+    In high dimension some detectors reject every new row, so a vote also needs one of that detector's lowest scores.
+    """
+    is_target = ~held.is_outlier
+    rows, inverse, times = np.unique(held.row[is_target], return_inverse=True, return_counts=True)
+    votes, standing = np.zeros(len(rows), dtype=int), np.zeros(len(rows))
+    for name, scores in held.scores.items():
+        rejected = np.bincount(inverse, ~held.verdicts[name].accepted[is_target]) > times / 2
+        mean = np.bincount(inverse, scores[is_target]) / times
+        place = np.sort(mean).searchsorted(mean, side="right")
+        votes += rejected & (place <= max(_LOWEST_SHARE * len(rows), 1))
+        standing += place
+    order = [at for at in np.lexsort((standing, -votes))[:MAX_SUSPECTS] if 2 * votes[at] > len(held.scores)]
+    targets, columns = prepared.problem.targets, prepared.encoder.columns
+    found = Encoded(targets[rows[order]], np.zeros((len(order), len(columns)), dtype=bool))
+    unusual = Norms.of(targets[rows], prepared.encoder).most_unusual(found)
+    return tuple(
+        SuspectRow(int(prepared.target_rows[rows[at]]), int(votes[at]), len(held.scores), columns[worst[0]].name)
+        for at, worst in zip(order, unusual, strict=True)
+    )

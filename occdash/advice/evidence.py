@@ -1,0 +1,134 @@
+"""What the evaluation of the advice found: an atlas's advice.json."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Self
+
+from occdash.arrays import Floats, Json
+from occdash.atlas.atlas import Atlas
+from occdash.atlas.files import DEFAULT_ATLAS, atlas_folder
+from occdash.atlas.summary import HOME_GROUND
+from occdash.errors import InputError
+
+FORMAT = 1
+LABEL_COUNTS = (3, 5, 10, 20)
+FAR_SHORT = 0.1
+ALL_ROUND = "no outliers: the all-round choice"
+
+
+def labelled_strategy(outliers: int) -> str:
+    return f"{outliers} labelled outliers"
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A mean over families, and its 95% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A way of choosing a detector: its AUC, and its lead over three others on the same rows."""
+
+    auc: Interval
+    over_nn: Interval
+    over_iforest: Interval
+    over_all_round: Interval
+
+
+@dataclass(frozen=True)
+class Comparison:
+    problems: int
+    families: int
+    strategies: dict[str, Strategy]
+
+    @classmethod
+    def from_json(cls, document: Json) -> Self:
+        strategies = {
+            name: Strategy(**{figure: Interval(**interval) for figure, interval in figures.items()})
+            for name, figures in document["strategies"].items()
+        }
+        return cls(document["problems"], document["families"], strategies)
+
+
+@dataclass(frozen=True)
+class AllRound:
+    """The choice for a problem without outliers, and how it fared against each problem's best detector."""
+
+    detector: str
+    atlas: str
+    problems: int
+    mean_auc: float
+    mean_shortfall: float
+    share_short: float  # by more than HOME_GROUND
+    share_far_short: float  # by more than FAR_SHORT
+
+    @classmethod
+    def of(cls, detector: str, atlas: str, aucs: Floats, best: Floats, weights: Floats) -> Self:
+        shortfall = (best - aucs).clip(0)
+        figures = (aucs, shortfall, shortfall > HOME_GROUND, shortfall > FAR_SHORT)
+        return cls(detector, atlas, len(aucs), *(round(float(weights @ figure), 4) for figure in figures))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`comparisons` has "all", and then the kinds of table that are reported apart."""
+
+    atlas_fingerprint: str
+    all_round: AllRound
+    comparisons: dict[str, Comparison]
+
+    def gain(self, outliers: int) -> Interval:
+        """What labelling so many outliers adds to the all-round choice's AUC."""
+        return self.comparisons["all"].strategies[labelled_strategy(outliers)].over_all_round
+
+    def to_json(self) -> Json:
+        return {"format": FORMAT, **asdict(self)}
+
+    @classmethod
+    def from_json(cls, document: Json) -> Self:
+        if document["format"] > FORMAT:
+            raise InputError(f"advice.json has format {document['format']}, from a newer occdash. Please upgrade.")
+        comparisons = {name: Comparison.from_json(found) for name, found in document["comparisons"].items()}
+        return cls(document["atlas_fingerprint"], AllRound(**document["all_round"]), comparisons)
+
+
+def evidence_for(atlas: Atlas) -> Evidence | None:
+    """The atlas's own evaluation, or else the default atlas's where it treats features in the same way."""
+    if "advice" in atlas.extras:
+        return Evidence.from_json(atlas.extras["advice"])
+    shipped = atlas_folder(DEFAULT_ATLAS) / "advice.json"
+    return (
+        Evidence.from_json(json.loads(shipped.read_bytes()))
+        if atlas.protocol.standardise and shipped.is_file()
+        else None
+    )
+
+
+def evidence_markdown(evidence: Evidence) -> str:
+    choice = evidence.all_round
+    lines = [
+        f"The all-round choice is `{choice.detector}`. Over {choice.problems} problems its mean AUC is "
+        f"{choice.mean_auc:.3f}, on average {choice.mean_shortfall:.3f} short of each problem's best detector. It is "
+        f"more than {HOME_GROUND} short on {choice.share_short:.0%} of them, and more than {FAR_SHORT} short on "
+        f"{choice.share_far_short:.0%}."
+    ]
+    for name, comparison in evidence.comparisons.items():
+        lines += [
+            f"\n**{name.capitalize()} tables**: {comparison.problems} problems in {comparison.families} families.\n",
+            "| choice | mean AUC | over always `nn` | over always `iforest` | over the all-round choice |",
+            "| --- | --- | --- | --- | --- |",
+        ]
+        for strategy, found in comparison.strategies.items():
+            leads = (_cell(lead, "+") for lead in (found.over_nn, found.over_iforest, found.over_all_round))
+            lines.append(f"| {strategy} | {_cell(found.auc)} | {' | '.join(leads)} |")
+    return "\n".join(lines) + "\n"
+
+
+def _cell(interval: Interval, sign: str = "") -> str:
+    if interval == Interval(0, 0, 0):
+        return ""
+    return f"{interval.mean:{sign}.3f} ({interval.low:{sign}.3f} to {interval.high:{sign}.3f})"

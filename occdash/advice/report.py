@@ -1,0 +1,115 @@
+"""A placement and its advice as one HTML file, which loads nothing and runs nothing."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from pathlib import Path
+
+from occdash.advice.charts import interval_chart, map_chart, roc_chart
+from occdash.advice.results import Advice, Ranked
+from occdash.advice.wording import SHOWN_FALSE_ALARM
+from occdash.atlas.atlas import Atlas
+from occdash.atlas.placement import Placement
+from occdash.data.table import counted
+from occdash.detectors.registry import DETECTORS
+
+
+def html_report(name: str, placement: Placement, advice: Advice, atlas: Atlas, warnings: Sequence[str] = ()) -> str:
+    """`warnings` are added to those of the placement and the advice. No cell of the table is in the report."""
+    profile = placement.profile
+    sizes = [
+        counted(profile.targets, "target"),
+        counted(profile.outliers, "outlier"),
+        counted(profile.features, "feature"),
+    ]
+    if (profile.targets_used < profile.targets) or (0 < profile.outliers_used < profile.outliers):
+        sizes.append(f"measured on a sample of {profile.targets_used:,} targets and {profile.outliers_used:,} outliers")
+    body = [
+        _tag("h1", name),
+        _tag("p", " · ".join(sizes), "muted"),
+        *_advice(advice),
+        *(_tag("p", text, "warning") for text in dict.fromkeys([*advice.warnings, *placement.warnings, *warnings])),
+        *_position(placement, atlas),
+        *_ranking(advice.ranking),
+        _tag("p", "Made with occdash, after Tax and Duin, “Characterizing one-class datasets”.", "muted"),
+    ]
+    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
+    head = [
+        '<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+        _tag("title", f"{name}: occdash report"),
+        f"<style>\n{style}</style>",
+    ]
+    return "\n".join(
+        ['<!DOCTYPE html>\n<html lang="en">\n<head>', *head, "</head>\n<body>", *body, "</body>\n</html>\n"]
+    )
+
+
+def _advice(advice: Advice) -> Iterator[str]:
+    yield _tag("p", advice.headline, "headline")
+    yield _tag("p", " ".join(advice.reasons))
+    yield from (_tag("p", finding.text) for finding in advice.findings)
+    yield _tag("h2", "What it assumes")
+    for member in advice.detector.split("+"):
+        yield f"<p>{_tag('b', member)}: {escape(DETECTORS[member].assumes)}</p>"
+
+
+def _position(placement: Placement, atlas: Atlas) -> Iterator[str]:
+    atlas_map, position = atlas.map(placement.map), placement.position
+    caption = (
+        f"The {placement.map} map of the {atlas.name} atlas. Each of its {len(atlas_map.entries):,} points is a "
+        "problem, and problems lie close together when detectors disagree on them in the same way. The nearest are "
+        f"blue. A flat picture distorts this table's distances by about {position.stress_2d:.0%}."
+    )
+    yield _tag("h2", "Where it lands")
+    yield f"<figure>{map_chart(atlas_map, position)}{_tag('figcaption', caption)}</figure>"
+    rows = []
+    for neighbour in position.neighbours[:5]:
+        entry = atlas.by_id[neighbour.id]
+        auc = "" if entry.profile.mean_auc is None else f"{entry.profile.mean_auc:.3f}"
+        cells = (
+            entry.name,
+            f"{entry.profile.targets:,}",
+            f"{entry.profile.features:,}",
+            auc,
+            f"{neighbour.distance:.3f}",
+        )
+        rows.append([escape(cell) for cell in cells])
+    yield _table(["Nearest problems", "Targets", "Features", "Mean AUC", "Distance"], rows)
+
+
+def _ranking(ranking: Sequence[Ranked]) -> Iterator[str]:
+    if not (ran := [ranked for ranked in ranking if not ranked.failure]):
+        return
+    yield _tag("h2", "The detectors on this table")
+    yield _tag(
+        "p", "AUC is the chance that an outlier looks more suspect than a target. Blue: not to be told from the best."
+    )
+    yield _table(
+        ["Detector", "AUC", "95% interval", "From 0 to 1", f"Caught at {SHOWN_FALSE_ALARM:.0%} false alarms"],
+        (
+            [
+                escape(ranked.detector),
+                f"{ranked.auc:.3f}",
+                f"{ranked.low:.3f}–{ranked.high:.3f}",
+                interval_chart(ranked),
+                f"{ranked.caught(SHOWN_FALSE_ALARM):.0%}",
+            ]
+            for ranked in ran
+        ),
+    )
+    yield from (
+        _tag("p", f"{ranked.detector} failed. {ranked.failure}", "muted") for ranked in ranking if ranked.failure
+    )
+    yield f"<figure>{roc_chart(ran)}{_tag('figcaption', 'ROC curves of the first three, on held-out rows.')}</figure>"
+
+
+def _tag(tag: str, text: str, style: str = "") -> str:
+    attribute = f' class="{style}"' if style else ""
+    return f"<{tag}{attribute}>{escape(text)}</{tag}>"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """The cells of `rows` are HTML already."""
+    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>\n" for row in rows)
+    return f"<table>\n<tr>{''.join(_tag('th', name) for name in header)}</tr>\n{body}</table>"

@@ -1,0 +1,91 @@
+"""The advice for one problem, as it is shown and stored. It holds row numbers and column names, but no cell."""
+
+from dataclasses import asdict, dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+from occdash.arrays import Json
+
+ROC_RATES = (0.0, 0.001, 0.002, 0.005, *(step / 100 for step in (*range(1, 10), *range(10, 101, 5))))
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """A detector's AUC with its 95% interval, and whether it is `tied`: not to be told from the best.
+
+    `roc` is the share of outliers caught at each of ROC_RATES. A detector with a `failure` counts as AUC 0.5.
+    """
+
+    detector: str
+    auc: float
+    low: float
+    high: float
+    tied: bool
+    roc: tuple[float, ...]
+    failure: str | None = None
+
+    def caught(self, false_alarm: float) -> float:
+        return float(np.interp(false_alarm, ROC_RATES, self.roc))
+
+    @classmethod
+    def from_json(cls, document: Json) -> Self:
+        return cls(**{**document, "roc": tuple(document["roc"])})
+
+
+@dataclass(frozen=True)
+class Supervised:
+    """An ordinary classifier on the same folds. It is `better` if its lead over the best detector is beyond chance."""
+
+    classifier: str
+    auc: float
+    low: float
+    high: float
+    better: bool
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Literal["few-rows", "overlap", "inside", "easy", "supervised", "suspect-rows"]
+    text: str
+
+
+@dataclass(frozen=True)
+class SuspectRow:
+    """A target that `votes` of the `detectors` reject, and the column in which it is most unusual."""
+
+    row: int
+    votes: int
+    detectors: int
+    column: str
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Use `detector`. With too few outliers to measure it, the `basis` is the atlas and `ranking` is empty."""
+
+    detector: str
+    basis: Literal["cross-validation", "atlas"]
+    folds: Literal["shuffled", "time", "group"]
+    headline: str
+    reasons: tuple[str, ...]
+    ranking: tuple[Ranked, ...]
+    supervised: Supervised | None
+    findings: tuple[Finding, ...]
+    suspects: tuple[SuspectRow, ...]
+    warnings: tuple[str, ...]
+
+    def to_json(self) -> Json:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, document: Json) -> Self:
+        nested: Json = {
+            "reasons": tuple(document["reasons"]),
+            "ranking": tuple(map(Ranked.from_json, document["ranking"])),
+            "supervised": document["supervised"] and Supervised(**document["supervised"]),
+            "findings": tuple(Finding(**finding) for finding in document["findings"]),
+            "suspects": tuple(SuspectRow(**suspect) for suspect in document["suspects"]),
+            "warnings": tuple(document["warnings"]),
+        }
+        return cls(**document | nested)

@@ -1,0 +1,67 @@
+"""Several detectors as one."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from occdash.arrays import Floats
+from occdash.detectors.base import Detector, DetectorFailure, midpoint_quantile
+from occdash.detectors.registry import create
+from occdash.detectors.rows import Query, TrainingSet
+
+_FOLDS = 5
+
+
+def score_units(held_out: Floats) -> tuple[Floats, Floats]:
+    """The centre and the spread of each detector's scores, from held-out targets (detectors, rows).
+
+    Training scores would not do: in high dimension they are all alike, and unlike those of any new row.
+    """
+    centre = np.median(held_out, axis=1)
+    spread = np.abs(held_out - centre[:, None]).mean(axis=1)
+    return centre, np.where(spread > 1e-9 * np.abs(centre), spread, 1.0)
+
+
+@dataclass(kw_only=True, eq=False)
+class Ensemble(Detector):
+    """The mean of the members' standardised scores. Units and threshold come from cross-validation within `fit`."""
+
+    name: ClassVar[str] = "ensemble"
+    family: ClassVar[str] = "ensemble"
+    assumes: ClassVar[str] = (
+        "No single detector suits every table, but their mistakes differ. A row is suspect when the members, "
+        "each measured against its own scores for held-out targets, find it unusual on average."
+    )
+    min_rows: ClassVar[int] = 5
+
+    members: tuple[str, ...]
+
+    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+        parts = []
+        for held in np.array_split(rng.permutation(train.count), _FOLDS):
+            rest = TrainingSet(np.delete(train.rows, held, axis=0))
+            query = rest.query(train.rows[held])
+            parts.append([member.score(query) for member in self._fit_members(rest)])
+        self._held_out = np.hstack(parts)
+        self._centre, self._spread = score_units(self._held_out)
+        self._fitted = self._fit_members(train)
+
+    def _score(self, query: Query) -> Floats:
+        return self._combine(np.array([member.score(query) for member in self._fitted]))
+
+    def _threshold(self, train: TrainingSet) -> float:
+        return midpoint_quantile(self._combine(self._held_out), self.reject)
+
+    def _combine(self, scores: Floats) -> Floats:
+        combined: Floats = ((scores - self._centre[:, None]) / self._spread[:, None]).mean(axis=0)
+        return combined
+
+    def _fit_members(self, train: TrainingSet) -> list[Detector]:
+        fitted = []
+        for name in self.members:
+            try:
+                fitted.append(create(name, reject=self.reject, random_state=self.random_state).fit(train))
+            except DetectorFailure as failure:
+                raise DetectorFailure(f"Its member {name} failed: {failure}") from failure
+        return fitted
