@@ -47,6 +47,11 @@ class StoredJob:
     def kind(self) -> str:
         return self.folder.name.partition("-")[0]
 
+    @property
+    def output(self) -> Path:
+        """Where a job may leave a table that is too large for its result."""
+        return self.folder / "output.csv"
+
     def other_editions(self) -> list[Self]:
         """The jobs that asked the same of other builds of the atlas."""
         question = self.folder.name.rpartition("-")[0]
@@ -54,6 +59,9 @@ class StoredJob:
 
     def request(self) -> Json | None:
         return read_document(self.folder / "request.json")
+
+    def question(self) -> Json:
+        return dict((self.request() or {}).get("question", {}))
 
     def result(self) -> Json | None:
         return read_document(self.folder / "result.json")
@@ -66,7 +74,9 @@ class StoredJob:
         self.folder.parent.mkdir(exist_ok=True)
         self.folder.mkdir(exist_ok=True)
         write_document(self.folder / "request.json", request)
-        (self.folder / "outcome.json").unlink(missing_ok=True)
+        # The dot files are what a killed worker left half written.
+        for stale in [self.folder / "outcome.json", *self.folder.glob(".*")]:
+            stale.unlink(missing_ok=True)
 
     def save_result(self, result: Json) -> None:
         write_document(self.folder / "result.json", result)

@@ -18,6 +18,7 @@ from occdash.store.documents import read_document, replacing, write_document
 from occdash.store.jobs import JOB_NAME, StoredJob
 
 _UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
+_TABLE_FILE = re.compile(r"table-[0-9a-f]{16}")
 _SHARED = "shared"
 
 
@@ -47,6 +48,12 @@ class Upload:
     def path(self) -> Path:
         return self.folder / "table"
 
+    def table(self, file: str) -> Path:
+        """A further table that was kept with this upload."""
+        if not (_TABLE_FILE.fullmatch(file) and (self.folder / file).exists()):
+            raise InputError("That table is not stored with this upload.")
+        return self.folder / file
+
     def settings(self) -> Json | None:
         """How the uploader said that the file is to be read, or None until they have."""
         return read_document(self.folder / "settings.json")
@@ -70,16 +77,17 @@ class UploadStore:
 
     def add(self, content: IO[bytes], size: int, name: str, owner: str) -> Upload:
         with self._staging() as staging:
-            self.save_file(staging / "table", content, size)
+            self._save_file(staging / "table", content, size)
             record: Json = {"name": name, "owner": owner, "created": time.time()}
             write_document(staging / "upload.json", record)
             folder = staging.rename(self.root / f"u{secrets.token_hex(16)[:31]}")
         return Upload(folder, **record)
 
-    def save_file(self, path: Path, content: IO[bytes], size: int) -> None:
-        self.check_room(size)
-        with replacing(path) as file:
-            shutil.copyfileobj(content, file)
+    def add_table(self, upload: Upload, content: IO[bytes], size: int) -> str:
+        """Keep a further table with an upload, and return the name by which `Upload.table` finds it."""
+        file = f"table-{secrets.token_hex(8)}"
+        self._save_file(upload.folder / file, content, size)
+        return file
 
     def check_room(self, size: int = 0) -> None:
         if self.used_bytes() + size > self._quota_bytes:
@@ -124,6 +132,11 @@ class UploadStore:
         for folder in self.root.glob(".*"):
             if time.time() - folder.stat().st_mtime > older_than:
                 shutil.rmtree(folder, ignore_errors=True)
+
+    def _save_file(self, path: Path, content: IO[bytes], size: int) -> None:
+        self.check_room(size)
+        with replacing(path) as file:
+            shutil.copyfileobj(content, file)
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:

@@ -6,6 +6,7 @@ from dash import html
 
 from occdash.web.components import button, note
 from occdash.web.server.state import JobState
+from occdash.web.server.wording import without_flags
 
 REVISION = "jobs-revision"  # A store that changes whenever a job in the view has moved.
 
@@ -20,7 +21,7 @@ def job_status(job: JobState) -> html.Div:
         children = [html.Div([html.Span(job.summary), cancel], className="job-line"), html.Progress(**bar)]
     elif job.stopped:
         retry = _action("Try again", "retry") if job.id else None
-        children = [note(job.message, "error" if job.status == "failed" else "info"), retry]
+        children = [note(without_flags(job.message), "error" if job.status == "failed" else "info"), retry]
     marks: dict[str, Any] = {"data-job": job.id, "data-status": job.status}
     return html.Div(children, className="job", **marks)
 

@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException
 
 from occdash.errors import InputError
 from occdash.web.server import guards
-from occdash.web.server.routes import jobs, uploads
+from occdash.web.server.routes import jobs, results, uploads
 from occdash.web.server.routes.lookup import WORKSPACE
 from occdash.web.server.runner import QueueFullError
 from occdash.web.server.state import DISK_FULL, is_disk_full
@@ -28,7 +28,7 @@ def attach(app: Dash, workspace: Workspace) -> None:
         server.add_url_rule(path, "health", _health)
 
     api = Blueprint("api", __name__, url_prefix=f"{prefix}api", template_folder="templates")
-    for module in (uploads, jobs):
+    for module in (uploads, jobs, results):
         api.register_blueprint(module.routes)
     api.after_request(_never_stored)
     for kind in (InputError, HTTPException, OSError):

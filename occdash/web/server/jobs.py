@@ -32,8 +32,7 @@ class Jobs:
         return self._for_visitor(job, self._runner(job).submit(job, request, self._context))
 
     def retry(self, job: StoredJob) -> None:
-        if request := job.request():
-            self.start(job, request["question"])
+        self.start(job, job.question())
 
     def state(self, job: StoredJob) -> JobState | None:
         state = self._runner(job).state(job)

@@ -1,15 +1,21 @@
 """What a worker does for each kind of job. A task saves its result as it goes, and raises InputError to refuse."""
 
+import io
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from occdash.advice.advising import advise
+from occdash.advice.scoring import fit_scorer, write_scores
 from occdash.arrays import Json
 from occdash.atlas import placement
 from occdash.atlas.placement import Placement
 from occdash.atlas.sources import problem_of
 from occdash.atlas.trace import run_trace
 from occdash.data.preparation import Prepared
+from occdash.data.reading import Chunk, chunks_of, read_chunks
+from occdash.data.table import ReadOptions
+from occdash.store.documents import replacing
 from occdash.web.server.previewing import preview_upload
 from occdash.web.server.state import Progress
 from occdash.web.server.work import Work
@@ -31,7 +37,26 @@ def place_upload(work: Work) -> None:
         work.report(Progress(f"Cross-validating: fold {folds.done} of {folds.total}", 0.9 * folds.done / folds.total))
 
     final = placement.place(prepared.problem, work.atlas, plugins=work.plugins, on_progress=on_progress)
-    work.job.save_result(_placed(prepared, final, provisional=False))
+    result = _placed(prepared, final, provisional=False)
+    work.job.save_result(result)
+    work.report(Progress("Working out the advice", 0.9))
+    work.job.save_result(result | {"advice": advise(prepared, work.atlas, plugins=work.plugins).to_json()})
+
+
+def score_rows(work: Work) -> None:
+    asked, prepared = work.question, work.prepared()
+    chunks = chunks_of(prepared.unlabelled)
+    if asked["table"]:
+        chunks = read_chunks(
+            work.upload.table(asked["table"]["file"]), ReadOptions.from_json(asked["options"]), work.limits
+        )
+    work.report(Progress(f"Fitting and calibrating {asked['detector']}"))
+    scorer = fit_scorer(prepared, asked["detector"], work.atlas.protocol)
+    with replacing(work.job.output) as file:
+        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+        summary = write_scores(scorer, _reported(chunks, work), asked["false_alarm"], text)
+        text.detach()
+    work.job.save_result(summary.to_json())
 
 
 def trace_problem(work: Work) -> None:
@@ -48,14 +73,28 @@ def trace_problem(work: Work) -> None:
         work.report(Progress(f"{done} of {total} steps done", done / total))
 
 
+def _reported(chunks: Iterable[Chunk], work: Work) -> Iterator[Chunk]:
+    rows = 0
+    for chunk in chunks:
+        work.report(Progress(f"Scoring from row {rows + 1:,}"))
+        yield chunk
+        rows += len(chunk.table)
+
+
 def _placed(prepared: Prepared, placed: Placement, provisional: bool) -> Json:
     return {
         "placement": placed.to_json(),
         "provisional": provisional,
-        "warnings": [*placed.warnings, *prepared.warnings],
+        "warnings": prepared.warnings,
         "target_names": prepared.target_names,
         "outlier_names": prepared.outlier_names,
+        "unlabelled": len(prepared.unlabelled),
     }
 
 
-TASKS: dict[str, Callable[[Work], None]] = {"preview": preview_upload, "place": place_upload, "trace": trace_problem}
+TASKS: dict[str, Callable[[Work], None]] = {
+    "preview": preview_upload,
+    "place": place_upload,
+    "score": score_rows,
+    "trace": trace_problem,
+}

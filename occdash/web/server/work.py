@@ -43,7 +43,7 @@ class Work:
 
     @cached_property
     def question(self) -> Json:
-        return dict(_present(self.job.request())["question"])
+        return self.job.question()
 
     @cached_property
     def upload(self) -> Upload:

@@ -2,11 +2,12 @@
 
 import atexit
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 from occdash import paths
+from occdash.advice.results import Advice
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import SHIPPED_ATLASES, atlas_folder, load_atlas
@@ -18,24 +19,31 @@ from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload, UploadStore
 from occdash.web.server.jobs import Jobs
 from occdash.web.server.state import DISK_FULL, JobState, is_disk_full
+from occdash.web.server.visitor import owns
 
 _PLACED_AGAIN = "The atlas has been rebuilt since this table was uploaded, so it was placed again."
 
 
 @dataclass(frozen=True)
 class PlacedUpload:
-    """An upload on one atlas. While its job runs, `placement` is None at first and then `provisional`."""
+    """An upload on one atlas. While its job runs, `placement` is None at first and then `provisional`.
+
+    `warnings` are about the table, beside the placement's own. `owned` is true in the uploader's browser.
+    """
 
     id: str
     name: str
     job: JobState
+    owned: bool = False
     placement: Placement | None = None
     provisional: bool = False
     warnings: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     target_names: tuple[str, ...] = ()
     outlier_names: tuple[str, ...] = ()
-    advice: Json | None = None
+    unlabelled: int = 0
+    advice: Advice | None = None
+    settings: Json = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -122,20 +130,19 @@ class Workspace:
         job, question = self.job_on(atlas_name, upload.folder, "place")
         # In this order, so that a job seen as done is never seen with an earlier result.
         state, result = self._ensure(job, question), job.result()
-        notes = (_PLACED_AGAIN,) if any(earlier.result() for earlier in job.other_editions()) else ()
+        placed = PlacedUpload(upload.id, upload.name, state, owns(upload), settings=upload.settings() or {})
         if result is None or (result["provisional"] and not state.active):
-            return PlacedUpload(upload.id, upload.name, state)
-        return PlacedUpload(
-            upload.id,
-            upload.name,
-            state,
-            Placement.from_json(result["placement"]),
-            result["provisional"],
-            tuple(result["warnings"]),
-            notes,
-            tuple(result["target_names"]),
-            tuple(result["outlier_names"]),
-            result.get("advice"),
+            return placed
+        return replace(
+            placed,
+            placement=Placement.from_json(result["placement"]),
+            provisional=result["provisional"],
+            warnings=tuple(result["warnings"]),
+            notes=(_PLACED_AGAIN,) if any(earlier.result() for earlier in job.other_editions()) else (),
+            target_names=tuple(result["target_names"]),
+            outlier_names=tuple(result["outlier_names"]),
+            unlabelled=result["unlabelled"],
+            advice=Advice.from_json(result["advice"]) if "advice" in result else None,
         )
 
     def _trace_job(self, subject: str, vary: str, atlas_name: str) -> tuple[StoredJob, Json] | None:

@@ -6,7 +6,8 @@ from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
 from occdash.store.cache import cache_key
-from occdash.web.server.routes.lookup import UPLOADER_ONLY, stored_job, workspace
+from occdash.web.server.routes.lookup import UPLOADER_ONLY, atlas_name, stored_job, workspace
+from occdash.web.server.scorings import current_scoring
 from occdash.web.server.state import JobState
 
 routes = Blueprint("jobs", __name__)
@@ -42,9 +43,9 @@ def retry(job_id: str) -> ResponseReturnValue:
 
 
 def _asked_for() -> list[JobState]:
-    space, asked = workspace(), request.args.getlist
-    atlas = request.args.get("atlas") or next(iter(space.atlases))
+    space, atlas, asked = workspace(), atlas_name(), request.args.getlist
     uploads = [space.placed(upload_id, atlas) for upload_id in asked("upload")]
+    scorings = [current_scoring(space, placed.id) for placed in uploads if placed and placed.advice]
     traces = [space.trace(subject, vary, atlas) for subject, _, vary in (key.rpartition(":") for key in asked("trace"))]
     others = [space.jobs.state(job) for job in map(space.store.job, asked("job")) if job]
-    return [found.job for found in (*uploads, *traces) if found] + [state for state in others if state]
+    return [found.job for found in (*uploads, *scorings, *traces) if found] + [state for state in others if state]

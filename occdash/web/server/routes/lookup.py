@@ -1,9 +1,12 @@
 """From what a request names to the thing itself, or to a refusal."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
 from flask import abort, current_app, request
 
+from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
@@ -11,7 +14,6 @@ from occdash.web.server.visitor import owns
 from occdash.web.server.workspace import Workspace
 
 WORKSPACE = "occdash"
-NO_SUCH_UPLOAD = "There is no such upload. It may have been deleted."
 UPLOADER_ONLY = "Only the browser that uploaded this table can do that."
 
 
@@ -20,8 +22,12 @@ def workspace() -> Workspace:
     return found
 
 
+def atlas_name() -> str:
+    return request.args.get("atlas") or next(iter(workspace().atlases))
+
+
 def own_upload(upload_id: str) -> Upload:
-    upload = workspace().store.get(upload_id) or abort(404, NO_SUCH_UPLOAD)
+    upload = workspace().store.get(upload_id) or abort(404, "There is no such upload. It may have been deleted.")
     return upload if owns(upload) else abort(403, UPLOADER_ONLY)
 
 
@@ -33,6 +39,16 @@ def own_job(job_id: str, kind: str) -> StoredJob:
     job = stored_job(job_id)
     own_upload(job.holder.name)
     return job if job.kind == kind else abort(404, "There is no such job.")
+
+
+@contextmanager
+def sent_json() -> Iterator[Json]:
+    """The request's body. Whatever the block cannot make sense of is the sender's mistake."""
+    request.max_content_length = 2**20
+    try:
+        yield request.get_json(force=True)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        abort(400, f"These settings cannot be used: {error}")
 
 
 def sent_file() -> tuple[IO[bytes], int, str]:

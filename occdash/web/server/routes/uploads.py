@@ -3,7 +3,7 @@
 import io
 from typing import IO
 
-from flask import Blueprint, abort, render_template, request
+from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 
 from occdash.arrays import Json
@@ -12,11 +12,13 @@ from occdash.data.example import EXAMPLE_NAME, example_csv
 from occdash.data.table import ReadOptions, counted
 from occdash.limits import size_in_words
 from occdash.store.jobs import StoredJob
-from occdash.web.server.routes.lookup import own_job, own_upload, sent_file, workspace
+from occdash.web.server.routes.lookup import atlas_name, own_job, own_upload, sent_file, sent_json, workspace
 from occdash.web.server.visitor import visitor
+from occdash.web.server.wording import READ_CHOICES, without_flags
 
 routes = Blueprint("uploads", __name__)
 routes.add_app_template_filter(size_in_words)
+routes.add_app_template_filter(without_flags)
 routes.add_app_template_global(counted)
 
 
@@ -80,17 +82,17 @@ def preview(job_id: str) -> ResponseReturnValue:
     if state.active:
         return {"message": state.summary}, 202
     if state.stopped:
-        shown = {"error": state.message, "settings": (job.request() or {})["question"]}
+        shown = {"error": state.message, "settings": job.question()}
     else:
         shown = job.result() or {}
         jobs.computing.warm()
-    return render_template("preview.html", upload=own_upload(job.holder.name), **shown)
+    return render_template("preview.html", upload=own_upload(job.holder.name), read_choices=READ_CHOICES, **shown)
 
 
 @routes.post("/uploads/<upload_id>/place")
 def place(upload_id: str) -> ResponseReturnValue:
     space, upload, settings = workspace(), own_upload(upload_id), _sent_settings()
-    job, question = space.job_on(request.args.get("atlas") or next(iter(space.atlases)), upload.folder, "place")
+    job, question = space.job_on(atlas_name(), upload.folder, "place")
     space.jobs.computing.check_room()
     upload.confirm(settings)
     return {"job": space.jobs.start(job, question).id}
@@ -102,11 +104,8 @@ def _stored(content: IO[bytes], size: int, name: str) -> tuple[Json, int]:
 
 def _sent_settings() -> Json:
     """The request's `options` (ReadOptions) and `choices` (Choices), as JSON."""
-    request.max_content_length = 2**20
-    sent = request.get_json(force=True)
-    try:
+    with sent_json() as sent:
         settings = {"options": dict(sent.get("options", {})), "choices": dict(sent.get("choices", {}))}
-        hash((ReadOptions.from_json(settings["options"]), Choices.from_json(settings["choices"])))
-    except (AttributeError, TypeError, ValueError) as error:
-        abort(400, f"These settings cannot be used: {error}")
+        ReadOptions.from_json(settings["options"])
+        Choices.from_json(settings["choices"])
     return settings
