@@ -11,9 +11,14 @@ from occdash import detectors
 from occdash.errors import InputError
 
 if TYPE_CHECKING:
+    from occdash.advice.estimator import OutlierFlagger
+    from occdash.advice.evidence import Evidence
+    from occdash.advice.results import Advice
     from occdash.api.building import build
+    from occdash.api.evaluating import evaluate
     from occdash.api.exporting import Export, export
     from occdash.api.placing import Placed, place
+    from occdash.api.scoring import Scores, score, score_file
     from occdash.api.tracing import trace
     from occdash.atlas.atlas import Atlas
     from occdash.atlas.files import load_atlas
@@ -24,35 +29,49 @@ if TYPE_CHECKING:
     from occdash.web.server.serving import serve
 
 __all__ = [
+    "Advice",
     "Atlas",
+    "Evidence",
     "Export",
     "InputError",
+    "OutlierFlagger",
     "Placed",
     "ReadOptions",
+    "Scores",
     "Trace",
     "build",
     "detectors",
+    "evaluate",
     "export",
     "leaderboard",
     "load_atlas",
     "place",
     "read_table",
+    "score",
+    "score_file",
     "serve",
     "trace",
 ]
 
 _MODULES = {
+    "Advice": "advice.results",
     "Atlas": "atlas.atlas",
+    "Evidence": "advice.evidence",
     "Export": "api.exporting",
+    "OutlierFlagger": "advice.estimator",
     "Placed": "api.placing",
     "ReadOptions": "data.table",
+    "Scores": "api.scoring",
     "Trace": "atlas.trace",
     "build": "api.building",
+    "evaluate": "api.evaluating",
     "export": "api.exporting",
     "leaderboard": "atlas.summary",
     "load_atlas": "atlas.files",
     "place": "api.placing",
     "read_table": "data.reading",
+    "score": "api.scoring",
+    "score_file": "api.scoring",
     "serve": "web.server.serving",
     "trace": "api.tracing",
 }

@@ -1,16 +1,20 @@
-"""The commands. Each parses its arguments, calls the function of the same name, and prints the result."""
+"""The commands. Each calls the function of the same name, and prints the result."""
 
 import argparse
 import io
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import occdash
+from occdash.arguments import parse_arguments
 from occdash.errors import InputError
+
+if TYPE_CHECKING:
+    from occdash.atlas.placement import Progress
 
 Arguments = argparse.Namespace
 _COLUMNS = ("label", "target", "keep", "drop", "time", "group")
@@ -18,14 +22,11 @@ _READING = ("separator", "decimal", "header", "skip_rows", "encoding", "sheet")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
-        words.insert(0, "serve")
-    arguments = _parser().parse_args(words)
+    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, so that users' text stays as it is
+        sys.stdout.reconfigure(encoding="utf-8", newline="")  # on any system, users' text stays as it is
     try:
-        arguments.run(arguments)
+        _COMMANDS[arguments.command](arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -44,15 +45,29 @@ def _serve(arguments: Arguments) -> None:
 
 
 def _place(arguments: Arguments) -> None:
-    placed = occdash.place(_table(arguments, arguments.file), **_common(arguments))
-    print(placed)
+    placed = occdash.place(_table(arguments), on_progress=_show_progress, **_common(arguments))
+    for warning in placed.warnings:
+        _report(f"Warning: {warning}")
+    print(_json(placed.to_json()) if arguments.json else placed)
+    if arguments.report:
+        arguments.report.write_text(placed.to_html(), encoding="utf-8")
+
+
+def _score(arguments: Arguments) -> None:
+    options = occdash.ReadOptions(**{name: getattr(arguments, f"new_{name}") for name in _READING})
+    settings = _pick(arguments, "detector", "false_alarm") | _common(arguments)
+    summary = occdash.score_file(
+        _table(arguments), arguments.new, sys.stdout, options=options, report=_report, **settings
+    )
+    _report(summary.headline)
 
 
 def _trace(arguments: Arguments) -> None:
     from occdash.api.tracing import trace_as_json, trace_as_text
 
-    table = _table(arguments, arguments.file)
-    trace = occdash.trace(table, arguments.vary, values=arguments.values, report=_report, **_common(arguments))
+    trace = occdash.trace(
+        _table(arguments), arguments.vary, values=arguments.values, report=_report, **_common(arguments)
+    )
     print(_json(trace_as_json(trace)) if arguments.json else trace_as_text(trace))
 
 
@@ -74,91 +89,29 @@ def _build(arguments: Arguments) -> None:
     print(atlas_as_text(occdash.build(**settings, options=options, report=_report)))
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="occdash", description="A map of one-class datasets.", allow_abbrev=False)
-    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+def _evaluate(arguments: Arguments) -> None:
+    from occdash.advice.evidence import evidence_markdown
 
-    def command(run: Callable[[Arguments], None], summary: str, *groups: Callable[[Any], None]) -> Any:
-        added = commands.add_parser(run.__name__[1:], help=summary, description=summary, allow_abbrev=False)
-        added.set_defaults(run=run)
-        for add_group in groups:
-            add_group(added)
-        return added.add_argument
-
-    add = command(_serve, "Run the dashboard. Plain `occdash` does the same.", _atlas, _plugin, _data_dir)
-    add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
-    add("--port", type=int, default=8050, help="0 takes any free port (default: %(default)s)")
-    add("--prefix", default="/", help="the path under which a reverse proxy serves the page")
-
-    add = command(_place, "See where a table lands, and which detector to use.", _file, _atlas, _fitting, _as_json)
-    add("--report", type=Path, metavar="FILE.html", help="also write a self-contained report")
-
-    add = command(_trace, "Follow a table across the map as it changes.", _file, _atlas, _fitting, _as_json)
-    add("--vary", required=True, choices=("sample-size", "mean-shift", "label-flip", "features"))
-    add("--values", type=float, nargs="+", metavar="N", help="the steps, in place of the usual ones")
-
-    add = command(_export, "Print an atlas's problems, positions and AUCs as CSV.", _atlas, _as_json)
-    add("--map", choices=("all-rows", "targets-only"), help="default: all-rows")
-
-    add = command(_build, "Build an atlas. A build that was stopped resumes.", _table_options, _data_dir, _fitting)
-    add("source", metavar="paper|wide|FOLDER", help="the paper's problems, the whole catalogue, or your own tables")
-    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the atlas")
-    add("--each-class", action="store_true", help="make every class of each of your tables the target in turn")
-    add("--scheduler", metavar="ADDRESS", help="run on this dask.distributed cluster")
-    return parser
+    evidence = occdash.evaluate(**_pick(arguments, "atlas", "data_dir", "save"), report=_report)
+    print(_json(evidence.to_json()) if arguments.json else evidence_markdown(evidence).rstrip())
 
 
-def _file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, Parquet, ARFF, .mat or .npz")
-    _table_options(parser)
+def _credits(arguments: Arguments) -> None:
+    from occdash.data.catalogue.credits import credits_markdown
+
+    print(credits_markdown().rstrip())
 
 
-def _table_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("columns").add_argument
-    add("--label", metavar="COLUMN", help="the column of classes; without it, every row is a target")
-    add("--target", action="append", metavar="VALUE", help="the class of the normal rows; may be repeated")
-    add("--keep", action="append", metavar="COLUMN", help="use a column that would be left out; may be repeated")
-    add("--drop", action="append", metavar="COLUMN", help="leave out a column; may be repeated")
-    add("--time", metavar="COLUMN", help="hold out stretches of time, for advice and calibration")
-    add("--group", metavar="COLUMN", help="hold out whole groups, for advice and calibration")
-    add = parser.add_argument_group("reading (detected unless given)").add_argument
-    add("--separator", help="a character, or comma, semicolon, tab, bar, spaces or aligned")
-    add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
-    add("--header", action=argparse.BooleanOptionalAction, help="whether the first row names the columns")
-    add("--skip-rows", type=int, metavar="N", help="the lines above the table")
-    add("--encoding", help="such as utf-8 or cp1252")
-    add("--sheet", help="the sheet of a workbook")
-
-
-def _atlas(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--atlas", metavar="A", help="wide (the default), paper, or the folder of your own")
-
-
-def _plugin(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--plugin", metavar="MODULE", help="import this module, and use the estimators in its DETECTORS"
-    )
-
-
-def _fitting(parser: argparse.ArgumentParser) -> None:
-    _plugin(parser)
-    parser.add_argument("--jobs", type=_positive, metavar="N", help="worker processes (default: one for each core)")
-
-
-def _data_dir(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--data-dir", type=Path, metavar="DIR", help="the atlas's tables; the catalogue's can be downloaded"
-    )
-
-
-def _as_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print JSON")
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number from 1, not {text!r}")
-    return int(text)
+_COMMANDS = {
+    "serve": _serve,
+    "place": _place,
+    "score": _score,
+    "trace": _trace,
+    "export": _export,
+    "build": _build,
+    "evaluate": _evaluate,
+    "credits": _credits,
+}
 
 
 def _pick(arguments: Arguments, *names: str) -> dict[str, Any]:
@@ -170,8 +123,8 @@ def _common(arguments: Arguments) -> dict[str, Any]:
     return _pick(arguments, *_COLUMNS, "atlas", "jobs") | {"plugins": _plugins(arguments)}
 
 
-def _table(arguments: Arguments, path: Path) -> Any:
-    return occdash.read_table(path, occdash.ReadOptions(**_pick(arguments, *_READING)))
+def _table(arguments: Arguments) -> Any:
+    return occdash.read_table(arguments.file, occdash.ReadOptions(**_pick(arguments, *_READING)))
 
 
 def _plugins(arguments: Arguments) -> Any:
@@ -189,3 +142,9 @@ def _json(data: object) -> str:
 
 def _report(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
+
+
+def _show_progress(progress: "Progress") -> None:
+    if sys.stderr.isatty():
+        line = f"Fold {progress.done} of {progress.total}" if progress.done < progress.total else ""
+        print(f"{line:20}", end="\r", file=sys.stderr, flush=True)

@@ -12,8 +12,9 @@ import numpy as np
 from occdash.atlas.profile import Profile
 from occdash.data.problem import Problem
 from occdash.detectors.base import Detector
-from occdash.detectors.plugin import Plugin, Plugins
+from occdash.detectors.plugin import Plugin, Plugins, describe
 from occdash.detectors.registry import REVISION, create, is_built_in
+from occdash.errors import InputError
 from occdash.method.folds import Fold, make_folds
 from occdash.method.protocol import Protocol
 from occdash.method.validation import HeldOut, Verdicts, cross_validate
@@ -49,6 +50,8 @@ class Validation:
                 detector = create(spec.name, reject=protocol.reject, random_state=protocol.seed, **spec.params)
                 validation.missing[spec.name] = detector
             elif plugins and spec.name in plugins:
+                if describe(spec.name, plugins[spec.name]) != spec.params:
+                    raise InputError(f"The plugin {spec.name} differs from the one in the atlas: {spec.params}.")
                 detector = Plugin(plugins[spec.name], reject=protocol.reject, random_state=protocol.seed)
                 validation.missing[spec.name] = detector
             else:

@@ -1,7 +1,7 @@
 """What all detectors have in common: one direction of score, and one rule for the threshold."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import ClassVar, Self
 
 import numpy as np
@@ -32,10 +32,9 @@ class Detector(ABC):
     random_state: int | None = 0
 
     def fit(self, train: TrainingSet) -> Self:
-        if not 0 < self.reject < 1:
-            raise InputError(f"reject must lie between 0 and 1, not {self.reject}.")
+        self._check_parameters()
         if train.count < self.min_rows:
-            raise DetectorFailure(f"Needs at least {self.min_rows} training rows, and has {train.count} (n_samples).")
+            raise DetectorFailure(f"Needs at least {self.min_rows} training rows, and has {train.count}.")
         with np.errstate(all="ignore"):  # whatever goes wrong shows in the result, which is checked
             self._fit(train, np.random.default_rng(self.random_state))
             self.threshold = float(self._threshold(train))
@@ -50,6 +49,14 @@ class Detector(ABC):
         if not np.isfinite(scores).all():
             raise DetectorFailure("Some scores are not finite.")
         return scores
+
+    def _check_parameters(self) -> None:
+        if not 0 < self.reject < 1:
+            raise InputError(f"reject must lie between 0 and 1, not {self.reject}.")
+        for field in fields(self):  # every other number is a width, a count or a share
+            value = getattr(self, field.name)
+            if field.name != "random_state" and isinstance(value, int | float) and not value > 0:
+                raise InputError(f"{field.name} must be above 0, not {value}.")
 
     @abstractmethod
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None: ...

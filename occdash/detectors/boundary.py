@@ -11,7 +11,7 @@ from occdash.detectors.rows import Query, TrainingSet
 from occdash.detectors.solvers.minimax import minimise_worst
 from occdash.detectors.solvers.quadratic import minimise_on_simplex
 
-_ON_BOUNDARY = 1e-7  # a copy of a row that defines the boundary is accepted, whatever the rounding
+_ON_BOUNDARY = 1e-6  # a copy of a row that defines the boundary is accepted, whatever the rounding
 
 
 @dataclass(kw_only=True, eq=False)
@@ -133,7 +133,7 @@ class L1Ball(Detector):
         varying = np.flatnonzero(train.centred.var(axis=0, ddof=1) > 1e-9)
         if not len(varying):
             raise DetectorFailure("Every feature is constant.")
-        weights, _ = minimise_worst(np.abs(train.centred[:, varying]), 1.0)
+        weights, _ = minimise_worst(np.abs(train.centred[:, varying]), 1.0, tolerance=1e-5)
         self.used, self.weights = varying[weights > 0], weights[weights > 0]
 
     def _score(self, query: Query) -> Floats:

@@ -1,6 +1,5 @@
 """Any detector as a scikit-learn estimator."""
 
-from dataclasses import asdict
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +8,7 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from occdash.arrays import Floats, Ints
-from occdash.detectors.registry import create
+from occdash.detectors.registry import create, default_parameters
 from occdash.detectors.rows import TrainingSet
 
 _CELLS = 2**22  # in the distances of the rows that are scored at once
@@ -23,14 +22,14 @@ class OneClassEstimator(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         self._params = params
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        defaults = {key: value for key, value in asdict(create(self.name)).items() if key != "members"}
-        return {"name": self.name, **defaults, **self._params}
+        return {"name": self.name, **default_parameters(str(self.name)), **self._params}
 
     def set_params(self, **params: Any) -> Self:
-        if (name := params.pop("name", self.name)) != self.name:
-            self.name, self._params = name, {}
-        self._params = self._params | params
-        create(self.name, **self._params)
+        self.name = params.pop("name", self.name)
+        # A parameter of the former detector goes with it.
+        self._params = {
+            key: value for key, value in self._params.items() if key in default_parameters(str(self.name))
+        } | params
         return self
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:

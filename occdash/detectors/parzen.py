@@ -1,6 +1,6 @@
 """Kernel density models, with widths that maximise the leave-one-out likelihood.
 
-Duplicates would drive a width to zero, so it has a floor: a third of the usual gap between distinct values.
+Duplicates would drive a width to zero, so it has a floor: half the usual gap between distinct values.
 """
 
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from occdash.detectors.base import Detector
 from occdash.detectors.logspace import floored_exp, log_weighted_sum
 from occdash.detectors.rows import Query, TrainingSet
 
-_FLOOR = 1 / 3
+_FLOOR = 0.5
 _LOG_ROOT_TAU = float(np.log(2 * np.pi) / 2)
 
 

@@ -42,18 +42,19 @@ def is_built_in(name: str) -> bool:
     return all(member in DETECTORS for member in name.split("+"))
 
 
+def default_parameters(name: str) -> dict[str, Any]:
+    """An ensemble takes only those that all detectors have."""
+    return {field.name: field.default for field in fields(DETECTORS.get(name, Detector))}
+
+
 def create(name: str, **params: Any) -> Detector:
     """An unfitted detector. Names joined by "+" make an ensemble."""
     if not is_built_in(name):
         raise InputError(f"There is no detector {name!r}. Choose from: {', '.join(DETECTORS)}; or join some with +.")
-    if "+" in name:
-        from occdash.detectors.ensemble import Ensemble  # which creates its members here
-
-        kind: type[Detector] = Ensemble
-        params = params | {"members": tuple(name.split("+"))}
-    else:
-        kind = DETECTORS[name]
-    known = [field.name for field in fields(kind)]
-    if unknown := set(params) - set(known):
+    if unknown := set(params) - set(known := default_parameters(name)):
         raise InputError(f"{name} has no parameter {min(unknown)!r}. It takes: {', '.join(known)}.")
-    return kind(**params)
+    if name in DETECTORS:
+        return DETECTORS[name](**params)
+    from occdash.detectors.ensemble import Ensemble  # which creates its members here
+
+    return Ensemble(members=tuple(name.split("+")), **params)

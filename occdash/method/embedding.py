@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from occdash.arrays import Floats
+from occdash.detectors.rows import row_squares
 
 _BLOCK = 256  # rows of G handled at once, so that no second matrix of its size is needed
 _MAX_STEPS = 1000
@@ -71,16 +72,31 @@ def place_point(points: Floats, distances: Floats) -> tuple[Floats, float]:
     dims, reach = points.shape[1], distances.min()
     lines = np.linspace(points.min(axis=0) - reach, points.max(axis=0) + reach, _GRID_SIDE[dims])
     grid = np.stack(np.meshgrid(*lines.T), axis=-1).reshape(-1, dims)
-    best_nodes = ((_gaps(grid, points) - distances) ** 2).sum(axis=1).argsort()[:_STARTS]
+    best_nodes = _errors(grid, points, distances).argsort()[:_STARTS]
     tries = np.concatenate([grid[best_nodes], points[distances.argsort()[:_STARTS]]])
-    centre = points.mean(axis=0)
     for _ in range(_MAX_STEPS):
-        step = 1.9 * (centre + _pull(tries, points, distances, _gaps(tries, points)) - tries)
-        tries += step
-        if np.abs(step).max() <= 1e-6 * distances.mean():
+        tries, before = _descend(tries, points, distances), tries
+        if np.abs(tries - before).max() <= 1e-7 * distances.mean():
             break
-    errors = ((_gaps(tries, points) - distances) ** 2).sum(axis=1)
+    errors = _errors(tries, points, distances)
     return tries[errors.argmin()], _relative(errors.min(), distances)
+
+
+def _descend(tries: Floats, points: Floats, distances: Floats) -> Floats:
+    """The better of two steps: majorisation always goes down, and Newton's is far quicker along a valley."""
+    offsets = tries[:, None] - points
+    gaps = np.maximum(_gaps(tries, points), 1e-12)
+    ratios = distances / gaps
+    gradients = np.einsum("tp,tpd->td", 1 - ratios, offsets)
+    hessians = (offsets * (ratios / gaps**2)[..., None]).mT @ offsets
+    hessians += (1 - ratios).sum(axis=1)[:, None, None] * np.eye(points.shape[1])
+    safe = tries - gradients / len(points)
+    newton = tries - (np.linalg.pinv(hessians, hermitian=True) @ gradients[..., None])[..., 0]
+    return np.where((_errors(newton, points, distances) < _errors(safe, points, distances))[:, None], newton, safe)
+
+
+def _errors(tries: Floats, points: Floats, distances: Floats) -> Floats:
+    return row_squares(_gaps(tries, points) - distances)
 
 
 def _classical(distances: Floats, dims: int) -> Floats:
@@ -104,16 +120,11 @@ def _guttman_step(points: Floats, distances: Floats) -> tuple[Floats, float]:
     for start in range(0, len(points), _BLOCK):
         block = slice(start, start + _BLOCK)
         gaps = _gaps(points[block], points)
-        moved[block] = _pull(points[block], points, distances[block], gaps)
+        ratios = np.divide(distances[block], gaps, out=np.zeros_like(gaps), where=gaps > 0)
+        moved[block] = (ratios.sum(axis=1, keepdims=True) * points[block] - ratios @ points) / len(points)
         gaps -= distances[block]
         error += float(np.vdot(gaps, gaps))
     return moved, error
-
-
-def _pull(movers: Floats, points: Floats, distances: Floats, gaps: Floats) -> Floats:
-    ratios = np.divide(distances, gaps, out=np.zeros_like(gaps), where=gaps > 0)
-    pull: Floats = (ratios.sum(axis=1, keepdims=True) * movers - ratios @ points) / len(points)
-    return pull
 
 
 def _gaps(first: Floats, second: Floats) -> Floats:

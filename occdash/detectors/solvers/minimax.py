@@ -6,40 +6,71 @@ from occdash.arrays import Floats, Ints
 from occdash.detectors.base import DetectorFailure
 
 _TOLERANCE = 1e-9
+_SMALLEST_PIVOT = 1e-7
 
 
-def minimise_worst(costs: Floats, cap: float) -> tuple[Floats, float]:
+def minimise_worst(costs: Floats, cap: float, tolerance: float = 1e-8) -> tuple[Floats, float]:
     """The column weights w (at least 0, summing to 1) and radius r that minimise r + cap * sum(max(costs @ w - r, 0)).
 
-    With `cap` 1 that is the largest row of costs @ w; the costs must not be negative. This runs the dual simplex
-    method on the dual program: maximise v, with p @ costs - v = s >= 0, sum(p) = 1 and 0 <= p <= cap. It starts from
-    the best single column and brings in about one column a pivot, so it is quick when few are needed.
+    With `cap` 1 that is the largest row of costs @ w. The costs must not be negative. The result is certified to lie
+    within `tolerance` of the optimum, as a share of what the best single column gives.
+    """
+    cap = min(cap, 1.0)
+    worst_alone = np.sort(costs, axis=0)[::-1].T @ (1 - cap * np.arange(len(costs))).clip(0, cap)
+    unit = float(worst_alone.min()) or 1.0
+    costs = costs / unit
+    weights, radius, lower_bound = _dual_simplex(costs, cap, int(worst_alone.argmin()))
+    # Where nearly all costs are equal, as with a very narrow kernel, rounding can lead the quick method astray.
+    if not abs(radius + cap * (costs @ weights - radius).clip(min=0).sum() - lower_bound) <= tolerance:
+        weights, radius = _highs(costs, cap)
+    return weights, radius * unit
+
+
+def _highs(costs: Floats, cap: float) -> tuple[Floats, float]:
+    from scipy import optimize, sparse
+
+    (rows, columns), usual = costs.shape, costs.max()  # less their largest value, such costs are sparse
+    result = optimize.linprog(
+        np.concatenate([np.zeros(columns), [1], np.full(rows, cap)]),
+        A_ub=sparse.hstack([sparse.csc_array(costs - usual), -np.ones((rows, 1)), -sparse.eye_array(rows)]),
+        b_ub=np.zeros(rows),
+        A_eq=[np.arange(columns + 1 + rows) < columns],
+        b_eq=[1],
+        bounds=[(0, None)] * columns + [(None, None)] + [(0, None)] * rows,
+    )
+    if not result.success:
+        raise DetectorFailure(f"Its linear program was not solved: {result.message}")
+    return result.x[:columns].clip(min=0), float(result.x[columns] + usual)
+
+
+def _dual_simplex(costs: Floats, cap: float, best: int) -> tuple[Floats, float, float]:
+    """Weights, radius and a lower bound on the optimum, which is NaN if the method got stuck.
+
+    It works on the dual program: maximise v, with p @ costs - v = s >= 0, sum(p) = 1 and 0 <= p <= cap. It starts
+    from the `best` single column and brings in about one column a pivot, so it is quick when few are needed.
     """
     rows, columns = costs.shape
-    cap = min(cap, 1.0)
-    worst_alone = np.sort(costs, axis=0)[::-1].T @ (1 - cap * np.arange(rows)).clip(0, cap)
-    best = int(worst_alone.argmin())
-    unit = worst_alone[best] or 1.0
-
     # The variables are numbered p, then s, then sum(p). The table gives the basic ones in terms of the others.
     low = np.concatenate([np.zeros(rows + columns), [1.0]])
     high = np.concatenate([np.full(rows, cap), np.full(columns, np.inf), [1.0]])
     basic, nonbasic = np.arange(rows, rows + columns + 1), np.append(np.arange(rows), rows + best)
     start = np.ones((columns + 1, rows + 1))
-    start[:-1, :-1], start[-1, -1] = (costs.T - costs[:, best]) / unit, 0
-    start[best] = 0  # that column's s is not basic
-    gains = np.append(costs[:, best] / unit, -1.0)
+    start[:-1, :-1], start[-1, -1] = costs.T - costs[:, best], 0
+    gains = np.append(costs[:, best], -1.0)
     values = np.append(np.full(rows, cap), 0.0)
     table, basic_values, norms = _Table(start), start @ values, np.ones(columns + 1)
     basic_low, basic_high = low[basic], high[basic]
     ranges, freedom = high[nonbasic] - low[nonbasic], np.append(np.full(rows, -1.0), 1.0)
 
     leaving = columns  # sum(p) is far too large at the start
-    for _ in range(20 * (rows + columns)):
+    for _ in range(10 * (rows + columns)):
         bound = min(max(basic_values[leaving], basic_low[leaving]), basic_high[leaving])
         row = table.row(leaving)
-        losses = np.maximum(-gains * freedom, 0)
-        entering, flipped = _ratio_test(row * freedom, losses, ranges, bound - basic_values[leaving])
+        needed, losses = bound - basic_values[leaving], np.maximum(-gains * freedom, 0)
+        effects = row * freedom if needed >= 0 else -row * freedom
+        if not len(useful := (effects > _SMALLEST_PIVOT).nonzero()[0]):
+            break
+        entering, flipped = _ratio_test(useful, effects, losses, ranges, abs(needed))
         gains[entering] = -losses[entering] * freedom[entering]  # a gain of the wrong sign is rounding
         if len(flipped):
             basic_values += table.times(flipped, freedom[flipped] * ranges[flipped])
@@ -69,22 +100,18 @@ def minimise_worst(costs: Floats, cap: float) -> tuple[Floats, float]:
         excess[excess <= _TOLERANCE] = 0
         leaving = int((excess * excess / norms).argmax())
         if not excess[leaving]:
-            prices = np.zeros(len(low))
-            prices[nonbasic] = gains
-            weights = (-prices[rows:-1]).clip(min=0)
-            return weights / weights.sum(), float(prices[-1] * unit)
-    raise DetectorFailure("Its linear program did not converge.")
+            prices, solution = np.zeros((2, len(low)))
+            prices[nonbasic], solution[nonbasic], solution[basic] = gains, values, basic_values
+            weights, shares = (-prices[rows:-1]).clip(min=0), solution[:rows].clip(0, cap)
+            return weights / weights.sum(), float(prices[-1]), float((shares @ costs).min() / shares.sum())
+    return np.zeros(columns), 0.0, np.nan
 
 
-def _ratio_test(effects: Floats, losses: Floats, ranges: Floats, needed: float) -> tuple[int, Ints]:
+def _ratio_test(useful: Ints, effects: Floats, losses: Floats, ranges: Floats, needed: float) -> tuple[int, Ints]:
     """The variable to enter, and the cheaper ones that move to their other bound without supplying what is needed."""
-    effects = effects if needed >= 0 else -effects
-    useful = (effects > _TOLERANCE).nonzero()[0]
-    if not len(useful):
-        raise DetectorFailure("Its linear program is too ill-conditioned.")
     useful = useful[(losses[useful] / effects[useful]).argsort(kind="stable")]
     effects, losses = effects[useful], losses[useful]
-    enough = min(int((effects * ranges[useful]).cumsum().searchsorted(abs(needed))), len(useful) - 1)
+    enough = min(int((effects * ranges[useful]).cumsum().searchsorted(needed)), len(useful) - 1)
     # Harris's rule: of the candidates that are as cheap within the tolerance, the largest pivot is the safest.
     effects, losses = effects[enough:], losses[enough:]
     affordable = losses <= ((losses + _TOLERANCE) / effects).min() * effects
