@@ -155,7 +155,10 @@
     const { data, layout } = structuredClone({ data: plot().data, layout: plot().layout });
     const { legend, categories, background } = layout.meta;
     const type = is3d() ? "scatter3d" : "scatter";
-    for (const trace of data) Object.assign(trace, { type, showlegend: trace.name === "missing" && trace.x.length > 0 });
+    for (const trace of data) {
+      if (trace.type === "scattergl") trace.type = type;
+      trace.showlegend = trace.name === "missing" && trace.x.length > 0;
+    }
     data.find((trace) => trace.name === "missing").name = layout.meta.missing;
     data.find((trace) => trace.name === "problems").marker.showscale = !categories.length;
     for (const [name, color] of categories) {

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from typing import Self
 
+import numpy as np
+
 from occdash.arrays import Bools, Floats, Json
 from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Neighbour
-from occdash.atlas.placement import Position
 from occdash.atlas.profile import Profile
 from occdash.atlas.summary import directions
-from occdash.atlas.trace import shipped_traces
+from occdash.atlas.trace import Step, shipped_traces
 from occdash.method.embedding import Plane
 from occdash.web.columns import Columns, columns_of
 from occdash.web.filters import matching
@@ -107,8 +108,30 @@ class Scene:
         position = self.position(subject_id, self.view.dims)
         return position and tuple(position[axis] for axis in self.axes)
 
-    def project(self, position: Position) -> Point:
-        return tuple((position.xy if self.view.dims == 2 else position.xyz)[axis] for axis in self.axes)
+    def path(self, trace_name: str) -> list[tuple[Step, Point]]:
+        """The steps of a trace that lie on this map, and where they are drawn."""
+        running = self.traces[trace_name]
+        steps = running.trace.steps if running and running.trace else ()
+        return [
+            (step, tuple((position.xy if self.view.dims == 2 else position.xyz)[axis] for axis in self.axes))
+            for step in steps
+            if (position := step.positions.get(self.map.name))
+        ]
+
+    @cached_property
+    def extent(self) -> Floats:
+        """The lowest and the highest corner of a box round everything that is drawn, with a margin."""
+        uploads = [point for name in self.uploads if (point := self.point(name))]
+        steps = [point for name in self.traces for _, point in self.path(name)]
+        points = np.vstack([self.points, *uploads, *steps])
+        margin = 0.07 * (np.ptp(points, axis=0).max() or 1)
+        return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin]).round(5)
+
+    @property
+    def home_eye(self) -> Point:
+        """The 3D map is first seen from the side on which its left and right are those of the 2D map."""
+        side = 1 if self.map.xy[:, 0] @ self.map.xyz[:, 0] >= 0 else -1
+        return 0.6 * side, -1.45 * side, 0.7
 
     def neighbours(self, subject: Subject) -> tuple[Neighbour, ...]:
         if self.map.name not in subject.profile.maps:

@@ -10,7 +10,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from waitress import create_server
 
-from occdash.atlas.files import save_atlas
 from occdash.web.app import create_app
 
 PATIENCE_MS = 60_000
@@ -34,13 +33,11 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def site(browser, small_atlas, tmp_path_factory):
+def site(browser, small_atlas_folder, tmp_path_factory):
     """The dashboard under a path prefix, with the small atlas as its default."""
-    folder = tmp_path_factory.mktemp("site")
-    save_atlas(small_atlas, folder / "atlas")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OCCDASH_HOME", str(folder / "home"))
-        app = create_app(folder / "atlas", prefix="/tools/occdash/")
+        patch.setenv("OCCDASH_HOME", str(tmp_path_factory.mktemp("site")))
+        app = create_app(small_atlas_folder, prefix="/tools/occdash/")
     server = create_server(app.server, host="127.0.0.1", port=0, threads=8)
     threading.Thread(target=server.run, daemon=True).start()
     return Site(f"http://127.0.0.1:{server.effective_port}/tools/occdash/")

@@ -1,59 +1,110 @@
-"""Naming as many points as there is room for."""
+"""Text on the map: where it goes, and naming as many points as there is room for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
 from occdash.arrays import Floats, Json
 from occdash.web import wording
-from occdash.web.figures.base import plain
+from occdash.web.figures.base import CLEAR, plain
 from occdash.web.figures.canvas import Canvas
-from occdash.web.scene import Scene
+from occdash.web.scene import Point, Scene
 
-DEFAULT_EYE = (0.75, -1.35, 0.7)
-_LETTER, _LINE, _SPACE = 5.8, 22, 16  # pixels
+_LETTER, _LINE, _SPACE = 6.2, 20, 14  # pixels
+
+Side = Literal["left", "center", "right"]
 
 
-def labels(scene: Scene, canvas: Canvas, extent: Floats) -> Json:
-    """Zooming in makes room for more. `extent` holds the lowest and the highest corner of the whole map."""
-    rows = _with_room(scene, canvas, extent) if scene.view.labels else []
+@dataclass(frozen=True)
+class Tag:
+    """Text that is always shown: above its point or `below` it, and to its `side` if there is room there."""
+
+    text: str
+    point: Point
+    side: Side = "center"
+    below: bool = False
+
+
+def tags(name: str, shown: Sequence[Tag], scene: Scene, canvas: Canvas, colour: str, clearance: int) -> Json:
+    """`clearance` is the width in pixels of the mark that the text must stay clear of."""
+    places = [f"{'bottom' if tag.below else 'top'} {_side(tag, scene, canvas)}" for tag in shown]
+    return canvas.trace(
+        name,
+        [tag.point for tag in shown],
+        mode="markers+text",
+        marker={"size": canvas.size(clearance), "color": CLEAR},
+        text=[plain(tag.text) for tag in shown],
+        textposition="top center" if canvas.solid or not shown else places,
+        textfont={"size": 12, "color": colour, "weight": 600},
+    )
+
+
+def labels(scene: Scene, canvas: Canvas, taken: Sequence[Tag]) -> Json:
+    """The problems' names, where they cover neither each other nor a tag. Zooming in makes room for more."""
+    rows = _with_room(scene, canvas, taken) if scene.view.labels else []
     return canvas.trace(
         "labels",
         scene.points[rows].tolist(),
-        mode="text",
+        mode="markers+text",
+        marker={"size": canvas.size(6), "color": CLEAR},
         text=[plain(_label(scene, row)) for row in rows],
         textposition="top center",
-        textfont={"size": 10.5, "color": canvas.theme.ink},
+        textfont={"size": 11, "color": canvas.theme.ink},
     )
 
 
 def _label(scene: Scene, row: int) -> str:
-    return wording.shortened(scene.map.entries[row].name, 28)
+    """The end of a name is kept, because it tells the classes of one table apart."""
+    table, comma, target = scene.map.entries[row].name.rpartition(", ")
+    return wording.shortened(table, 20) + comma + wording.shortened(target, 16 if table else 30)
 
 
-def _with_room(scene: Scene, canvas: Canvas, extent: Floats) -> list[int]:
-    pixels = _on_screen(scene, canvas, extent)
-    entries = scene.map.entries
+def _side(tag: Tag, scene: Scene, canvas: Canvas) -> Side:
+    across, width = _on_screen(np.array(tag.point), scene, canvas)[0], _LETTER * len(tag.text) + _SPACE
+    inward: Side = "left" if across > 0 else "right"
+    for side in (tag.side, "center"):
+        if abs(across + _shift(side, width)) + width / 2 < canvas.width / 2:
+            return side
+    return inward
+
+
+def _shift(side: str, width: float) -> float:
+    return {"left": -width / 2, "center": 0, "right": width / 2}[side]
+
+
+def _with_room(scene: Scene, canvas: Canvas, taken: Sequence[Tag]) -> list[int]:
+    entries, pixels = scene.map.entries, _on_screen(scene.points, scene, canvas)
     widths = np.array([_LETTER * len(_label(scene, row)) + _SPACE for row in range(len(entries))])
     free = scene.matches & (np.abs(pixels[:, 0]) + widths / 2 < canvas.width / 2)
-    free &= np.abs(pixels[:, 1]) < canvas.height / 2
-    free &= [entry.id not in scene.view.select or len(scene.view.select) > 2 for entry in entries]
+    free &= np.abs(pixels[:, 1]) + _LINE < canvas.height / 2
+
+    def occupy(middle: Floats, width: float, height: float) -> None:
+        apart = np.abs(pixels - middle)
+        free[(apart[:, 0] < (widths + width) / 2) & (apart[:, 1] < height * (2 if canvas.solid else 1))] = False
+
+    for tag in taken:
+        width = _LETTER * len(tag.text) + _SPACE
+        offset = [_shift(_side(tag, scene, canvas), width), -_LINE if tag.below else 0]
+        occupy(_on_screen(np.array(tag.point), scene, canvas) + offset, width, 1.5 * _LINE)
     chosen = []
     for row in sorted(range(len(entries)), key=lambda row: entries[row].paper_id is None):
         if free[row]:
             chosen.append(row)
-            apart = np.abs(pixels - pixels[row])
-            free &= (apart[:, 0] > (widths + widths[row]) / 2) | (apart[:, 1] > _LINE * (2 if canvas.solid else 1))
+            occupy(pixels[row], widths[row], _LINE)
     return chosen
 
 
-def _on_screen(scene: Scene, canvas: Canvas, extent: Floats) -> Floats:
-    """Pixels from the middle of the canvas; in 3D, roughly."""
+def _on_screen(points: Floats, scene: Scene, canvas: Canvas) -> Floats:
+    """Pixels to the right of the canvas's middle, and above it; in 3D, roughly."""
     if canvas.solid:
-        eye = np.array(scene.view.camera[:3] or DEFAULT_EYE)
+        eye = np.array(scene.view.camera[:3] or scene.home_eye)
         around, above = np.arctan2(eye[1], eye[0]), np.arctan2(eye[2], np.hypot(*eye[:2]))
         right = [-np.sin(around), np.cos(around), 0]
         up = [-np.cos(around) * np.sin(above), -np.sin(around) * np.sin(above), np.cos(above)]
-        scale = 0.8 * min(canvas.width, canvas.height) / np.ptp(extent, axis=0).max()
-        return np.asarray((scene.points - extent.mean(axis=0)) @ np.array([right, up]).T * scale)
-    corners = np.reshape(scene.view.zoom, (2, 2)).T if scene.view.zoom else extent
+        scale = 0.8 * min(canvas.width, canvas.height) / np.ptp(scene.extent, axis=0).max()
+        return np.asarray((points - scene.extent.mean(axis=0)) @ np.array([right, up]).T * scale)
+    corners = np.reshape(scene.view.zoom, (2, 2)).T if scene.view.zoom else scene.extent
     scale = ([canvas.width, canvas.height] / np.ptp(corners, axis=0)).min()
-    return np.asarray((scene.points - corners.mean(axis=0)) * scale)
+    return np.asarray((points - corners.mean(axis=0)) * scale)

@@ -4,34 +4,37 @@ from itertools import compress
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats, Json
+from occdash.arrays import Bools, Json
 from occdash.web.figures import overlays
 from occdash.web.figures.base import CLEAR, FONT, HOVER_LABEL, plain
 from occdash.web.figures.canvas import Canvas
 from occdash.web.figures.colouring import Colouring
-from occdash.web.figures.labels import DEFAULT_EYE, labels
+from occdash.web.figures.labels import labels, tags
+from occdash.web.figures.terrain import terrain
 from occdash.web.scene import Scene
 
 BLANK: Json = {
     "data": [],
     "layout": {"xaxis": {"visible": False}, "yaxis": {"visible": False}, "paper_bgcolor": CLEAR, "plot_bgcolor": CLEAR},
 }
-_MARGIN = 0.07  # round the points, as a share of their extent
 
 
 def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
     """`layout.meta` tells assets/04-map.js how to reset the viewpoint, and what an exported legend says."""
-    extent = _extent(scene)
     size = float(np.clip(0.26 * np.sqrt(canvas.width * canvas.height / len(scene.points)), 4.5, 11).round())
+    directions, names = overlays.arrow_tags(scene), overlays.name_tags(scene)
     data = [
+        *([] if canvas.solid else [terrain(scene.points)]),
         *_problems(scene, colours, canvas, size),
         overlays.arrows(scene, canvas),
-        labels(scene, canvas, extent),
+        tags("directions", directions, scene, canvas, canvas.theme.muted, 2),
+        labels(scene, canvas, [*directions, *names]),
         *overlays.paths(scene, canvas),
         *overlays.selection(scene, canvas, size),
-        *overlays.uploads(scene, canvas),
+        overlays.uploads(scene, canvas),
+        tags("names", names, scene, canvas, canvas.theme.ink, 18),
     ]
-    axes, home = _solid_axes(scene, canvas, extent) if canvas.solid else _flat_axes(scene, extent)
+    axes, home = _solid_axes(scene, canvas) if canvas.solid else _flat_axes(scene)
     meta = {
         "home": home,
         "legend": plain(f"{scene.atlas.name} atlas, {scene.map.name} map · {colours.title}"),
@@ -96,19 +99,8 @@ def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> 
     ]
 
 
-def _extent(scene: Scene) -> Floats:
-    """The lowest and the highest corner of a box round everything that is drawn."""
-    uploads = [point for name in scene.uploads if (point := scene.point(name))]
-    steps = [
-        point for running in scene.traces.values() if running for _, point in overlays.path_steps(scene, running.trace)
-    ]
-    points = np.vstack([scene.points, *uploads, *steps])
-    margin = _MARGIN * (np.ptp(points, axis=0).max() or 1)
-    return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin]).round(5)
-
-
-def _flat_axes(scene: Scene, extent: Floats) -> tuple[Json, Json]:
-    across, upward = extent.T.tolist()
+def _flat_axes(scene: Scene) -> tuple[Json, Json]:
+    across, upward = scene.extent.T.tolist()
     zoom = list(scene.view.zoom)
     axes = {
         "xaxis": {"visible": False, "range": zoom[:2] or across},
@@ -117,21 +109,21 @@ def _flat_axes(scene: Scene, extent: Floats) -> tuple[Json, Json]:
     return axes, {"xaxis.range": across, "yaxis.range": upward}
 
 
-def _solid_axes(scene: Scene, canvas: Canvas, extent: Floats) -> tuple[Json, Json]:
+def _solid_axes(scene: Scene, canvas: Canvas) -> tuple[Json, Json]:
     def camera(*numbers: float) -> Json:
         eye, centre = (dict(zip("xyz", part, strict=True)) for part in (numbers[:3], numbers[3:]))
         return {"eye": eye, "center": centre, "up": {"x": 0, "y": 0, "z": 1}}
 
-    spans = np.ptp(extent, axis=0)
+    spans = np.ptp(scene.extent, axis=0)
     # The camera's field is fixed in height, so on a narrow screen the box must be smaller to fit.
     fit = 1.15 * min(1, canvas.width / canvas.height / 1.2)
-    home = camera(*DEFAULT_EYE, 0, 0, -0.08)
+    home = camera(*scene.home_eye, 0, 0, -0.08)
     box = {
         "camera": camera(*scene.view.camera) if scene.view.camera else home,
         "aspectmode": "manual",
         "aspectratio": dict(zip("xyz", (fit * spans / spans.max()).tolist(), strict=True)),
     }
-    for number, (letter, span) in enumerate(zip("xyz", extent.T.tolist(), strict=True), 1):
+    for number, (letter, span) in enumerate(zip("xyz", scene.extent.T.tolist(), strict=True), 1):
         box[f"{letter}axis"] = {
             "range": span,
             "title": {"text": f"axis {number}", "font": {"size": 11, "color": canvas.theme.muted}},

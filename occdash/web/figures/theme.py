@@ -30,7 +30,7 @@ THEMES = {
         sizes=("#440154", "#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#e3d81c"),
         aucs=("#0d0887", "#4b03a1", "#7d03a8", "#a82296", "#cb4679", "#e56b5d", "#f89441", "#fdc328"),
         home_ground="#e8710a",
-        shortfalls=("#2f6bc4", "#d3dceb"),
+        shortfalls=("#2f6bc4", "#c5d1e6"),
     ),
     "dark": Theme(
         background="#101217",
@@ -42,6 +42,6 @@ THEMES = {
         sizes=("#5b3f9e", "#3f58a0", "#2d758e", "#21918c", "#28ae80", "#5ec962", "#addc30", "#fde725"),
         aucs=("#5a2bc4", "#8612ae", "#ae2892", "#cc4778", "#e56b5d", "#f89441", "#fdc328", "#f0f921"),
         home_ground="#ffa23e",
-        shortfalls=("#6ea3f5", "#2a3548"),
+        shortfalls=("#6ea3f5", "#3b4860"),
     ),
 }

@@ -38,8 +38,8 @@ def about(scene: Scene) -> list[Component]:
     trust = (
         f"Stress is a drawn distance's typical error: {atlas_map.stress_2d:.0%} in 2D and {atlas_map.stress_3d:.0%} "
         "in 3D. Nearest problems always come from G, never from the picture. The axes have equal scale and no unit. "
-        "An arrow is drawn only where a quantity really rises across the map; its R² is the share of that quantity's "
-        "variance that position explains."
+        "Contours show where problems lie thickest. An arrow is drawn only where a quantity really rises across "
+        "the map; its R² is the share of that quantity's variance that position explains."
     )
     return [
         heading("How it works", "After D.M.J. Tax and R.P.W. Duin, “Characterizing one-class datasets”."),

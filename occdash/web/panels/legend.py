@@ -16,7 +16,7 @@ from occdash.web.scene import Scene
 def caption(scene: Scene, webgl: bool) -> list[Any]:
     lead = html.Strong("Each point is a one-class problem; ")
     if scene.map.name == "all-rows":
-        text = f"two lie close when {len(scene.atlas.detectors)} outlier detectors disagree on them in the same way."
+        text = f"two lie close when {len(scene.atlas.detectors)} outlier detectors disagree alike on them."
     else:
         text = "two lie close when detectors disagree alike on their targets. That says nothing of class overlap."
     if scene.view.axes:
@@ -34,11 +34,8 @@ def legend(scene: Scene, colours: Colouring) -> list[Component]:
     if colours.ticks:
         stops = ", ".join(f"{colour} {place:.1%}" for place, colour in colours.scale)
         ticks = [html.Span(label, style={"--at": f"{place:.1%}"}) for place, label in colours.ticks]
-        parts += [
-            html.Div(className="ramp", style={"background": f"linear-gradient(to right, {stops})"}),
-            html.Div(ticks, className="ticks"),
-            html.Span(colours.remark, className="muted"),
-        ]
+        ramp = html.Div(ticks, className="ramp", style={"--ramp": f"linear-gradient(to right, {stops})"})
+        parts += [ramp, html.Span(colours.remark, className="muted")]
     parts += [html.Span(name, className="key", style={"--swatch": colour}) for name, colour in colours.categories]
     if missing := np.isnan(colours.values[scene.matches]).sum():
         parts.append(html.Span(f"{colours.missing} ({missing:,})", className="key missing"))

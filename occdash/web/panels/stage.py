@@ -45,24 +45,22 @@ def stage() -> html.Section:
         icon_button("fit", "Show the whole map", **does("resetZoom")),
     ]
     config: Any = CONFIG | {"scrollZoom": True, "doubleClick": False}
-    frame = [
+    frame = html.Div(
         dcc.Graph(id="map", figure=BLANK, config=config, responsive=True),
-        html.Div(id="legend", className="floating legend-card"),
-        html.Div(tools, className="floating map-tools"),
-    ]
+        id="map-frame",
+        className="map-frame",
+        tabIndex=0,
+        role="application",
+        **aria(label=_KEYBOARD_HELP),
+    )
+    corners = [html.Div(id="legend", className="floating legend-card"), html.Div(tools, className="floating map-tools")]
     return html.Section(
         [
             toolbar(),
             html.Div(id="tour", className="tour", tabIndex=-1, **data(keeps_focus="")),
             html.P(id="caption", className="caption"),
-            html.Div(
-                frame,
-                id="map-frame",
-                className="map-frame",
-                tabIndex=0,
-                role="application",
-                **aria(label=_KEYBOARD_HELP),
-            ),
+            frame,
+            html.Div(corners, className="map-corners"),
             dcc.Store(id=_DRAWN),
         ],
         className="stage",
