@@ -137,6 +137,8 @@ class UploadStore:
         self.check_room(size)
         with replacing(path) as file:
             shutil.copyfileobj(content, file)
+            if file.tell() != size:
+                raise InputError("Only part of the file arrived. Send it again.")
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pandas as pd
@@ -65,6 +65,17 @@ class Server:
 
     def workers(self):
         return psutil.Process(self.process.pid).children()
+
+    @contextmanager
+    def holding_up(self, upload):
+        """Jobs on an upload never end, since its file is for the time being a pipe that nobody writes to."""
+        file = self.home / "uploads" / upload / "table"
+        content = file.read_bytes()
+        file.unlink()
+        os.mkfifo(file)
+        yield
+        file.unlink()
+        file.write_bytes(content)
 
     def __enter__(self):
         return self

@@ -1,6 +1,5 @@
 """What goes wrong on a real server, done to a real server process."""
 
-import os
 import shutil
 import sys
 from contextlib import contextmanager
@@ -17,14 +16,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The faults are 
 
 @contextmanager
 def endless_job(server, visitor):
-    """A placing job whose file is, for the time being, a pipe that nobody writes to."""
     upload = visitor.send(table())
-    file = server.home / "uploads" / upload / "table"
-    file.unlink()
-    os.mkfifo(file)
-    yield visitor.place(upload)
-    file.unlink()
-    file.write_bytes(table())
+    with server.holding_up(upload):
+        yield visitor.place(upload)
 
 
 def wait_until_reading(visitor, job):

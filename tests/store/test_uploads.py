@@ -67,6 +67,12 @@ def test_the_quota_refuses_the_new_and_keeps_the_old(store):
     assert add(store, b"x" * 6000).path.stat().st_size == 6000
 
 
+def test_a_file_that_arrives_in_part_is_not_kept(store):
+    with pytest.raises(InputError, match="Only part"):
+        store.add(io.BytesIO(b"a,b\n1,"), 100, "t.csv", "ann")
+    assert store.used_bytes() == 0
+
+
 def test_a_failed_write_keeps_what_was_there_and_leaves_nothing(store, monkeypatch):
     upload = add(store)
     write_document(upload.folder / "result.json", {"n": 1})

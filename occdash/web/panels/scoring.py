@@ -28,7 +28,7 @@ _SUSPECTS_SHOWN = 5
 
 
 def scoring_sections(placed: PlacedUpload, advice: Advice, workspace: Workspace, atlas: str) -> list[html.Section]:
-    scoring = current_scoring(workspace, placed.id)
+    scoring = current_scoring(workspace, placed.id, atlas)
     if placed.owned:
         hint = "Each row gets a p-value, and a flag at the rate that you allow. Only this browser sees the rows."
         controls = [_controls(placed, advice, scoring, workspace, atlas)]
@@ -59,7 +59,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         State(_DRAWN, "data"),
     )
     def follow(_revision: str, drawn: Json) -> Any:
-        scoring = current_scoring(workspace, drawn["upload"])
+        scoring = current_scoring(workspace, drawn["upload"], drawn["atlas"])
         now = drawn | {"state": repr(scoring and scoring.job)}
         placed = None if now == drawn else workspace.placed(drawn["upload"], drawn["atlas"])
         if not (placed and placed.advice):
@@ -91,6 +91,7 @@ def _result(scoring: Scoring | None) -> html.Div | None:
         return None
     name = scoring.table["name"] if scoring.table else "The unlabelled rows"
     children: list[Any] = [html.H4(name), job_status(scoring.job)]
+    children += [html.P(without_flags(text), className="hint") for text in scoring.notes]
     if scoring.summary:
         children += _summary(scoring.summary, scoring.job.id)
     if scoring.table and not scoring.job.active:
@@ -134,6 +135,9 @@ def _read_options(scoring: Scoring) -> html.Details:
         select_field(title, name, {None: "Detect", **choices}, scoring.options[name])
         for name, (title, choices) in READ_CHOICES.items()
     ]
+    if len(scoring.sheets) > 1:
+        sheets = {sheet: sheet or "Detect" for sheet in (None, *scoring.sheets)}
+        fields.insert(0, select_field("Sheet", "sheet", sheets, scoring.options["sheet"]))
     children = [html.Summary("How this file is read"), html.Div(fields, className="pair")]
     return html.Details(children, className="more")
 

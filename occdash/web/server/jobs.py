@@ -3,7 +3,10 @@
 import time
 from dataclasses import replace
 
+from flask import has_request_context, request
+
 from occdash.arrays import Json
+from occdash.errors import InputError
 from occdash.limits import Limits
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload, UploadStore
@@ -26,10 +29,14 @@ class Jobs:
 
     def start(self, job: StoredJob, question: Json) -> JobState:
         """Run a job, or run it again if it stopped. One that is under way or done is left alone."""
+        if has_request_context() and request.environ.get("wsgi.multiprocess"):
+            raise InputError(
+                "This server runs several web processes, and jobs need one. Start it with --threads instead of --workers."
+            )
         if job.kind == "score":  # Its result is as large as a table.
             self._store.check_room()
-        request = {"question": question, "visitor": visitor(), "time": time.time()}
-        return self._for_visitor(job, self._runner(job).submit(job, request, self._context))
+        asked = {"question": question, "visitor": visitor(), "time": time.time()}
+        return self._for_visitor(job, self._runner(job).submit(job, asked, self._context))
 
     def retry(self, job: StoredJob) -> None:
         self.start(job, job.question())

@@ -3,6 +3,7 @@
 import io
 import time
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from occdash.advice.advising import advise
@@ -45,18 +46,20 @@ def place_upload(work: Work) -> None:
 
 def score_rows(work: Work) -> None:
     asked, prepared = work.question, work.prepared()
-    chunks = chunks_of(prepared.unlabelled)
+    chunks, result = chunks_of(prepared.unlabelled), {}
     if asked["table"]:
-        chunks = read_chunks(
-            work.upload.table(asked["table"]["file"]), ReadOptions.from_json(asked["options"]), work.limits
-        )
+        path = work.upload.table(asked["table"]["file"])
+        rest = read_chunks(path, ReadOptions.from_json(asked["options"]), work.limits)
+        first = next(rest)
+        chunks, result = chain([first], rest), {"sheets": first.table.sheets, "notes": first.table.notes}
+        work.job.save_result(result)  # If this is the wrong sheet, the page can offer the others.
     work.report(Progress(f"Fitting and calibrating {asked['detector']}"))
     scorer = fit_scorer(prepared, asked["detector"], work.atlas.protocol)
     with replacing(work.job.output) as file:
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")
         summary = write_scores(scorer, _reported(chunks, work), asked["false_alarm"], text)
         text.detach()
-    work.job.save_result(summary.to_json())
+    work.job.save_result(result | {"summary": summary.to_json()})
 
 
 def trace_problem(work: Work) -> None:

@@ -45,7 +45,7 @@ def retry(job_id: str) -> ResponseReturnValue:
 def _asked_for() -> list[JobState]:
     space, atlas, asked = workspace(), atlas_name(), request.args.getlist
     uploads = [space.placed(upload_id, atlas) for upload_id in asked("upload")]
-    scorings = [current_scoring(space, placed.id) for placed in uploads if placed and placed.advice]
+    scorings = [current_scoring(space, placed.id, atlas) for placed in uploads if placed and placed.advice]
     traces = [space.trace(subject, vary, atlas) for subject, _, vary in (key.rpartition(":") for key in asked("trace"))]
     others = [space.jobs.state(job) for job in map(space.store.job, asked("job")) if job]
     return [found.job for found in (*uploads, *scorings, *traces) if found] + [state for state in others if state]
