@@ -31,6 +31,7 @@ _NUMBER = r"""(?x)
     \s*(?P<unit>[$€£¥₹%]?) (?P<last_sign>-?) (?(open)\))
 """
 _NUMBERS = {mark: re.compile(_NUMBER.replace("DECIMAL", mark).replace("THOUSANDS", OTHER_MARK[mark])) for mark in ".,"}
+_PLAIN = {mark: re.compile(rf"-?[0-9]+(?:[{mark}][0-9]+)?") for mark in ".,"}  # most cells, and far quicker to read
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"\d{{4}}-\d\d$|\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}\b|\d{{4}}-\d\d-\d\dT|\d\d?:\d\d"
@@ -49,6 +50,8 @@ def is_date(cell: object) -> bool:
 
 def parse_number(text: str, decimal: str) -> float:
     """The value of `text` as people write numbers (1,234.5, $12, (3), 5%), or NaN."""
+    if _PLAIN[decimal].fullmatch(text):
+        return float(text.replace(",", "."))
     text = text.translate(_DECORATION).strip()
     match = _NUMBERS[decimal].fullmatch(text)
     if match is None:
@@ -120,16 +123,13 @@ def cell_text(cell: object) -> str:
 
 
 def date_format(cells: Cells, name: str) -> str:
-    """The format in which most of a column's dates can be read, for `to_seconds`."""
+    """For `to_seconds`: the format of a column's dates where they are like 31/01/2024, and otherwise empty."""
     first = next((text for cell in cells if is_date(text := cell_text(cell))), "")
-    if re.match(r"\d{4}-", first):
-        return "ISO8601"
-    if numbers := re.match(r"\d\d?([-/.])\d\d?\1(\d{4}|\d\d)\b", first):
-        year = "%Y" if len(numbers[2]) == 4 else "%y"
-        clock = (pd.tseries.api.guess_datetime_format(f"2000-01-31{first[numbers.end() :]}") or "")[len("%Y-%m-%d") :]
-        day_first, month_first = (numbers[1].join([*order, year]) + clock for order in (("%d", "%m"), ("%m", "%d")))
-        return day_first if numbers[1] == "." else _day_or_month_first(cells, name, day_first, month_first)
-    return "mixed"
+    if not (numbers := re.match(r"\d\d?([-/.])\d\d?\1(\d{4}|\d\d)\b", first)):
+        return ""
+    year = "%Y" if len(numbers[2]) == 4 else "%y"
+    day_first, month_first = numbers[1].join(["%d", "%m", year]), numbers[1].join(["%m", "%d", year])
+    return day_first if numbers[1] == "." else _day_or_month_first(cells, name, day_first, month_first)
 
 
 def _day_or_month_first(cells: Cells, name: str, *formats: str) -> str:
@@ -148,9 +148,13 @@ def _day_or_month_first(cells: Cells, name: str, *formats: str) -> str:
 def to_seconds(cells: Cells, format: str) -> Floats:
     """Seconds since 1970, and NaN where a cell is not a date."""
     texts = pd.Series(cells).astype(str).str.strip()
-    if format == "mixed":
-        # A time without a date would otherwise be taken as today's.
-        texts = texts.str.replace(r"^(\d\d?:)", r"1970-01-01 \1", regex=True)
+    if format:
+        days, clocks = (texts.str.replace(part, "", regex=True) for part in (r",?\s.*", r"^\S*"))
+        return _seconds(days, format) + _seconds("1970-01-01" + clocks, "mixed")
+    # A time without a date would otherwise be taken as today's.
+    return _seconds(texts.str.replace(r"^(\d\d?:)", r"1970-01-01 \1", regex=True), "mixed")
+
+
+def _seconds(texts: pd.Series, format: str) -> Floats:
     moments = pd.to_datetime(texts, format=format, errors="coerce", utc=True)
-    seconds: Floats = (moments - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds().to_numpy(dtype=float)
-    return seconds
+    return np.asarray((moments - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds(), dtype=float)

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import math
 import re
 import warnings
 from collections.abc import Iterator
@@ -25,7 +26,7 @@ _BLOCK_BYTES = 2**20
 _SAMPLE_CHARACTERS = 2**17
 _MIN_SAMPLE_ROWS = 8
 _LONGEST_LINE = 2**22
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf_8", "cp1252", "utf_16"]
 _EMPTY_CELLS = ["", "NA", "NaN", "nan", "N/A", "#N/A", "null", "NULL", "?"]
 
 
@@ -83,10 +84,12 @@ def open_text(path: Path, encoding: str | None, limits: Limits) -> TextFile:
     if not sample.strip():
         raise InputError("The file is empty.")
     if encoding is None:
-        match = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+        # A table of numbers is like no language, so what decodes counts for more than what looks tidy.
+        matches = charset_normalizer.from_bytes(sample, threshold=math.inf, cp_isolation=_ENCODINGS)
+        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
         if match is None:
             raise _not_text()
-        encoding = "utf-8" if match.encoding == "ascii" else match.encoding
+        encoding = match.encoding
     try:
         last_line = ending.decode(encoding, "ignore").replace("\r", "\n").rpartition("\n")[2]
         return TextFile(path, codecs.lookup(encoding).name, lines + 1, last_line)

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Bools
-from occdash.data.cells import LABEL_NAMES, cell_text, is_date, is_missing
+from occdash.data.cells import LABEL_NAMES, cell_text, is_date, is_missing, parse_number
 from occdash.data.formats.dialect import Rows, is_number
 from occdash.data.table import ReadOptions, counted, distinct_names
 from occdash.errors import InputError
@@ -22,11 +22,15 @@ _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Layout:
-    """The rows start at line `start` (from 0). `names` has the positions of the columns that are in use."""
+    """The rows start at line `start` (from 0). They should have `cells` cells, and some have `width`.
+
+    `names` has the positions of the columns that are in use.
+    """
 
     skip_rows: int
     header: bool
     start: int
+    cells: int
     width: int
     names: dict[int, str]
     notes: tuple[str, ...]
@@ -40,19 +44,22 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
     top, header = _find_top(rows, filled, options)
     start = next((line for line in filled if line > top), top + 1) if header else top
     body = rows[start:]
-    width = max(map(len, rows[top:]))
-    used = {position for row in body for position, cell in enumerate(row) if cell}
+    given = _header_cells(rows[top], body) if header else [""] * _usual_length(body)
+    has_values = {position for row in body for position, cell in enumerate(row) if cell}
+    used = [position for position, name in enumerate(given) if name or position in has_values]
     titles = [line for line in filled if line < top]
     notes = [f"Skipped {counted(len(titles), 'line')} above the table."] if titles else []
     if header:
-        given = _header_cells(rows[top], body)
-        used = {position for position, name in enumerate(given) if name or position in used}
-        names = distinct_names(given[position] for position in sorted(used))
-        width = max(width, len(given))
+        names = distinct_names(given[position] for position in used)
     else:
         names = [f"column {number}" for number in range(1, len(used) + 1)]
         notes.append("The table has no header, so its columns are named “column 1”, “column 2” and so on.")
-    return Layout(top, header, start, width, dict(zip(sorted(used), names, strict=True)), tuple(notes))
+    width = max(len(row) for row in (given, *body))
+    return Layout(top, header, start, len(given), width, dict(zip(used, names, strict=True)), tuple(notes))
+
+
+def _usual_length(rows: Rows) -> int:
+    return Counter(len(row) for row in rows if any(row)).most_common(1)[0][0]
 
 
 def _find_top(rows: Rows, filled: list[int], options: ReadOptions) -> tuple[int, bool]:
@@ -80,7 +87,7 @@ def _find_top(rows: Rows, filled: list[int], options: ReadOptions) -> tuple[int,
         return first, True
     if above := [line for line in full if line < first and _balance(numeric_cells(line), words_only=True) < 0]:
         # Of a title, a header and a row of units, the header is as wide as the rows and repeats itself least.
-        width = Counter(map(len, lower)).most_common(1)[0][0]
+        width = _usual_length(lower)
         fits = {line: sum(cell not in ("", "#") for cell in rows[line]) <= width for line in above}
         top = max(above, key=lambda line: (fits[line], len(set(rows[line]) - {""}), line))
         if options.separator == " " and not fits[top]:
@@ -89,7 +96,9 @@ def _find_top(rows: Rows, filled: list[int], options: ReadOptions) -> tuple[int,
                 f"spaces in quotes; if it is a title, skip it (--skip-rows {top + 1})."
             )
         return top, True
-    has_word = _balance(numeric_cells(first), words_only=True) < 0
+    # A word among numbers is a name, unless it is a stray one beside fractions.
+    cells = numeric_cells(first)
+    has_word = _balance(cells, words_only=True) < 0 and (_balance(cells) <= 0 or not any(map(_is_fraction, cells)))
     return first, bool(options.header) or has_word or _has_names(rows[first], below, any_name=not numeric)
 
 
@@ -99,8 +108,12 @@ def _balance(cells: list[str], words_only: bool = False) -> int:
     return (0 if words_only else sum(values)) - values.count(False)
 
 
+def _is_fraction(cell: str) -> bool:
+    return is_number(cell) and not cell.isdecimal()
+
+
 def _is_numbering(row: list[str], below: Rows) -> bool:
-    """Whether a row of numbers is a header: pandas' 0, 1, 2, or years or wavelengths in equal steps."""
+    """Whether a row of numbers is a header: pandas' 0, 1, 2, or years or wavelengths that rise as no row's do."""
     positions = [position for position, cell in enumerate(row) if re.fullmatch(r"\d+(\.\d+)?", cell)]
     values = [float(row[position]) for position in positions]
     others = [[other[position] for position in positions if position < len(other)] for other in below[:20]]
@@ -109,7 +122,12 @@ def _is_numbering(row: list[str], below: Rows) -> bool:
     if [row[position] for position in positions] == [str(count) for count in range(len(positions))]:
         return len(positions) > 4 or not any(cell.isdecimal() for other in others for cell in other)
     steps = {round(after - before, 6) for before, after in pairwise(values)}
-    return len(values) > 4 and len(steps) == 1 and min(steps) > 0 and not _is_numbering(below[0], below[1:2])
+    regular = len(values) > 9 or (len(values) > 4 and len(steps) == 1)
+    return regular and min(steps) > 0 and not any(map(_rises, others))
+
+
+def _rises(cells: list[str]) -> bool:
+    return all(before <= after for before, after in pairwise(parse_number(cell, ".") for cell in cells))
 
 
 def _has_names(row: list[str], below: Rows, any_name: bool) -> bool:
@@ -137,10 +155,10 @@ def _header_cells(row: list[str], body: Rows) -> list[str]:
 
 def name_columns(frame: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     """The columns in use, by name. A value to the right of them means that a row's cells have shifted."""
-    if len(layout.names) < frame.shape[1]:
-        beyond = frame.iloc[:, max(layout.names) + 1 :].fillna("").astype(str).ne("").any(axis=1).to_numpy()
-        if beyond.any():
-            raise too_many_cells(f"Row {frame.index[beyond.argmax()] + 1} of the table")
+    beyond = frame.iloc[:, layout.cells :]
+    if (shifted := (beyond.notna() & beyond.ne("")).any(axis=1)).any():
+        raise too_many_cells(f"Row {shifted.idxmax() + 1} of the table")
+    if len(layout.names) < layout.width:
         frame = frame.iloc[:, list(layout.names)]
     return frame.set_axis(list(layout.names.values()), axis=1)
 

@@ -20,6 +20,7 @@ Variables = dict[str, NDArray[Any]]
 
 _MAT_HEADER_BYTES = 128
 _MAT_COMPRESSED = 15
+_MAT_PIECE_BYTES = 2048  # unpacks to 2 MB at most
 
 
 def npz_variables(path: Path, limits: Limits) -> Variables:
@@ -136,6 +137,6 @@ def _check_mat_size(path: Path, limits: Limits) -> None:
             kind, size = struct.unpack(f"{order}II", tag)
             element, unpacker = file.read(min(size, path.stat().st_size)), zlib.decompressobj()
             if kind == _MAT_COMPRESSED:
-                for start in range(0, len(element), 2**14):
-                    unpacked += len(unpacker.decompress(element[start : start + 2**14]))
+                for start in range(0, len(element), _MAT_PIECE_BYTES):
+                    unpacked += len(unpacker.decompress(element[start : start + _MAT_PIECE_BYTES]))
                     limits.check_unpacked(unpacked)

@@ -1,0 +1,142 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from occdash.advice import advising
+from occdash.advice.advising import advise
+from occdash.advice.blocks import Blocks
+from occdash.advice.evidence import evidence_for
+from occdash.advice.report import html_report
+from occdash.advice.results import Advice
+from occdash.advice.wording import advice_text
+from occdash.atlas.placement import place
+from occdash.atlas.summary import leaderboard
+from occdash.errors import InputError
+
+
+def normal(rows, features=4, seed=0):
+    return np.random.default_rng(seed).normal(size=(rows, features))
+
+
+@pytest.fixture
+def advice_for(small_atlas, prepared):
+    return lambda frame, **choices: advise(prepared(frame, **choices), small_atlas, jobs=1)
+
+
+def kinds(advice):
+    return {finding.kind for finding in advice.findings} - {"suspect-rows"}
+
+
+def test_three_outliers_give_a_ranking_with_the_profiles_aucs(labelled, prepared, small_atlas):
+    table = prepared(labelled(normal(60), normal(3, seed=1) + 1.2))
+    profile = place(table.problem, small_atlas, jobs=1).profile
+    advice = advise(table, small_atlas, jobs=1)
+    assert {ranked.detector: ranked.auc for ranked in advice.ranking} == pytest.approx(
+        profile.auc_by_detector, abs=2e-6
+    )
+    assert (advice.basis, profile.auc_by_detector[advice.detector]) == ("cross-validation", profile.best_auc)
+    assert sum(ranked.tied for ranked in advice.ranking) > 4
+    assert "optimistic" in advice_text(advice)
+    assert Advice.from_json(json.loads(json.dumps(advice.to_json(), allow_nan=False))) == advice
+
+
+@pytest.mark.parametrize("outliers", [0, 2])
+def test_with_fewer_the_atlas_decides_and_no_auc_is_claimed(outliers, labelled, advice_for, small_atlas):
+    advice = advice_for(labelled(normal(60), normal(outliers) + 3))
+    evidence = evidence_for(small_atlas)
+    assert (advice.detector, advice.basis, advice.ranking) == (evidence.all_round.detector, "atlas", ())
+    text = " ".join(advice.reasons)
+    assert f"fell short of the best detector by {evidence.all_round.mean_shortfall:.3f}" in text
+    assert all(f"{evidence.gain(count).mean:+.3f}" in text for count in (3, 5, 10))
+    assert "AUC" not in advice.headline and not kinds(advice)
+
+
+def test_an_atlas_without_an_evaluation_gives_its_own_best(labelled, advice_for, small_atlas, monkeypatch):
+    monkeypatch.setattr(advising, "evidence_for", lambda atlas: None)
+    advice = advice_for(labelled(normal(60)))
+    best = leaderboard(small_atlas.entries)[0]
+    assert advice.detector == best.detector
+    assert f"On 12 problems it fell short of the best detector by {best.shortfall:.3f}" in advice.reasons[1]
+
+
+@pytest.mark.parametrize(
+    ("targets", "outliers", "expected"),
+    [
+        (normal(80), normal(30, seed=1) + 4, {"easy"}),
+        (normal(80), normal(30, seed=1), {"overlap"}),
+        (normal(80), normal(30, seed=1) / 4, {"inside"}),
+        (normal(80), normal(30, seed=1) + 1, set()),
+        (normal(20, 50), [], {"few-rows"}),
+    ],
+)
+def test_the_diagnosis_follows_the_numbers(targets, outliers, expected, labelled, advice_for):
+    assert kinds(advice_for(labelled(targets, outliers))) == expected
+
+
+@pytest.mark.parametrize(("outliers", "shift", "better"), [(60, 2.5, True), (60, 30, False), (49, 2.5, None)])
+def test_a_supervised_classifier_is_tried_from_50_outliers(outliers, shift, better, labelled, advice_for):
+    advice = advice_for(labelled(normal(100, 12), normal(outliers, 12, seed=1) + shift * np.eye(12)[0]))
+    assert (advice.supervised and advice.supervised.better) is better
+    assert ("supervised" in kinds(advice)) is bool(better)
+
+
+@pytest.mark.parametrize("features", [4, 200])
+def test_a_stray_target_is_listed_by_its_row_in_the_table(features, labelled, advice_for):
+    rows = normal(60, features)
+    rows[3, 0], rows[41, 2] = np.nan, 30
+    suspects = advice_for(labelled(rows)).suspects
+    assert (suspects[0].row, suspects[0].column) == (42, "x2")
+    assert len(suspects) <= 3
+
+
+def nn_auc(advice):
+    return next(ranked for ranked in advice.ranking if ranked.detector == "nn")
+
+
+def test_blocks_of_time_take_the_leak_out_of_a_sensor_log(labelled, drifting, advice_for, prepared):
+    # The "outliers" are the same process later on, so no detector can truly tell them.
+    log = drifting(900)
+    frame = labelled(log[:300], log[400::10], second=np.r_[:300, 400:900:10])
+    shuffled, blocked = advice_for(frame, drop=("second",)), advice_for(frame, time="second")
+    assert nn_auc(shuffled).auc > 0.97 and "--time" in shuffled.warnings[0]
+    assert nn_auc(blocked).low < 0.6 and nn_auc(blocked).auc < 0.75
+    assert (blocked.folds, blocked.warnings) == ("time", ())
+    assert prepared(frame, time="second").problem.fingerprint == prepared(frame, drop=("second",)).problem.fingerprint
+
+
+def test_groups_take_the_leak_out_of_repeated_measurements(labelled, advice_for):
+    rows = np.repeat(normal(30, 8), 6, axis=0) + normal(180, 8, seed=1) / 20
+    frame = labelled(rows[:120], rows[120:], patient=[f"P{number // 6}" for number in range(180)])
+    shuffled, blocked = advice_for(frame, drop=("patient",)), advice_for(frame, group="patient")
+    assert nn_auc(shuffled).auc > 0.99 and shuffled.warnings
+    assert nn_auc(blocked).low < 0.5 < nn_auc(blocked).high
+    assert (blocked.folds, blocked.warnings) == ("group", ())
+
+
+def test_independent_rows_raise_no_warning(labelled, advice_for):
+    assert advice_for(labelled(normal(60))).warnings == ()
+
+
+def test_a_block_of_time_is_parted_from_its_training_rows(labelled, prepared):
+    table = prepared(labelled(normal(100), normal(2), second=[*range(100), 35, 500]), time="second")
+    fold = Blocks.of(table, 10).folds(np.arange(100), np.arange(2))[3]
+    assert (fold.targets.tolist(), fold.outliers.tolist()) == (list(range(30, 40)), [0, 1])
+    assert not {29, 40} & set(fold.train) and len(fold.train) >= 86
+
+
+def test_a_single_group_cannot_be_split(labelled, advice_for):
+    with pytest.raises(InputError, match="same “site”"):
+        advice_for(labelled(normal(30), site="A"), group="site")
+
+
+@pytest.mark.parametrize("outliers", [0, 20])
+def test_the_report_stands_alone_and_keeps_text_as_text(outliers, labelled, prepared, small_atlas):
+    table, markup = prepared(labelled(normal(60), normal(outliers, seed=1) + 1)), "<script>alert(1)</script>"
+    placement, advice = place(table.problem, small_atlas, jobs=1), advise(table, small_atlas, jobs=1)
+    report = html_report(markup, placement, replace(advice, warnings=(markup + "!",)), small_atlas, [markup])
+    assert not any(outside in report for outside in ("<script", "http:", "https:", "src=", "href=", "url("))
+    assert report.count("&lt;script&gt;") == 4
+    assert advice.headline in report and small_atlas.by_id[placement.position.neighbours[0].id].name in report
+    assert report.count("<polyline") == (3 if outliers else 0)

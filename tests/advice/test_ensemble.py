@@ -1,0 +1,42 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from occdash.advice.trials import Trial
+from occdash.atlas.profiling import held_out
+from occdash.data.problem import Problem
+from occdash.detectors import make
+from occdash.detectors.ensemble import score_units
+from occdash.errors import InputError
+from occdash.method.protocol import WIDE, DetectorSpec
+
+
+def test_units_are_the_median_and_the_mean_distance_from_it():
+    centre, spread = score_units(np.array([[1.0, 2, 6], [5, 5, 5]]))
+    assert (centre.tolist(), spread.tolist()) == ([2, 5], [5 / 3, 1])
+
+
+@pytest.mark.parametrize("features", [3, 300])
+def test_fresh_rows_meet_the_threshold_even_where_training_scores_are_degenerate(features):
+    rows = np.random.default_rng(0).normal(size=(600, features))
+    model = make("parzen+gauss+alp").fit(rows[:150])
+    assert 0.02 < np.mean(model.predict(rows[150:]) == -1) < 0.25
+    assert (model.predict(rows[150:] + 5) == -1).all()
+
+
+def test_a_failing_member_is_named():
+    with pytest.raises(InputError, match="member mcd failed"):
+        make("nn+mcd").fit(np.random.default_rng(0).normal(size=(20, 60)))
+
+
+@pytest.mark.parametrize("features", [5, 80])
+def test_the_evaluation_judges_the_ensemble_that_is_shipped(features):
+    rng = np.random.default_rng(0)
+    mixing = rng.normal(size=(features, features))
+    problem = Problem(rng.normal(size=(60, features)) @ mixing, rng.normal(size=(40, features)) * 1.1 * features**0.5)
+    names = ("gauss", "ecod", "nn", "gauss+ecod+nn")
+    held = held_out(problem, replace(WIDE, detectors=tuple(map(DetectorSpec, names)), repeats=1), jobs=1)
+    fitted, trial = [held.fold_aucs(scores).mean() for scores in held.scores.values()], Trial.of(held)
+    assert [trial.auc((at,)) for at in range(4)] == pytest.approx(fitted)
+    assert trial.auc((0, 1, 2)) == pytest.approx(fitted[3], abs=0.015)

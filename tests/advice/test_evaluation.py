@@ -1,0 +1,88 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from occdash.advice import evaluation
+from occdash.advice.evaluation import PROFILE_RULE, choose_all_round, evaluate_advice, weigh_evidence
+from occdash.advice.evidence import ALL_ROUND, Evidence, evidence_for, evidence_markdown
+from occdash.advice.trials import Trial
+from occdash.atlas.files import load_atlas
+from occdash.detectors import make
+from occdash.errors import InputError
+from occdash.method.folds import make_folds
+from occdash.method.protocol import WIDE
+from occdash.method.validation import HeldOut, Verdicts
+
+
+def trial(leads, seed=0, outliers=40):
+    """Detectors whose scores for targets are higher by `leads`, with independent noise."""
+    rng, leads = np.random.default_rng(seed), np.array(leads)[:, None]
+    of_targets, of_outliers = rng.normal(leads, size=(len(leads), 100)), rng.normal(size=(len(leads), outliers))
+    folds = make_folds(100, outliers, replace(WIDE, repeats=2))
+    scores = np.hstack([part for f in folds for part in (of_targets[:, f.targets], of_outliers[:, f.outliers])])
+    return Trial.of(HeldOut(folds, {str(at): Verdicts(row, row > 0) for at, row in enumerate(scores)}))
+
+
+def test_choosing_among_useless_detectors_gains_nothing_on_unseen_rows():
+    results = [trial([0] * 24, seed).judge([], np.zeros(24), seed) for seed in range(12)]
+    assert np.mean([singles.max() for singles, _, _ in results]) > 0.6
+    # Rows are shared between draws, so a lucky detector keeps some of its luck, but never most of it.
+    assert np.mean([labelled for _, _, labelled in results]) == pytest.approx(0.5, abs=0.03)
+
+
+def test_more_labels_find_the_good_detector_more_often():
+    singles, _, labelled = trial([0] * 11 + [1.2], outliers=100).judge([], np.zeros(12), 0)
+    assert labelled[0] < labelled[-1] == pytest.approx(singles[-1], abs=0.03)
+
+
+def test_a_member_joins_the_all_round_choice_only_if_it_helps():
+    trials = [trial([1, 1, -1, 0], seed) for seed in range(6)]
+    assert choose_all_round(trials, np.ones(6), range(4)) == (0, 1)
+
+
+@pytest.fixture
+def atlas(small_atlas, monkeypatch):
+    monkeypatch.setattr(evaluation, "_BASELINES", ("nn", "ecod"))
+    return small_atlas
+
+
+def test_no_family_has_a_say_in_the_choice_that_it_judges(atlas):
+    # Each family has a detector of its own, which is useless on every other family.
+    own = {f"family-{number}": at for number, at in enumerate((0, 2, 4, 5))}
+    trials = [trial(9 * np.eye(8)[own[entry.family]] - 1, seed) for seed, entry in enumerate(atlas.entries)]
+    evidence = weigh_evidence(atlas, atlas.entries, trials)
+    strategies = evidence.comparisons["all"].strategies
+    assert strategies[ALL_ROUND].auc.mean < 0.4 and strategies[PROFILE_RULE].auc.mean < 0.4
+    assert strategies["5 labelled outliers"].auc.mean == 1
+    assert Evidence.from_json(json.loads(json.dumps(evidence.to_json(), allow_nan=False))) == evidence
+
+
+def test_an_atlas_is_evaluated_from_its_problems(atlas, blobs, monkeypatch):
+    monkeypatch.setattr(
+        evaluation, "problem_of", lambda entry, data_dir: blobs(20, 30, seed=atlas.entries.index(entry) % 2)
+    )
+    steps = []
+    evidence = evaluate_advice(atlas, on_progress=lambda done, total: steps.append((done, total)))
+    assert (steps[-1], evidence.comparisons["all"].families) == ((12, 12), 4)
+    assert evidence.comparisons["all"].strategies["hindsight"].over_nn.mean >= 0
+    assert evidence_for(replace(atlas, extras={"advice": evidence.to_json()})) == evidence
+
+
+def test_an_atlas_without_the_baselines_is_refused(small_atlas):
+    with pytest.raises(InputError, match="detectors and the scaling of wide"):
+        evaluate_advice(small_atlas)
+
+
+def test_the_shipped_evidence_is_that_of_the_shipped_atlas_and_the_docs():
+    atlas = load_atlas("wide")
+    evidence = evidence_for(atlas)
+    assert evidence.atlas_fingerprint == atlas.fingerprint
+    assert evidence_markdown(evidence) in (Path(__file__).parents[2] / "docs" / "advice.md").read_text(encoding="utf-8")
+    assert make(evidence.all_round.detector).name == evidence.all_round.detector
+    # A rule from the profile would have to be shipped if this ever failed.
+    assert evidence.comparisons["all"].strategies[PROFILE_RULE].over_all_round.low <= 0
+    with pytest.raises(InputError, match="newer occdash"):
+        Evidence.from_json(evidence.to_json() | {"format": 2})

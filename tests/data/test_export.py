@@ -1,0 +1,26 @@
+import csv
+import io
+
+import pandas as pd
+import pytest
+
+from occdash.data.export import to_csv
+
+
+def cells(frame):
+    return list(csv.reader(io.StringIO(to_csv(frame), newline="")))
+
+
+@pytest.mark.parametrize("dtype", ["str", object, "category"])
+@pytest.mark.parametrize("text", ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1", "-1e5*A1", "-1\n=A1"])
+def test_what_looks_like_a_formula_stays_text(text, dtype):
+    assert cells(pd.DataFrame({text: [text]}, dtype=dtype)) == [["'" + text]] * 2
+
+
+@pytest.mark.parametrize("text", ["-1.5", "+1", "-1,5", "-2e-3", "-", "a=b", 'say "hi", twice'])
+def test_numbers_and_other_text_are_untouched(text):
+    assert cells(pd.DataFrame({"x": [text], "y": [-2.5]}))[1] == [text, "-2.5"]
+
+
+def test_a_carriage_return_cannot_start_a_row():
+    assert cells(pd.DataFrame({"x": ["a\r=1"]})) == [["x"], ["a\n=1"]]
