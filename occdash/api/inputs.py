@@ -41,7 +41,8 @@ def to_choices(**columns: Unpack[Columns]) -> Choices:
     label, time, group = (
         None if (name := columns.get(key)) is None else str(name) for key in ("label", "time", "group")
     )
-    return Choices(label, *(_texts(columns.get(key)) for key in ("target", "keep", "drop")), time=time, group=group)  # type: ignore[misc]
+    targets, keep, drop = (_texts(columns.get(key)) for key in ("target", "keep", "drop"))
+    return Choices(label, targets, keep, drop, time, group)
 
 
 def to_prepared(data: Any, **columns: Unpack[Columns]) -> Prepared:

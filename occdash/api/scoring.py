@@ -24,7 +24,7 @@ from occdash.detectors.plugin import Plugins
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """`frame` holds the new rows with `p_value`, `outlier` and `note` added; a row that was not scored has only a note."""
+    """`frame` holds the new rows with `p_value`, `outlier` and `note` added; an unscored row has only a note."""
 
     detector: str
     false_alarm: float
@@ -79,7 +79,7 @@ def score_file(
     report: Callable[[str], None] = lambda line: None,
     **columns: Unpack[Columns],
 ) -> ScoreSummary:
-    """As `score`, for a file of any length: it is read with `options`, and written to `out` as CSV, a chunk at a time."""
+    """As `score`, for a file of any length: it is read with `options`, and written to `out` as CSV in chunks."""
     prepared = to_prepared(data, **columns)
     for warning in prepared.warnings:
         report(f"Warning: {warning}")

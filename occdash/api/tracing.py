@@ -37,12 +37,8 @@ def trace(
 
 def trace_as_json(result: Trace) -> Json:
     """What `occdash trace --json` prints."""
-    steps = []
-    for step in result.steps:
-        position = step.positions.get(result.map)
-        place = {"xy": list(position.xy), "xyz": list(position.xyz)} if position else {"xy": None, "xyz": None}
-        aucs = {"mean_auc": step.mean_auc, "best_auc": step.best_auc, "best_detector": step.best_detector}
-        steps.append({"value": step.value, **place, **aucs, "dropped": list(step.dropped)})
+    keys = ("value", "xy", "xyz", "mean_auc", "best_auc", "best_detector", "dropped")
+    steps = [{key: getattr(step, key) for key in keys} for step in result.steps]
     return {"vary": result.vary, "map": result.map, "steps": steps, "still_rising": result.still_rising}
 
 
@@ -51,10 +47,10 @@ def trace_as_text(result: Trace) -> str:
         f"{result.vary} on the {result.map} map. Each value is in {QUANTITIES[result.vary]}.\n",
         f"{'value':>7} {'x':>8} {'y':>8} {'mean AUC':>9} {'best AUC':>9}  best detector",
     ]
-    for step in trace_as_json(result)["steps"]:
-        x, y, mean, best = map(_figure, [*(step["xy"] or (None, None)), step["mean_auc"], step["best_auc"]])
-        dropped = f"  (dropped out: {', '.join(step['dropped'])})" if step["dropped"] else ""
-        lines.append(f"{step['value']:7g} {x:>8} {y:>8} {mean:>9} {best:>9}  {step['best_detector'] or '-'}{dropped}")
+    for step in result.steps:
+        x, y, mean, best = map(_figure, [*(step.xy or (None, None)), step.mean_auc, step.best_auc])
+        dropped = f"  (dropped out: {', '.join(step.dropped)})" if step.dropped else ""
+        lines.append(f"{step.value:7g} {x:>8} {y:>8} {mean:>9} {best:>9}  {step.best_detector or '-'}{dropped}")
     return "\n".join([*lines, "", result.verdict] if result.verdict else lines)
 
 

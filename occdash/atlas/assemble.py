@@ -27,7 +27,7 @@ def assemble(
     if len(placed) < MIN_PROBLEMS:
         reasons = "".join(f"\n  {problem}: {reason}" for problem, reason in left_out.items())
         raise InputError(f"A map needs at least {MIN_PROBLEMS} problems, and there are {len(placed)}.{reasons}")
-    maps = {key: _make_map(key, protocol, group) for key, group in members.items() if len(group) >= MIN_PROBLEMS}
+    maps = {key: make_map(key, protocol, group) for key, group in members.items() if len(group) >= MIN_PROBLEMS}
     return Atlas(name, protocol, placed, maps, probe, left_out)
 
 
@@ -37,12 +37,12 @@ def too_many_failures(profile: Profile) -> str:
     return f"{counts}, too many for a position. For example, {detector}: {reason}"
 
 
-def _make_map(name: MapName, protocol: Protocol, entries: tuple[Entry, ...]) -> AtlasMap:
+def make_map(name: MapName, protocol: Protocol, entries: tuple[Entry, ...]) -> AtlasMap:
     profiles = [entry.profile for entry in entries]
     disagreements = np.array([profile.disagreement(name, protocol.balance_classes) for profile in profiles])
     distances = distance_matrix(disagreements, len(protocol.detectors))
     # Two problems that share no pair of detectors are as unlike as any.
-    np.nan_to_num(distances, copy=False, nan=np.nanmax(distances))
+    distances[np.isnan(distances)] = np.nanmax(distances)
     sample_size = np.log([profile.sample_size for profile in profiles])
     mean_auc = np.array([profile.mean_auc if name == "all-rows" else None for profile in profiles], dtype=float)
     xy = orient_flat(embed(distances, 2), downward=sample_size, rightward=mean_auc)

@@ -128,7 +128,7 @@ class Atlas:
         """Changes when a rebuild changes the protocol, the problems or their positions."""
         digest = sha256(repr((self.protocol, list(self.by_id))).encode())
         for atlas_map in self.maps.values():
-            digest.update(np.ascontiguousarray(atlas_map.xyz, dtype="<f8"))
+            digest.update(atlas_map.xyz.astype("<f8").tobytes())
         return digest.hexdigest()[:16]
 
     def map(self, name: str | None = None) -> AtlasMap:

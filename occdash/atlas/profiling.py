@@ -102,7 +102,7 @@ def profile_problem(problem: Problem, protocol: Protocol, *, plugins: Plugins | 
 
 def _fingerprint(folds: Sequence[Fold]) -> str:
     parts = [np.append(part, -1) for fold in folds for part in (fold.train, fold.targets, fold.outliers)]
-    return sha256(np.concatenate(parts).astype("<i8")).hexdigest()
+    return sha256(np.concatenate(parts).astype("<i8").tobytes()).hexdigest()
 
 
 def _to_arrays(verdicts: Verdicts) -> Arrays:

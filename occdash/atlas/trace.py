@@ -42,6 +42,19 @@ class Step:
     best_detector: str | None
     dropped: tuple[str, ...]  # the detectors that fail here and ran on the unchanged problem
 
+    @property
+    def position(self) -> Position | None:
+        """On the most telling map."""
+        return self.positions.get("all-rows") or self.positions.get("targets-only")
+
+    @property
+    def xy(self) -> tuple[float, ...] | None:
+        return self.position.xy if self.position else None
+
+    @property
+    def xyz(self) -> tuple[float, ...] | None:
+        return self.position.xyz if self.position else None
+
 
 @dataclass(frozen=True)
 class Trace:

@@ -4,8 +4,6 @@ import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from occdash.arrays import Floats
 
 
@@ -26,5 +24,5 @@ class Problem:
         """A hash of the numbers alone, whatever file or name they came under."""
         digest = hashlib.sha256(repr((self.targets.shape, self.outliers.shape)).encode())
         for rows in (self.targets, self.outliers):
-            digest.update(np.ascontiguousarray(rows, dtype="<f8"))
+            digest.update(rows.astype("<f8", copy=False).tobytes())
         return digest.hexdigest()

@@ -32,7 +32,8 @@ class Gauss(Detector):
 
     def _score(self, query: Query) -> Floats:
         spread = (query.coordinates**2 / self.variances).sum(axis=1) + np.log(self.variances).sum()
-        return _log_normaliser(query, self.ridge) - spread / 2
+        scores: Floats = _log_normaliser(query, self.ridge) - spread / 2
+        return scores
 
 
 @dataclass(kw_only=True, eq=False)

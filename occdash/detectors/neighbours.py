@@ -1,6 +1,7 @@
 """Detectors that measure the distance to the nearest training rows."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import lgamma
 
 import numpy as np
@@ -62,7 +63,7 @@ class AucNearestNeighbours(NearestNeighbour):
         to_noise = _distances_from_noise(train, rng)
         parts = min(5, train.count)
         edges = np.arange(parts + 1) * train.count // parts
-        blocks = [slice(start, stop) for start, stop in zip(edges, edges[1:], strict=False)]
+        blocks = [slice(start, stop) for start, stop in pairwise(edges)]
         most = min(5, train.count - int(np.diff(edges).max()))
         noise_by_block = [np.sort(to_noise[:, block], axis=1)[:, :most] for block in blocks]
         aucs = np.zeros(most)

@@ -37,7 +37,8 @@ class Parzen(Detector):
     def _score(self, query: Query) -> Floats:
         logs = query.squared_distances * (-0.5 / self.fitted_width**2)
         normaliser = query.features * (float(np.log(self.fitted_width)) + _LOG_ROOT_TAU)
-        return log_weighted_sum(logs, np.full(query.train.count, 1 / query.train.count))[0] - normaliser
+        scores: Floats = log_weighted_sum(logs, np.full(query.train.count, 1 / query.train.count))[0] - normaliser
+        return scores
 
 
 def _likeliest_width(train: TrainingSet) -> float:

@@ -47,7 +47,8 @@ class Query:
 
     @cached_property
     def centred(self) -> Floats:
-        return self.rows - self.train.mean
+        centred: Floats = self.rows - self.train.mean
+        return centred
 
     @cached_property
     def squared_norms(self) -> Floats:

@@ -123,4 +123,5 @@ def _shuffles(count: int, trees: int, rng: np.random.Generator) -> Ints:
 
 def _mean_path(sizes: Ints) -> Floats:
     """The mean depth at which random cuts isolate one of so many rows."""
-    return np.where(sizes > 2, 2 * (np.log(sizes - 1.0) + np.euler_gamma - (sizes - 1) / sizes), sizes == 2)
+    depths: Floats = np.where(sizes > 2, 2 * (np.log(sizes - 1.0) + np.euler_gamma - (sizes - 1) / sizes), sizes == 2)
+    return depths

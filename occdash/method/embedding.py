@@ -60,7 +60,8 @@ def principal_axes(points: Floats) -> Floats:
     """Turn a map to its principal axes, each pointing toward its longer tail."""
     centred = points - points.mean(axis=0)
     turned = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
-    return np.where((turned**3).sum(axis=0) < 0, -turned, turned)
+    signed: Floats = np.where((turned**3).sum(axis=0) < 0, -turned, turned)
+    return signed
 
 
 def place_point(points: Floats, distances: Floats) -> tuple[Floats, float]:
@@ -92,7 +93,10 @@ def _descend(tries: Floats, points: Floats, distances: Floats) -> Floats:
     hessians += (1 - ratios).sum(axis=1)[:, None, None] * np.eye(points.shape[1])
     safe = tries - gradients / len(points)
     newton = tries - (np.linalg.pinv(hessians, hermitian=True) @ gradients[..., None])[..., 0]
-    return np.where((_errors(newton, points, distances) < _errors(safe, points, distances))[:, None], newton, safe)
+    moved: Floats = np.where(
+        (_errors(newton, points, distances) < _errors(safe, points, distances))[:, None], newton, safe
+    )
+    return moved
 
 
 def _errors(tries: Floats, points: Floats, distances: Floats) -> Floats:

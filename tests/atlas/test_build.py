@@ -107,7 +107,7 @@ def test_tables_without_labels_give_the_targets_only_map_alone(folder):
 
 def test_ids_are_safe_in_a_link_and_distinct():
     names = ["A, b", "a b", "a-b-2", "-1", "1", "11+", "../..", "Größe"]
-    assert list(distinct_ids(names)) == ["a-b", "a-b-2", "a-b-2-2", "minus-1", "1", "11-plus", "unnamed", "größe"]
+    assert list(distinct_ids(names)) == ["a-b", "a-b-2", "a-b-2-2", "minus-1", "1", "11-plus", "unnamed", "grösse"]
 
 
 def test_plugins_of_both_libraries_score_the_right_way_round_and_only_they_are_fitted(folder, tmp_path, empty_home):

@@ -12,6 +12,14 @@ from distributed import Client, LocalCluster
 import occdash
 from occdash.api import building
 
+QUICK_MAIN = """
+from dataclasses import replace
+from occdash.api import building
+from occdash.cli import main
+building.WIDE = replace(building.WIDE, repeats=1, detectors=building.WIDE.detectors[:9])
+raise SystemExit(main())
+"""
+
 
 @pytest.fixture
 def tables():
@@ -59,8 +67,7 @@ def test_a_cluster_builds_the_same_atlas_though_a_worker_is_killed(tables, tmp_p
 def test_a_killed_build_resumes(tables, tmp_path, empty_home):
     for name, rows in tables.items():
         pd.DataFrame(rows).add_prefix("x").to_csv(tmp_path / f"{name}.csv", index=False)
-    one_repeat = "import sys, dataclasses as d, occdash.api.building as b; b.WIDE = d.replace(b.WIDE, repeats=1, detectors=b.WIDE.detectors[:9])"
-    command = [sys.executable, "-c", f"{one_repeat}; from occdash.cli import main; sys.exit(main())"]
+    command = [sys.executable, "-c", QUICK_MAIN]
     command += ["build", str(tmp_path), "--out", str(tmp_path / "atlas"), "--jobs", "1"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as first:
         assert "table-0: fitted" in first.stderr.readline()

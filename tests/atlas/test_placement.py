@@ -69,7 +69,8 @@ def test_with_under_three_outliers_it_lies_on_the_targets_only_map_and_has_no_au
 def test_a_problem_unlike_any_is_said_to_be(small_atlas):
     usual = small_atlas.entries[0].profile
     assert not locate(usual, small_atlas).warnings
-    odd = replace(usual, outlier_disagreement=1 - usual.outlier_disagreement)
+    always = np.ones_like(usual.target_disagreement)
+    odd = replace(usual, target_disagreement=always, outlier_disagreement=always)
     assert "unlike those of the atlas" in locate(odd, small_atlas).warnings[0]
 
 

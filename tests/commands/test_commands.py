@@ -114,9 +114,9 @@ def test_score_adds_a_p_value_and_a_flag(run, iris, small_atlas, order):
 
 
 def test_score_without_a_second_table_takes_the_unlabelled_rows(iris, small_atlas):
-    partly = iris.assign(species=iris.species.mask(iris.index.isin([3, 70])))
+    partly = iris.assign(species=iris.species.mask(iris.index.isin([3, 55])))
     scores = occdash.score(partly, label="species", target="versicolor", false_alarm=0.03, atlas=small_atlas, jobs=1)
-    assert scores.frame.outlier.to_dict() == {3: 1, 70: 0}
+    assert scores.frame.outlier.to_dict() == {3: 1, 55: 0}
 
 
 def test_a_plugin_is_imported_only_when_asked_for(run, iris, tmp_path, monkeypatch, quick_protocol):

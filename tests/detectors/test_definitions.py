@@ -111,7 +111,7 @@ def test_nn_ratio_with_delta_bounds_the_unsquared_ratio():
 
 def test_pca_never_keeps_every_direction(rng):
     train = rng.normal(size=(100, 2)) * [1.2, 1]
-    assert separation("pca", train, train, train + [0, 8]) == 1
+    assert separation("pca", train, train, train + np.array([0, 8])) == 1
 
 
 def test_autoencoder_matches_scikit_learns_network(case):

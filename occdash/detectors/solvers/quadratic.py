@@ -26,7 +26,7 @@ def _exchange(kernel: Floats, weights: Floats, cap: float, tolerance: float) -> 
     """A round of pairwise steps; true if the weights are optimal."""
     gradient = kernel @ weights
     full, empty = np.where(weights < cap, 0, np.inf), np.where(weights > 0, 0, np.inf)
-    for _ in range(max(12, np.count_nonzero(full == empty))):
+    for _ in range(max(12, int((full == empty).sum()))):
         taker, giver = (gradient + full).argmin(), (gradient - empty).argmax()
         gap = gradient[giver] - gradient[taker]
         if gap <= tolerance:

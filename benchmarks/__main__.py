@@ -1,0 +1,31 @@
+"""Run the benchmarks, or those named, and print a Markdown table for each. Use a quiet machine."""
+
+import argparse
+from importlib import import_module
+
+from benchmarks.measure import Measurement
+
+BENCHMARKS = ("placing", "detectors", "scaling", "embedding")
+
+
+def row(found: Measurement) -> str:
+    figure = found.value if found.baseline is None else found.value / found.baseline
+    baseline, ratio = ("", "") if found.baseline is None else (f"{found.baseline:.3g} {found.unit}", f"{figure:.3g}")
+    target = (
+        "" if found.limit is None else f"at most {found.limit:g}: {'met' if figure <= found.limit else '**missed**'}"
+    )
+    return f"| {found.what} | {found.value:.3g} {found.unit} | {baseline} | {ratio} | {target} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    for name in parser.parse_args().names or BENCHMARKS:
+        module = import_module(f"benchmarks.{name}")
+        print(f"## {name}\n\n{module.__doc__.strip()}\n")
+        print("| what | measured | baseline | ratio | target |\n| --- | --- | --- | --- | --- |")
+        print(*map(row, module.run()), "", sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()
