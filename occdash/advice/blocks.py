@@ -13,7 +13,7 @@ from occdash.method.folds import Fold
 STRONG_CORRELATION = 0.4
 
 _ANY_BLOCK = -1
-_GAP = 0.1  # of a block's length, on each side of it
+_GAP = 0.5  # of a block's length, on each side of it
 _MAX_CHECKED_ROWS = 5000
 
 
@@ -21,11 +21,13 @@ _MAX_CHECKED_ROWS = 5000
 class Blocks:
     """Each target's and each outlier's block, from 0. An outlier that is near no target belongs to any block.
 
+    `clusters` tell, for the targets and for the outliers, which rows are not independent of each other.
     With a time column, `position` is each target's place in time, in blocks: 2.5 is the middle of block 2.
     """
 
     targets: Ints
     outliers: Ints
+    clusters: tuple[Ints, Ints]
     position: Floats | None = None
 
     @classmethod
@@ -49,17 +51,17 @@ class Blocks:
         for group in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
             block_of[group] = filled.argmin()
             filled[block_of[group]] += sizes[group]
-        return cls(block_of[groups[:targets]], block_of[groups[targets:]])
+        return cls(block_of[groups[:targets]], block_of[groups[targets:]], (groups[:targets], groups[targets:]))
 
     @classmethod
     def _by_time(cls, times: Floats, targets: int, count: int) -> Self:
         ordered = np.sort(times[:targets])
-        position = ordered.searchsorted(times) * count / targets
-        outside = (times < ordered[0]) | (times > ordered[-1])
-        blocks = np.where(
-            outside | ~np.isin(position.astype(int), position[:targets].astype(int)), _ANY_BLOCK, position
-        )
-        return cls(blocks[:targets].astype(int), blocks[targets:].astype(int), position[:targets])
+        position = (ordered.searchsorted(times) + 0.5) * count / targets
+        blocks = position.astype(int)
+        near_targets = (ordered[0] <= times) & (times <= ordered[-1]) & np.isin(blocks, blocks[:targets])
+        blocks[~near_targets] = _ANY_BLOCK
+        runs = np.sort(times[targets:]).searchsorted(times[targets:]) * count // max(len(times) - targets, 1)
+        return cls(blocks[:targets], blocks[targets:], (blocks[:targets], runs), position[:targets])
 
     def folds(self, targets: Ints, outliers: Ints) -> list[Fold]:
         """One fold for each block, over the given rows. In time, a gap parts the block from its training rows."""

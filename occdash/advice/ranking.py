@@ -16,19 +16,20 @@ from occdash.method.validation import HeldOut
 _LEAD_CONFIDENCE = 0.99
 # A few outliers may all happen to agree. Allow for one more, on which two detectors differ by this much.
 _UNSEEN_DIFFERENCE = 0.25
+_MIN_CLUSTERS = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Estimates:
     """Some detectors' AUCs, and how much each row (detectors, rows) moves them, for the targets and the outliers.
 
-    The squares of these influences add up to DeLong's variance. `blocks` has each row's block
-    where rows of one block are not independent.
+    The squares of these influences add up to DeLong's variance. Where rows are not independent, `clusters` has
+    each row's group or stretch of time, and the influences within one are added up first.
     """
 
     auc: Floats
     influences: tuple[Floats, Floats]
-    blocks: tuple[Ints, Ints] | None
+    clusters: tuple[Ints, Ints] | None
 
     @property
     def counts(self) -> tuple[int, int]:
@@ -52,14 +53,14 @@ class Estimates:
         return list((self.auc[best] - self.auc > self._margin((targets, outliers), _LEAD_CONFIDENCE, unseen)).tolist())
 
     def _margin(self, influences: tuple[Floats, Floats], confidence: float, extra_variance: float = 0) -> Floats:
-        variance = np.full(len(self.auc), extra_variance, dtype=float)
+        variance, count = np.full(len(self.auc), extra_variance, dtype=float), min(self.counts)
         for side, influence in enumerate(influences):
             part = _variance(influence)
-            if self.blocks is not None:
-                members = self.blocks[side][:, None] == np.unique(self.blocks[side])
-                part = np.maximum(part, _variance(influence @ members))
+            if self.clusters is not None and len(distinct := np.unique(self.clusters[side])) >= _MIN_CLUSTERS:
+                part = np.maximum(part, _variance(influence @ (self.clusters[side][:, None] == distinct)))
+                count = min(count, len(distinct))
             variance += part
-        margin: Floats = stdtrit(max(min(self.counts) - 1, 1), confidence) * np.sqrt(variance)
+        margin: Floats = stdtrit(max(count - 1, 1), confidence) * np.sqrt(variance)
         return margin
 
 
@@ -104,8 +105,8 @@ def estimate(held: HeldOut, scores: Floats, blocks: Blocks | None = None) -> Est
         pulls = np.hstack([(part - auc[:, None]) / (part.shape[1] * len(parts)) for part in parts])
         influences.append(np.array([np.bincount(inverse, pull) for pull in pulls], dtype=float))
         distinct.append(numbers)
-    row_blocks = None if blocks is None else (blocks.targets[distinct[0]], blocks.outliers[distinct[1]])
-    return Estimates(auc, (influences[0], influences[1]), row_blocks)
+    clusters = None if blocks is None else (blocks.clusters[0][distinct[0]], blocks.clusters[1][distinct[1]])
+    return Estimates(auc, (influences[0], influences[1]), clusters)
 
 
 def best_first(aucs: Floats, record: Floats) -> Ints:

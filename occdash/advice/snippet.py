@@ -24,9 +24,7 @@ def snippet(
     overrides = ", ".join(f"{name}={value!r}" for name, value in options.to_json().items() if value is not None)
     return "\n".join(
         [
-            "from occdash.advice.estimator import OutlierFlagger",
-            "from occdash.data.reading import read_table",
-            *(["from occdash.data.table import ReadOptions"] if overrides else []),
+            f"from occdash import OutlierFlagger, {'ReadOptions, ' if overrides else ''}read_table",
             "",
             "model = OutlierFlagger(",
             *(f"    {name}={value!r}," for name, value in settings.items()),

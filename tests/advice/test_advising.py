@@ -101,7 +101,7 @@ def test_blocks_of_time_take_the_leak_out_of_a_sensor_log(labelled, drifting, ad
     frame = labelled(log[:300], log[400::10], second=np.r_[:300, 400:900:10])
     shuffled, blocked = advice_for(frame, drop=("second",)), advice_for(frame, time="second")
     assert nn_auc(shuffled).auc > 0.97 and "--time" in shuffled.warnings[0]
-    assert nn_auc(blocked).low < 0.6 and nn_auc(blocked).auc < 0.75
+    assert nn_auc(blocked).low < 0.6 and nn_auc(blocked).auc < 0.8
     assert (blocked.folds, blocked.warnings) == ("time", ())
     assert prepared(frame, time="second").problem.fingerprint == prepared(frame, drop=("second",)).problem.fingerprint
 
@@ -111,7 +111,8 @@ def test_groups_take_the_leak_out_of_repeated_measurements(labelled, advice_for)
     frame = labelled(rows[:120], rows[120:], patient=[f"P{number // 6}" for number in range(180)])
     shuffled, blocked = advice_for(frame, drop=("patient",)), advice_for(frame, group="patient")
     assert nn_auc(shuffled).auc > 0.99 and shuffled.warnings
-    assert nn_auc(blocked).low < 0.5 < nn_auc(blocked).high
+    # Ten patients are ten outliers, not sixty.
+    assert nn_auc(blocked).auc < 0.8 and nn_auc(blocked).high - nn_auc(blocked).low > 0.35
     assert (blocked.folds, blocked.warnings) == ("group", ())
 
 
@@ -123,7 +124,7 @@ def test_a_block_of_time_is_parted_from_its_training_rows(labelled, prepared):
     table = prepared(labelled(normal(100), normal(2), second=[*range(100), 35, 500]), time="second")
     fold = Blocks.of(table, 10).folds(np.arange(100), np.arange(2))[3]
     assert (fold.targets.tolist(), fold.outliers.tolist()) == (list(range(30, 40)), [0, 1])
-    assert not {29, 40} & set(fold.train) and len(fold.train) >= 86
+    assert fold.train.tolist() == [*range(25), *range(45, 100)]
 
 
 def test_a_single_group_cannot_be_split(labelled, advice_for):

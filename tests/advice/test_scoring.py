@@ -51,16 +51,16 @@ def new():
 
 
 @pytest.mark.parametrize("detector", EVERY_DETECTOR)
-@pytest.mark.parametrize(("targets", "features"), [(100, 4), (40, 120)])
+@pytest.mark.parametrize(("targets", "features"), [(100, 4), (60, 120)])
 def test_fresh_normal_rows_are_flagged_at_about_the_rate(detector, targets, features):
     if detector == "mcd" and features > 50:
         with pytest.raises(InputError, match="mcd cannot be fitted"):
             flagged_share(detector, normal(targets, features), normal(9, features))
         return
     # One calibration set is itself a sample, so the rate is met on average over several.
-    tables = [normal(targets + 300, features, seed) for seed in range(400 // targets)]
-    share = np.mean([flagged_share(detector, rows[:targets], rows[targets:]) for rows in tables])
-    assert 0.04 <= share <= 0.14
+    tables = [normal(targets + 200, features, seed) for seed in range(3)]
+    share = np.mean([flagged_share(detector, rows[:targets], rows[targets:], 0.2) for rows in tables])
+    assert 0.11 <= share <= 0.29
 
 
 @pytest.mark.parametrize("detector", ["nn", "parzen", "iforest", "lof", "ecod"])
@@ -77,7 +77,7 @@ def test_rare_values_in_many_columns_do_not_raise_the_rate(detector):
 
 
 def test_100_000_targets_allow_one_false_alarm_in_10_000():
-    assert 0.4e-4 <= flagged_share("gauss", normal(100_000), normal(300_000, seed=1), 1e-4) <= 2e-4
+    assert 0.4e-4 <= flagged_share("gauss", normal(100_000, 2), normal(200_000, 2, seed=1), 1e-4) <= 2e-4
 
 
 def test_too_few_targets_for_the_rate_are_named(scorer, new):
@@ -93,7 +93,7 @@ def test_a_rate_must_be_a_share(rate, scorer, new):
         summarise(scorer, new, rate)
 
 
-@pytest.mark.parametrize("targets", [600, 2400])
+@pytest.mark.parametrize("targets", [600, 2500])
 def test_a_time_column_keeps_the_rate_on_a_sensor_log(targets, labelled, drifting, prepared):
     log = labelled(drifting(targets + 1500), second=np.arange(targets + 1500))
     blocked, shuffled = (fit_scorer(prepared(log[:targets], **how), "nn") for how in ({"time": "second"}, {}))

@@ -77,7 +77,7 @@ def _download(source: Source) -> Path:
     except OSError as error:
         raise InputError(
             f"{source.title} could not be downloaded from {source.url} ({type(error).__name__}). "
-            "Check the connection, or give a folder that holds the tables with --data-dir."
+            "Check the connection, or give a folder that holds the tables (--data-dir)."
         ) from error
     return path
 

@@ -80,6 +80,6 @@ def detect_decimal(rows: Rows, separator: str | None) -> str:
         if doubtful and any(row[column].lstrip("-").isdecimal() for row in rows if column < len(row)):
             raise InputError(
                 f"In column {column + 1}, {cell} could be a decimal number or have a thousands separator. "
-                "Say which decimal mark the file uses (--decimal . or --decimal ,)."
+                "Say which decimal mark the file uses (--decimal)."
             )
     return "," if any("," in cell for cell in undecided.values()) else "."

@@ -26,7 +26,9 @@ def _open(path: Path, limits: Limits) -> Any:
     try:
         from pyarrow.parquet import ParquetFile
     except ImportError as error:
-        raise InputError('Reading Parquet needs the “parquet” extra: pip install "occdash[parquet]"') from error
+        raise InputError(
+            'Reading Parquet needs the extra occdash[parquet]: pip install ".[parquet]" in occdash’s folder.'
+        ) from error
     file = ParquetFile(path)
     limits.check_unpacked(sum(file.metadata.row_group(group).total_byte_size for group in range(file.num_row_groups)))
     return file

@@ -42,7 +42,11 @@ def read_workbook(path: Path, options: ReadOptions, limits: Limits) -> Table:
     decimal = options.decimal or detect_decimal(texts, None)
     cells = pd.DataFrame(grid[layout.start :], columns=range(layout.width), dtype=object)
     frame = name_columns(cells.mask(cells == "").infer_objects(), layout)
-    notes = [f"Read the largest of the sheets, “{sheet.name}”; --sheet picks another."] if len(candidates) > 1 else []
+    notes = (
+        [f"Read the largest of the sheets, “{sheet.name}”. You can pick another (--sheet)."]
+        if len(candidates) > 1
+        else []
+    )
     detected = ReadOptions(decimal=decimal, header=layout.header, skip_rows=layout.skip_rows, sheet=sheet.name)
     return Table(frame, detected=detected, sheets=names, notes=(*notes, *layout.notes))
 
