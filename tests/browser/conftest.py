@@ -14,6 +14,10 @@ from occdash.web.app import create_app
 
 PATIENCE_MS = 60_000
 MAP_IS_DRAWN = "document.querySelector('#map .js-plotly-plot')?._fullLayout?.meta?.home"
+NO_WEBGL = """const getContext = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+  return kind.includes("webgl") ? null : getContext.call(this, kind, ...rest);
+};"""
 
 
 @dataclass(frozen=True)
@@ -50,8 +54,8 @@ class Visitor:
         self.browser, self.url = browser, url
         self.contexts, self.complaints, self.allowed = [], [], []
 
-    def __call__(self, query="", width=1440, height=900, theme="light", url=None, script=None):
-        """`script` runs in the page before anything else."""
+    def __call__(self, query="", width=1440, height=900, theme="light", url=None, webgl=True):
+        """WebGL is slow without a graphics card, so a test that has no need of it is quicker with it off."""
         address = url or f"{self.url}?{query}"
         context = self.browser.new_context(
             viewport={"width": width, "height": height},
@@ -61,8 +65,8 @@ class Visitor:
         context.set_default_timeout(PATIENCE_MS)
         self.contexts.append(context)
         page = context.new_page()
-        if script:
-            page.add_init_script(script)
+        if not webgl:
+            page.add_init_script(NO_WEBGL)
         page.on("console", lambda message: message.type == "error" and self.complaints.append(message.text))
         page.on("pageerror", lambda error: self.complaints.append(error.stack))
         page.on("request", lambda request: self._check_host(request.url, address))

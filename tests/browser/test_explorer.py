@@ -1,0 +1,246 @@
+"""Finding one's way on the map."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from occdash.atlas.files import load_atlas
+from tests.browser.exploring import (
+    PLOT,
+    download,
+    drag,
+    expect_heading,
+    link_keys,
+    pixel_in_3d,
+    pixel_of,
+    press,
+    shown_eye,
+    shown_zoom,
+    wait_for_trace,
+    wait_for_view,
+)
+
+
+@pytest.fixture(scope="module")
+def paper_map():
+    return load_atlas("paper").map()
+
+
+def loneliest(atlas_map, points):
+    """The problem that is easiest to aim at."""
+    apart = np.linalg.norm(points[:, None] - points, axis=2) + np.diag(np.full(len(points), np.inf))
+    row = apart.min(axis=1).argmax()
+    return atlas_map.entries[row], points[row]
+
+
+def map_updates(page):
+    """A list that grows by each figure or patch that the server sends for the map."""
+    responses = []
+    page.on(
+        "response", lambda response: "map.figure" in (response.request.post_data or "") and responses.append(response)
+    )
+    return lambda: [sent["figure"] for r in responses if (sent := r.json()["response"].get("map"))]
+
+
+def test_gestures_keep_the_zoom_and_a_copied_link_restores_them_all(visit, paper_map):
+    page = visit("atlas=paper")
+    updates, home = map_updates(page), shown_zoom(page)
+    entry, point = loneliest(paper_map, paper_map.xy)
+    page.mouse.move(*pixel_of(page, point))
+    expect(page.locator("#map .hovertext")).to_contain_text(entry.name)
+    page.mouse.wheel(0, -300)
+    wait_for_view(page, "view.zoom.length")
+    zoom = shown_zoom(page)
+    assert zoom[1] - zoom[0] < home[1] - home[0]
+
+    page.mouse.click(*pixel_of(page, point))
+    expect_heading(page, entry.name)
+    page.locator("#colour").select_option("auc:mcd")
+    expect(page.locator("#legend")).to_contain_text("mcd failed")
+    page.get_by_role("button", name="Compare with").first.click()
+    expect_heading(page, "Comparison")
+    press(page, "Filters")
+    page.get_by_label("Features, to").select_option("300")
+    wait_for_trace(page, "dimmed", "trace.x.length")
+    press(page, "Labels")
+    labels = wait_for_trace(page, "labels", "trace.x.length")
+    assert shown_zoom(page) == pytest.approx(zoom, abs=1e-4)
+    assert len(updates()) >= 5
+    assert all("__dash_patch_update" in update for update in updates())
+
+    press(page, "Copy link")
+    other = visit(url=page.evaluate("navigator.clipboard.readText()"), webgl=False)
+    assert other.evaluate("occdash.view()") == page.evaluate("occdash.view()")
+    assert shown_zoom(other) == pytest.approx(zoom, abs=1e-4)
+    assert wait_for_trace(other, "labels")["text"] == labels["text"]
+    expect(other.locator("#colour")).to_have_value("auc:mcd")
+    expect(other.get_by_label("Features, to")).to_have_value("300")
+
+    press(other, "Show the whole map")
+    wait_for_view(other, "!view.zoom.length")
+    assert shown_zoom(other) == pytest.approx(home, abs=1e-4)
+
+
+def test_the_camera_survives_a_selection_a_recolouring_and_a_reload(visit, paper_map):
+    page = visit("atlas=paper&dims=3", width=900, height=600)
+    home = shown_eye(page)
+    entry, point = loneliest(paper_map, paper_map.xyz)
+    page.mouse.move(*pixel_in_3d(page, point), steps=2)
+    expect(page.locator("#map .hovertext")).to_contain_text(entry.name)
+    page.mouse.down()
+    page.mouse.up()
+    expect_heading(page, entry.name)
+
+    drag(page, (60, 250), (160, 270))
+    wait_for_view(page, "view.camera.length")
+    turned = link_keys(page)["camera"]
+    page.mouse.wheel(0, -200)
+    wait_for_view(page, f"String(view.camera) !== '{turned}'")
+    eye = [float(number) for number in link_keys(page)["camera"].split(",")[:3]]
+    assert eye != pytest.approx(home, abs=0.1)
+    page.locator("#colour").select_option("features")
+    wait_for_trace(page, "problems", "trace.hovertext[0].includes('Dimensionality')")
+    assert shown_eye(page) == pytest.approx(eye, abs=0.01)
+    assert link_keys(page)["select"] == entry.id
+
+    page.reload()
+    page.wait_for_function(f"{PLOT}?._fullLayout?.scene?._scene")
+    assert shown_eye(page) == pytest.approx(eye, abs=0.01)
+    page.get_by_label("Axes", exact=True).select_option("2,3")
+    flat = wait_for_trace(page, "problems", "!trace.z")
+    assert flat["y"] == pytest.approx(paper_map.xyz[:, 2], abs=1e-5)
+    assert "camera" not in link_keys(page)
+
+
+def test_box_lasso_and_table_share_one_selection_which_can_be_exported(visit, paper_map):
+    page = visit("atlas=paper&table=1")
+    rows, ids = page.locator("#table .ag-row"), np.array(list(paper_map.index))
+    expect(rows.first).to_be_visible()
+    page.wait_for_function(f"{PLOT}._fullLayout.height === {PLOT}.clientHeight")
+    x, y = paper_map.xy.T
+    # A frontier in the widest gap between problems, so that no pixel decides.
+    ordered = np.sort(y)
+    frontier = ordered[np.diff(ordered[:-5]).argmax() + np.array([0, 1])].mean()
+    left, right, top = x.min() - 0.005, x.max() + 0.005, y.max() + 0.005
+    above = set(ids[y > frontier])
+
+    press(page, "Select with a box")
+    page.wait_for_function(f"{PLOT}._fullLayout.dragmode === 'select'")
+    drag(page, pixel_of(page, (left, top)), pixel_of(page, (right, frontier)))
+    expect_heading(page, f"{len(above)} problems")
+    assert set(link_keys(page)["select"].split(",")) == above
+    exported = pd.read_csv(io.BytesIO(download(page, "Selection as CSV")))
+    assert set(exported["id"]) == above
+
+    page.get_by_role("columnheader", name="Features").click()
+    fewest = min(entry.profile.features for entry in paper_map.entries)
+    first = page.locator("#table .ag-row[row-index='0']")
+    expect(first.locator("[col-id=features]")).to_have_text(str(fewest))
+    first.locator("[col-id=name]").click()
+    expect_heading(page, paper_map.entries[paper_map.index[first.get_attribute("row-id")]].name)
+    ring = wait_for_trace(page, "selected", "trace.x.length === 1")
+    assert ring["x"] == pytest.approx([x[paper_map.index[first.get_attribute("row-id")]]], abs=1e-5)
+
+    press(page, "Select with a lasso")
+    page.wait_for_function(f"{PLOT}._fullLayout.dragmode === 'lasso'")
+    bottom = y.min() - 0.005
+    drag(page, *(pixel_of(page, corner) for corner in [(left, top), (right, top), (right, bottom), (left, bottom)]))
+    expect_heading(page, f"{len(ids)} problems")
+    expect(page.locator("#table .ag-row:not(.ag-row-selected)")).to_have_count(0)
+
+    page.get_by_role("searchbox").fill("setosa")
+    expect(page.locator("#table [col-id=name][role=gridcell]")).to_have_text(["Iris, setosa"])
+    assert pd.read_csv(io.BytesIO(download(page, "Table as CSV")))["paper_id"].tolist() == [501]
+    assert pd.read_csv(io.BytesIO(download(page, "Distances (G) as CSV"))).shape == (len(ids), len(ids) + 2)
+    assert download(page, "Map as PNG").startswith(b"\x89PNG")
+    svg = download(page, "Map as SVG").decode()
+    assert "Sample size" in svg and "<image" not in svg
+
+
+def test_a_selection_too_long_for_a_request_line_still_opens(visit, site):
+    ids = [f"blobs-{number}" for number in range(12)]
+    page = visit(url=f"{site.url}#select={','.join(ids)}&search={'+' * 1000}", webgl=False)
+    expect_heading(page, "12 problems")
+    assert "?" not in page.url
+    assert link_keys(page)["select"] == ",".join(ids)
+
+
+def test_back_and_forward_step_through_the_meaningful_changes(visit):
+    page = visit("colour=nonsense&select=blobs-3,gone&labels=1", webgl=False)
+    expect(page.locator(".notice")).to_have_count(2)
+    expect_heading(page, "Blobs 3")
+    assert link_keys(page) == {"v": "1", "atlas": "small", "select": "blobs-3", "labels": "1"}
+
+    page.locator("#colour").select_option("auc:ecod")
+    press(page, "Zoom in")
+    wait_for_view(page, "view.zoom.length")
+    zoom = shown_zoom(page)
+    for text in ("1", "11"):
+        page.get_by_role("searchbox").fill(text)
+        wait_for_view(page, f"view.search === '{text}'")
+    page.get_by_label("Atlas", exact=True).select_option("paper")
+    wait_for_view(page, "view.atlas === 'paper'")
+    assert link_keys(page) == {"v": "1", "atlas": "paper", "labels": "1", "search": "11"}  # it has no ecod, no blobs
+
+    page.go_back()
+    expect(page.locator("#count")).to_contain_text("1 of 12")
+    page.go_back()
+    expect(page.locator("#count")).to_have_text("12 problems")
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    expect(page.locator("#colour")).to_have_value("auc:ecod")
+    assert shown_zoom(page) == pytest.approx(zoom, abs=1e-4)
+    page.go_back()
+    expect(page.locator("#legend")).to_contain_text("Sample size")
+    page.go_forward()
+    expect(page.locator("#legend")).to_contain_text("AUC of ecod")
+    press(page, "Targets only")
+    expect(page.locator("#caption")).to_contain_text("nothing of class overlap")
+
+
+def test_the_keyboard_alone_finds_selects_compares_and_moves(visit):
+    page = visit(webgl=False)
+    page.keyboard.press("/")
+    page.keyboard.type("blobs 7")
+    expect(page.locator("#search-results button")).to_have_count(1)
+    page.keyboard.press("Enter")
+    expect_heading(page, "Blobs 7")
+    expect(page.locator("#panel")).to_be_focused()
+
+    family = page.get_by_role("button", name="Leave out its own family")
+    expect(page.locator("#panel .items li")).to_have_count(10)
+    family.press("Enter")
+    expect(page.locator("#panel .items li")).to_have_count(9)
+    expect(family).to_be_focused()
+    assert family.evaluate("(button) => getComputedStyle(button).outlineStyle") == "solid"
+
+    frame, (left, right, *_) = page.locator("#map-frame"), shown_zoom(page)
+    frame.press("ArrowRight")
+    wait_for_view(page, f"view.zoom[0] > {left}")
+    frame.press("+")
+    wait_for_view(page, f"view.zoom[1] - view.zoom[0] < {0.8 * (right - left)}")
+    frame.press("Escape")
+    expect(page.get_by_role("button", name="Try an example")).to_be_visible()
+
+    press(page, "Filters")
+    press(page, "Clear all")
+    expect_heading(page, "12 of 12 problems")
+    box = page.locator("[data-range=features] .histogram").bounding_box()
+    drag(page, (box["x"] + 2, box["y"] + 20), (box["x"] + 0.3 * box["width"], box["y"] + 20))
+    expect_heading(page, "6 of 12 problems")
+
+
+def test_without_webgl_the_map_is_drawn_flat_and_a_lost_server_is_reported(visit):
+    page = visit(webgl=False)
+    points = page.locator("#map .scatterlayer .trace").first.locator(".point")
+    expect(points).to_have_count(12)
+    press(page, "3D")
+    expect(page.locator("#caption")).to_contain_text("needs WebGL")
+    expect(points).to_have_count(12)
+
+    visit.allow("")  # the browser and Dash both log the failed request
+    page.context.set_offline(True)
+    press(page, "Detectors")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")

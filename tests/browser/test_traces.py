@@ -1,0 +1,50 @@
+"""What-if traces, and the tour."""
+
+from playwright.sync_api import expect
+
+from occdash.web.panels.tour import STOPS
+from tests.browser.exploring import PLOT, link_keys, press, wait_for_trace
+from tests.browser.uploading import confirm, pick
+from tests.server.harness import table
+
+
+def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit):
+    page = visit(webgl=False)
+    pick(page, table(), "pumps.csv")
+    page.get_by_label("Label column").select_option(label="state")
+    expect(page.get_by_role("checkbox", name="good 40 rows")).to_be_checked()
+    upload = confirm(page)
+    expect(page.locator("#advice")).to_be_visible()
+
+    press(page, "Trace: With fewer targets")
+    answer = page.locator("[data-answer=sample-size]")
+    answer.get_by_role("button", name="Cancel").click()
+    answer.get_by_role("button", name="Try again").click()
+    expect(answer).to_contain_text("The best AUC")
+    expect(answer.locator(".job")).to_have_count(0)
+    expect(answer).to_contain_text("At 3 targets")
+    path = wait_for_trace(page, "path", "trace.x.length >= 3")
+    assert link_keys(page)["traces"] == f"{upload}:sample-size"
+
+    other = visit(url=page.url + "&dims=3", width=900, height=600)
+    assert wait_for_trace(other, "path", "trace.z")["text"][:3] == path["text"][:3]
+    expect(other.locator("[data-answer=sample-size] .scatterlayer .trace")).to_have_count(2)
+    press(other, "Hide the trace: With fewer targets")
+    other.wait_for_function(f"!{PLOT}.data.some((trace) => trace.name === 'path')")
+
+
+def test_the_tour_steps_through_the_papers_figures_as_ordinary_links(visit):
+    page = visit(webgl=False)
+    page.get_by_role("link", name="Take the tour").click()
+    for number, stop in enumerate(STOPS, 1):
+        expect(page.locator("#tour h2")).to_have_text(f"Figure {number}: {stop.title}")
+        assert link_keys(page)["tour"] == str(number)
+        if stop.vary:
+            paths = f"{PLOT}.data.filter((trace) => trace.name === 'path' && trace.x.length > 1)"
+            page.wait_for_function(f"{paths}.length === {len(link_keys(page)['traces'].split(','))}")
+        if number < len(STOPS):
+            page.get_by_role("link", name="Next").click()
+    expect(page.locator("#caption")).to_contain_text("Axis 2")
+    expect(page.locator(".notice")).to_have_count(0)
+    press(page, "End the tour")
+    expect(page.locator("#tour")).to_be_empty()

@@ -1,0 +1,90 @@
+import json
+import re
+from dataclasses import fields, replace
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from occdash.atlas.files import load_atlas
+from occdash.web.view import View, read_link, write_link
+
+# Links that people hold. Add to them, and never change one.
+RELEASED = json.loads(Path(__file__).with_name("links.json").read_text())
+UPLOAD = "u0123456789abcdef0123456789abcde"
+KEYS = [field.name for field in fields(View)]
+
+
+@pytest.fixture(scope="module")
+def read(paper):
+    def make(query, atlases=None):
+        return read_link(query, atlases or {"paper": paper}, lambda upload, _: upload == UPLOAD)
+
+    return make
+
+
+@pytest.mark.parametrize("released", RELEASED, ids=range(len(RELEASED)))
+def test_a_released_link_opens_the_view_that_it_always_has(read, released):
+    name = released["view"]["atlas"]
+    atlases = {name: load_atlas(name)}
+    opened = read(released["link"], atlases)
+    assert opened.notices == ()
+    assert (
+        json.loads(json.dumps(opened.view.to_json())) == json.loads(json.dumps(View(name).to_json())) | released["view"]
+    )
+    assert read(write_link(opened.view.to_json()), atlases).view == opened.view
+
+
+def test_the_released_links_and_the_manual_cover_every_key():
+    assert {key for released in RELEASED for key in released["view"]} == set(KEYS)
+    manual = (Path(__file__).parents[2] / "docs" / "reading-the-map.md").read_text(encoding="utf-8")
+    first_cells = " ".join(re.findall(r"^\| ([^|]+) \|", manual, re.MULTILINE))
+    assert set(KEYS) <= set(re.findall(r"`(\w+)`", first_cells))
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        *("atlas=../../precomputed/paper", "atlas=/etc", "map=moon", "dims=4", "axes=1,1", "colour=auc:iforest"),
+        *("labels=yes", "domain=cookery", "targets=9,1", "features=1", "auc=nan,1", "uploads=../x", "select=nobody"),
+        *(
+            "compare=nobody",
+            "traces=iris.iris-setosa:colour",
+            "traces=nobody:features",
+            "panel=7",
+            "detector=os.system",
+        ),
+        *("tour=8", "zoom=0,0,0,1", "zoom=0,1e999,0,1", "camera=0,0,0,0,0,0", "camera=1,2", "shape=round", "v=2"),
+    ],
+)
+def test_a_damaged_key_falls_back_with_a_notice_and_the_rest_still_works(read, damaged):
+    opened = read(f"search=iris&{damaged}&table=1")
+    assert opened.view == View("paper", search="iris", table=True)
+    assert len(opened.notices) == 1
+
+
+def test_only_the_unknown_items_of_a_list_are_left_out(read):
+    opened = read("select=nist16.0,gone,nist16.1,nist16.0")
+    assert opened.view.select == ("nist16.0", "nist16.1")
+    assert "gone" in opened.notices[0]
+
+
+def test_a_link_survives_a_messenger_that_escapes_its_commas(read):
+    query = urlencode({"select": "nist16.0,nist16.1", "colour": "auc:nn"})
+    assert "%2C" in query
+    assert read(query).view == View("paper", colour="auc:nn", select=("nist16.0", "nist16.1"))
+
+
+def test_an_atlas_without_the_all_rows_map_opens_on_the_other(read, small_atlas):
+    atlases = {"own": replace(small_atlas, maps={"targets-only": small_atlas.map("targets-only")})}
+    assert read("", atlases).view.map == "targets-only"
+    assert read("", atlases).notices == ()
+
+
+@given(st.dictionaries(st.sampled_from(KEYS), st.text(max_size=12) | st.from_regex(r"[-0-9e.,]{1,20}", fullmatch=True)))
+def test_any_link_gives_a_view_that_its_own_link_restores(read, values):
+    view = read(urlencode(values)).view
+    again = read(write_link(view.to_json()))
+    assert (again.view, again.notices) == (view, ())

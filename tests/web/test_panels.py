@@ -1,0 +1,170 @@
+import io
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from dash import dcc, html
+
+from occdash.atlas.assemble import assemble
+from occdash.atlas.atlas import Entry, Origin
+from occdash.atlas.profiling import profile_problem
+from occdash.atlas.summary import detector_assumes, leaderboard, pair_gaps
+from occdash.atlas.trace import run_trace
+from occdash.data.export import to_csv
+from occdash.web import wording
+from occdash.web.exports import distances_frame, problems_frame
+from occdash.web.panels import legend, problem
+from occdash.web.panels.about import about
+from occdash.web.panels.comparison import comparison
+from occdash.web.panels.detectors import all_detectors, one_detector
+from occdash.web.panels.filters import filters
+from occdash.web.panels.header import search_results
+from occdash.web.panels.selection import selection
+from occdash.web.panels.table import table_rows
+from occdash.web.panels.welcome import welcome
+from occdash.web.panels.what_if import what_if
+from occdash.web.server.state import JobState
+from occdash.web.server.workspace import RunningTrace
+from occdash.web.view import COLOURS
+
+DIGIT, IRIS = "nist16.0", "iris.iris-setosa"
+
+
+def inside(parts, kind):
+    return [part for part in html.Div(parts)._traverse() if isinstance(part, kind)]
+
+
+def ranked(parts):
+    return [row.children[0].children for row in inside(parts, html.Button) if getattr(row, "className", "") == "rank"]
+
+
+def test_a_problem_ranks_its_detectors_and_gives_the_reason_for_each_failure(paper, words):
+    profile = paper.by_id[DIGIT].profile
+    shown = problem.detector_aucs(profile)
+    aucs = [profile.auc_by_detector[name] for name in ranked(shown)]
+    assert aucs == sorted(aucs, reverse=True)
+    assert len(aucs) == len(profile.detectors) - len(profile.failures)
+    assert f"mcd failed. {profile.failures['mcd']}" in words(shown)
+    assert f"gauss {profile.auc[0]:.3f} ±{profile.auc_spread[0]:.2f}" in words(shown)
+
+
+def test_a_problem_shows_its_full_and_used_sizes_its_credit_and_d(scene_of, paper, words):
+    scene, entry = scene_of(), paper.by_id[DIGIT]
+    [subject] = scene.subjects([DIGIT])
+    assert "Outliers 1,800 1,000 used" in words(problem.overview_of(scene, subject))
+    assert entry.credit in words(problem.source(entry))
+    [chart] = inside(problem.nearest(scene, subject), dcc.Graph)
+    drawn = np.array(chart.figure["data"][0]["z"], dtype=float)
+    assert drawn == pytest.approx(entry.profile.disagreement_matrix("all-rows", False), abs=6e-4, nan_ok=True)
+
+
+def test_only_a_web_address_becomes_a_link(small_atlas):
+    entry = small_atlas.entries[0]
+    assert inside(problem.source(replace(entry, url="https://example.org/a.csv")), html.A)
+    assert not inside(problem.source(replace(entry, url="javascript:alert(1)")), html.A)
+
+
+def test_an_upload_without_outliers_gets_no_auc_and_is_sent_to_the_other_map(scene_of, small_atlas, upload_of, words):
+    upload = upload_of(outliers=0)
+    scene = scene_of(small_atlas, [upload])
+    [subject] = scene.subjects([upload.id])
+    assert "AUC" not in problem.figures_of(subject.profile).keys() | set(
+        words(problem.overview_of(scene, subject)).split()
+    )
+    assert "targets-only map" in words(problem.overview_of(scene, subject))
+    assert not ranked(problem.detector_aucs(subject.profile))
+    assert words(what_if(scene, subject)).count("needs outliers") == 2
+    assert "targets-only map" in words(comparison(scene, subject, *scene.subjects(["blobs-1"])))
+
+
+def test_a_comparison_gives_g_and_the_pairs_that_account_for_most_of_it(scene_of, paper, words):
+    scene, atlas_map = scene_of(), paper.map()
+    one, other = scene.subjects([IRIS, DIGIT])
+    text, first = words(comparison(scene, one, other)), pair_gaps(atlas_map, one.profile, other.profile)[0]
+    assert f"G = {atlas_map.distances[atlas_map.index[IRIS], atlas_map.index[DIGIT]]:.3f}" in text
+    assert f"Share of G {first.first} and {first.second} {first.on_one:.0%} {first.on_other:.0%}" in text
+
+
+def test_a_selection_ranks_detectors_on_its_own_problems(scene_of, paper):
+    genes = [entry for entry in paper.entries if entry.domain == "gene expression"]
+    shown = ranked(selection(scene_of(select=tuple(entry.id for entry in genes))))
+    assert shown == [standing.detector for standing in leaderboard(genes)] != ranked(all_detectors(scene_of()))
+
+
+def test_a_detector_says_what_it_assumes_and_which_others_are_like_it(scene_of, words):
+    shown = one_detector(scene_of(), "nn")
+    assert detector_assumes("nn") in words(shown)
+    assert "mst" in ranked(shown)[:3]  # its tree's edges join nearest neighbours
+
+
+def test_the_targets_only_map_does_not_speak_of_overlap_as_a_direction(scene_of, words):
+    assert "Higher mean AUC" in words(welcome(scene_of(), None))
+    assert "Higher mean AUC" not in words(welcome(scene_of(map="targets-only"), None))
+    assert "nothing of class overlap" in words(legend.caption(scene_of(map="targets-only"), webgl=True))
+
+
+def test_an_atlas_with_no_outliers_at_all_has_every_panel_and_colour(scene_of, draw, small_atlas, blobs, words):
+    protocol = small_atlas.protocol
+    entries = [
+        Entry.of(Origin(f"p{seed}", f"P {seed}", "one"), profile_problem(blobs(20, 0, seed=seed), protocol, jobs=1))
+        for seed in range(5)
+    ]
+    atlas = assemble("own", protocol, entries, small_atlas.probe, {"tiny": "It has 4 targets."})
+    scene = scene_of(atlas, map="targets-only", select=("p0", "p1"), others=True)
+    for panel in (all_detectors(scene), selection(scene), welcome(scene, None)):
+        assert "cannot be ranked" in words(panel)
+    assert "Rank" not in words(one_detector(scene, "nn"))
+    assert "Mean AUC" not in words(filters(scene))
+    assert "tiny : It has 4 targets." in words(about(scene))
+    assert "no other family" in words(problem.nearest(scene, *scene.subjects(["p0"])))
+    for colour in (*COLOURS, "auc:nn", "shortfall:nn"):
+        _, traces = draw(scene_of(atlas, map="targets-only", colour=colour))
+        assert len(traces["missing"]["x"]) == (0 if colour in ("sample_size", "features", "domain") else 5)
+
+
+def test_a_search_lists_the_problem_of_a_paper_number_and_says_when_it_finds_nothing(scene_of, paper, words):
+    assert words(search_results(scene_of(search="530"))).startswith(paper.by_id[DIGIT].name)
+    assert "No problem matches" in words(search_results(scene_of(search="zebra")))
+    assert "No problem matches" in words(legend.count(scene_of(search="zebra")))
+
+
+def test_a_running_trace_shows_its_steps_so_far_its_verdict_and_who_dropped_out(scene_of, small_atlas, blobs, words):
+    _, half, whole = run_trace(blobs(), small_atlas, "sample-size", values=(40, 20, 6), jobs=1)
+
+    def shown(trace, job):
+        scene = scene_of(small_atlas, traces={"blobs-2:sample-size": RunningTrace(trace, job)})
+        return what_if(scene, *scene.subjects(["blobs-2"]))
+
+    running = shown(half, JobState("j", "running", "Step 3 of 3", cancellable=True))
+    best, mean = inside(running, dcc.Graph)[0].figure["data"]
+    assert (best["x"], mean["y"]) == ([40, 20], [step.mean_auc for step in half.steps])
+    assert "Step 3 of 3 Cancel" in words(running)
+    assert whole.verdict in words(shown(whole, JobState("j", "done")))
+    assert "At 6 targets, mcd" in words(shown(whole, JobState("j", "done")))
+
+
+def test_the_table_lists_uploads_and_then_what_passes_the_filters(scene_of, small_atlas, upload_of):
+    rows = table_rows(scene_of(small_atlas, [upload_of()], features=(30, 30)))
+    assert [row["name"] for row in rows] == ["mine.csv", "Blobs 3", "Blobs 7", "Blobs 11"]
+
+
+def test_exports_carry_names_and_a_formula_stays_text(scene_of, renamed, upload_of):
+    upload = upload_of("=1+1", outliers=0)
+    scene = scene_of(renamed(name="@SUM(A1)"), [upload])
+    table = pd.read_csv(io.StringIO(to_csv(problems_frame(scene, [upload.id, "blobs-0"]))))
+    assert table["name"].tolist() == ["'=1+1", "'@SUM(A1)"]
+    assert np.isnan(table["x"][0])
+    assert table.loc[1, ["x", "y"]].tolist() == pytest.approx(scene.map.xy[0])
+    distances = pd.read_csv(io.StringIO(to_csv(distances_frame(scene))), index_col="id")
+    assert distances.pop("name").iloc[0] == "'@SUM(A1)"
+    assert distances.index.tolist() == distances.columns.tolist() == list(scene.map.index)
+    assert distances.to_numpy() == pytest.approx(scene.map.distances, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [(0.00007, "0.00007"), (0.784, "0.78"), (10, "10"), (12.54, "12.5"), (99.99, "100"), (1e4, "10,000")],
+)
+def test_numbers_are_short_and_have_no_exponent(value, text):
+    assert wording.number(value) == text
