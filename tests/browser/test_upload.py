@@ -18,7 +18,8 @@ def drawn_point(page, upload):
     return page.wait_for_function(
         f"""(id) => {{
           const trace = {PLOT}.data.find((trace) => trace.customdata?.includes(id));
-          return trace && [trace.type, ...[trace.x, trace.y, trace.z ?? []].map((at) => at[trace.customdata.indexOf(id)])];
+          const at = trace?.customdata.indexOf(id);
+          return trace && [trace.type, trace.x[at], trace.y[at], trace.z?.[at]];
         }}""",
         arg=upload,
     ).json_value()
@@ -55,7 +56,7 @@ def test_a_table_lands_in_3d_and_its_link_shows_the_same_to_someone_else(visit):
     expect(page.get_by_role("dialog")).to_contain_text("uploaded nothing")
     assert upload not in page.url
     other.reload()
-    expect(other.locator(".notice")).to_contain_text("may have been deleted")
+    expect(other.locator(".notice").first).to_contain_text("may have been deleted")
 
 
 def test_the_preview_takes_overrides_and_choices_and_names_stay_text(visit):
