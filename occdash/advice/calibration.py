@@ -66,13 +66,13 @@ class Calibration:
 
     @classmethod
     def fit(cls, pattern: Detector, targets: Floats, blocks: Blocks | None, standardise: bool) -> Self:
-        score_parts, departure_parts = [], []
-        # The last model is kept: the one with the most rows and, in time, with the latest.
-        for fold in sorted(_folds(len(targets), blocks)[::-1], key=lambda fold: len(fold.train)):
-            model, held = _Model.fit(pattern, targets[fold.train], standardise), targets[fold.targets]
-            score_parts.append(model.score(held))
-            departure_parts.append(model.departures(held))
-        scores, departures = np.concatenate(score_parts), np.concatenate(departure_parts)
+        folds = _folds(len(targets), blocks)
+        models = [_Model.fit(pattern, targets[fold.train], standardise) for fold in folds]
+        held = [(model, targets[fold.targets]) for model, fold in zip(models, folds, strict=True)]
+        scores = np.concatenate([model.score(rows) for model, rows in held])
+        departures = np.concatenate([model.departures(rows) for model, rows in held])
+        # Of blocks in time, this is the model without the earliest.
+        model = max(models, key=lambda model: model.train.count)
         return cls(model, np.sort(scores), np.sort(departures), _p_of_rank(scores, departures))
 
     @property

@@ -25,7 +25,7 @@ from occdash.errors import InputError
 from occdash.method.protocol import WIDE, DetectorSpec, Protocol
 
 DEFAULT_FALSE_ALARM = 0.05
-ADDED_COLUMNS = ("p_value", "outlier", "note")
+ADDED_COLUMNS = ("p_value", "outlier", "score_note")
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,7 +155,7 @@ def write_scores(scorer: Scorer, chunks: Iterable[Chunk], false_alarm: float, st
 
     scores, flagged = (np.concatenate(part) for part in zip(*parts, strict=True))
     if len(scores) < rows:
-        warnings.append(f"{counted(rows - len(scores), 'row')} not scored, for a missing value: see the note column.")
+        warnings.append(f"{counted(rows - len(scores), 'row')} not scored, for a missing value: see score_note.")
     timeline = None
     if time_parts and len(scores):
         moments = Table(pd.concat(time_parts), detected=ReadOptions(decimal=decimal))

@@ -75,6 +75,9 @@ def to_numbers(cells: Cells, decimal: str) -> tuple[Floats, Bools]:
 
 
 def _readings(cell: object, decimal: str) -> tuple[float, float, bool]:
+    # pandas makes a column of these words boolean, but not if one stray word is among them.
+    if isinstance(cell, str) and cell.strip().lower() in ("true", "false"):
+        cell = cell.strip().lower() == "true"
     if isinstance(cell, str):
         return parse_number(cell, decimal), parse_number(cell, OTHER_MARK[decimal]), is_missing(cell)
     value = float(cell) if isinstance(cell, int | float | np.number | np.bool_) else math.nan

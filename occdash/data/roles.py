@@ -64,7 +64,8 @@ def find_gaps(table: Table, columns: Sequence[ColumnRole]) -> Bools:
     """The cells (rows, columns) of features that hold no usable value."""
     is_feature = np.array([column.role in FEATURE_ROLES for column in columns])
     is_number = np.array([column.role == "number" for column in columns])
-    gaps: Bools = (table.missing & is_feature) | (~np.isfinite(table.numbers) & is_number)
+    gaps = ~np.isfinite(table.numbers)
+    gaps[:, ~is_number] = table.missing[:, ~is_number] & is_feature[~is_number]
     return gaps
 
 
@@ -133,9 +134,9 @@ def _text_role(table: Table, name: str) -> tuple[Role, str]:
 
 def _without_sparse(table: Table, columns: list[ColumnRole], labelled: Bools, kept: set[str]) -> tuple[ColumnRole, ...]:
     """Leave out the mostly empty columns, and then the emptiest others until half of the rows are complete."""
-    gaps = find_gaps(table, columns)[labelled]
-    if not gaps.any():
+    if not (gaps := find_gaps(table, columns)).any():
         return tuple(columns)
+    gaps = gaps[labelled]
     shares, gaps_in_row = gaps.mean(axis=0), gaps.sum(axis=1)
     for position in np.argsort(-shares, kind="stable"):
         share, name = shares[position], columns[position].name

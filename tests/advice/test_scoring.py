@@ -110,7 +110,7 @@ def test_a_new_category_or_a_changed_constant_is_evidence(detector, labelled, pr
         frame, new = frame.drop(columns="errors"), new.assign(site=["west"] * 2 + ["north"] * 4)
     scored = score_frame(fit_scorer(prepared(frame), detector), as_table(new))
     assert scored["p_value"][:2].tolist() == [1 / 41] * 2
-    assert "site" in scored["note"].iloc[1]
+    assert "site" in scored["score_note"].iloc[1]
 
 
 def test_columns_match_by_name_and_a_missing_one_is_named(scorer, new):
@@ -134,7 +134,7 @@ def test_the_output_is_the_rows_as_written_with_three_columns_more(scorer, tmp_p
     (path := tmp_path / "new.csv").write_text("\n".join(["id;x0;x1;x2;errors;site;outlier", *rows]))
     summary = write_scores(scorer, read_chunks(path), 0.05, output := io.StringIO())
     header, passed, blank, word, flagged = output.getvalue().splitlines()
-    assert header == "id,x0,x1,x2,errors,site,outlier (original),p_value,outlier,note"
+    assert header == "id,x0,x1,x2,errors,site,outlier (original),p_value,outlier,score_note"
     assert passed.startswith('007,"0,10",0,0,0,north,no,0.') and passed.endswith(",0,")
     assert blank == "'=A1,,0,0,0,north,no,,,not scored: no usable value in x0"
     assert word.endswith(",,,not scored: no usable value in x0")

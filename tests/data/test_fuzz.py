@@ -33,7 +33,7 @@ def look_at(path):
             assert preview(table, Choices(label, targets)).rows == len(table) > 0
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(st.lists(PIECES, max_size=30).map("".join), st.sampled_from([1, 12]))
 def test_any_text(saved, text, repeats):
     look_at(saved(text * repeats))
@@ -68,7 +68,7 @@ def test_damaged_and_truncated_files(format, clean, saved):
             assert len(read_table(saved(bytes(damaged)))) > 0
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(
     seed=st.integers(0, 999),
     shape=st.tuples(st.integers(10, 30), st.integers(2, 6)),

@@ -148,6 +148,15 @@ def test_a_table_of_words_alone(header, rows, saved):
     assert table.frame.shape == (rows, 2)
 
 
+def test_a_single_feature_beside_a_pandas_index_keeps_its_name(clean, saved):
+    assert read_table(saved(csv(clean[["price"]], index=True))).columns == ["unnamed 1", "price"]
+
+
+def test_true_and_false_are_numbers_even_beside_a_stray_word(saved):
+    table = read_table(saved("x,on\n1.5,TRUE\n2.5,broken\n3.5,false\n"))
+    np.testing.assert_equal(table.numbers[:, 1], [1, np.nan, 0])
+
+
 def test_text_may_hold_separators_and_line_breaks(saved):
     table = read_table(saved('name;x\nSmith, J;1\n"Lee; A\nand B";2\nKim, C;3\n'))
     assert table.cells("name").tolist() == ["Smith, J", "Lee; A\nand B", "Kim, C"]

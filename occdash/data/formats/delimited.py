@@ -156,7 +156,9 @@ class Delimited:
                 # A column of numbers and words is sorted out later, cell by cell. Lost cells are an error.
                 warnings.simplefilter("ignore", pd.errors.DtypeWarning)
                 warnings.simplefilter("error", pd.errors.ParserWarning)
-                return reader.read(rows)
+                frame = reader.read(rows)
+            # pandas gives each column a block of its own, which slows every later step; a copy joins them.
+            return frame.copy() if frame.shape[1] > len(frame) else frame
         except StopIteration:
             return None
         except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
@@ -182,7 +184,8 @@ def inspect(text: TextFile, options: ReadOptions) -> Delimited:
     _check_ending(text.ending, separator, body)
     decimal = options.decimal or detect_decimal(body, separator)
     # Parsing 007, or a number of 16 digits, would change it.
-    codes = {position for row in body for position, cell in enumerate(row) if re.fullmatch(r"0\d+|\d{16,}", cell)}
+    digits = ((position, cell) for row in body for position, cell in enumerate(row) if cell.isdecimal())
+    codes = {position for position, cell in digits if len(cell) > 15 or (len(cell) > 1 and cell[0] == "0")}
     detected = ReadOptions(separator, decimal, layout.header, layout.skip_rows, text.encoding)
     return Delimited(text, detected, layout, frozenset(codes))
 

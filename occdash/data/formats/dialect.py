@@ -12,7 +12,8 @@ from occdash.errors import InputError
 
 Rows = list[list[str]]
 
-_JUDGED_CELLS = 60
+_JUDGED_CELLS = 20  # of a line
+_ENOUGH_EVIDENCE = 500
 
 
 def split_lines(lines: Sequence[str], separator: str) -> Rows:
@@ -64,14 +65,15 @@ def detect_decimal(rows: Rows, separator: str | None) -> str:
     """The mark that more cells need in order to be numbers. Where every cell fits both, the separator decides."""
     needed: Counter[str] = Counter()
     undecided: dict[int, str] = {}
-    for row in rows:
-        for column, cell in enumerate(row):
-            if "." in cell or "," in cell:
-                with_point, with_comma = (not math.isnan(parse_number(cell, mark)) for mark in ".,")
-                if with_point and with_comma:
-                    undecided.setdefault(column, cell)
-                elif with_point or with_comma:
-                    needed["." if with_point else ","] += 1
+    marked = ((column, cell) for row in rows for column, cell in enumerate(row) if "." in cell or "," in cell)
+    for column, cell in marked:
+        with_point, with_comma = (not math.isnan(parse_number(cell, mark)) for mark in ".,")
+        if with_point and with_comma:
+            undecided.setdefault(column, cell)
+        elif with_point or with_comma:
+            needed["." if with_point else ","] += 1
+            if needed.total() == _ENOUGH_EVIDENCE:
+                break
     if needed or separator in (",", None):
         return "," if needed[","] > needed["."] else "."
     for column, cell in undecided.items():

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,9 @@ from occdash.errors import InputError
 
 SAMPLE_ROWS = 200
 
+_JUDGED_ROWS = 30
 _JUDGED_COLUMNS = 100
+_MAX_FOOTER_ROWS = 6
 _SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
 
 
@@ -66,8 +68,9 @@ def _find_top(rows: Rows, filled: list[int], options: ReadOptions) -> tuple[int,
     """The table's first line, and whether it is a header."""
     lower = [rows[line] for line in filled[len(filled) // 2 :]]
     usual = Counter(sum(map(bool, row)) for row in lower).most_common(1)[0][0]
-    full = [line for line in filled if sum(map(bool, rows[line])) > usual / 2]
-    columns = list(zip_longest(*(row[:_JUDGED_COLUMNS] for row in lower), fillvalue=""))
+    # The first cell counts even if it is blank, as it is above a pandas index.
+    full = [line for line in filled if 1 + sum(map(bool, rows[line][1:])) > usual / 2]
+    columns = list(zip_longest(*(row[:_JUDGED_COLUMNS] for row in lower[:_JUDGED_ROWS]), fillvalue=""))
     numeric = [position for position, cells in enumerate(columns) if _balance(list(cells)) > 0]
 
     def numeric_cells(line: int) -> list[str]:
@@ -185,9 +188,9 @@ def holds_data(frame: pd.DataFrame) -> Bools:
 
 def footer_rows(frame: pd.DataFrame) -> int:
     """How many of the last rows are totals, or remarks alone on their line."""
-    rows = [[text for cell in row if (text := cell_text(cell))] for row in frame.tail(6).to_numpy(dtype=object)]
-    first_cells = [cell_text(cell).lower() for cell in frame.iloc[: -len(rows) or None, 0].head(SAMPLE_ROWS)]
-    for count, cells in enumerate(reversed(rows)):
+    first_cells = [cell_text(cell).lower() for cell in frame.iloc[:-_MAX_FOOTER_ROWS, 0].head(SAMPLE_ROWS)]
+    for count, row in enumerate(frame.tail(_MAX_FOOTER_ROWS).to_numpy(dtype=object)[::-1]):
+        cells = list(islice(filter(None, map(cell_text, row)), 2))
         remark = len(cells) == 1 and frame.shape[1] > 1 and " " in cells[0] and _balance(cells) < 0
         total = bool(cells) and _SUMMARY.fullmatch(cells[0]) and cells[0].lower() not in first_cells
         if not (remark or total):
