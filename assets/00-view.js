@@ -46,13 +46,14 @@ window.occdash = (() => {
 
   /** Have the server read a query. `quiet` drops its notices; `newStep` adds a step to the history. */
   function open(query, { quiet = false, newStep = false } = {}) {
-    reading = { changes: [], quiet, newStep };
-    setStore("link", { query, at: performance.now() });
+    reading = { changes: [], quiet, newStep, at: performance.now() };
+    setStore("link", { query, at: reading.at });
   }
 
   const openAddress = () => open([location.search, location.hash].map((part) => part.slice(1)).join("&"));
 
   function receive(opened) {
+    if (opened.at !== reading?.at) return; // another link has been opened since
     const { changes, quiet, newStep } = reading;
     reading = null;
     ({ view, settings } = opened);

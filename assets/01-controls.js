@@ -32,7 +32,9 @@
       const { toggle, item } = control.dataset;
       control.ariaPressed = item ? view[toggle].includes(item) : view[toggle];
     }
-    for (const select of all("select[data-key]")) select.value = view[select.dataset.key];
+    for (const select of all("select[data-key]")) {
+      if (select.value !== view[select.dataset.key]) select.value = view[select.dataset.key];
+    }
     const page = document.querySelector(".page");
     page.dataset.space = view.axes ? "flat" : `${view.dims}d`;
     page.classList.toggle("table-open", view.table);
@@ -69,7 +71,7 @@
   occdash.onRedraw = (listener) => void redrawListeners.push(listener);
   occdash.flipped = flipped;
   occdash.onView(showView);
-  new MutationObserver(afterRedraw).observe(document.body, { childList: true, subtree: true });
+  new MutationObserver(afterRedraw).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-set"] });
 
   occdash.notify = (text, { stay = false } = {}) => {
     const shelf = document.getElementById("notices");

@@ -34,8 +34,10 @@
   });
 
   // A range is set by its two selects, or by dragging across its histogram, whose bars lie between their options.
+  const edgesOf = (group) => [...group.querySelector("select").options].map((option) => Number(option.value));
+
   function setRange(group, first, last) {
-    const edges = [...group.querySelector("select").options].map((option) => Number(option.value));
+    const edges = edgesOf(group);
     const [low, high] = [Math.min(first, last), Math.max(first, last)];
     updateView({ [group.dataset.range]: low === 0 && high === edges.length - 1 ? [] : [edges[low], edges[high]] });
   }
@@ -46,7 +48,14 @@
   });
 
   occdash.onRedraw(() => {
-    for (const select of document.querySelectorAll("select[data-index]")) select.selectedIndex = select.dataset.index;
+    for (const group of document.querySelectorAll("[data-range]")) {
+      const bounds = occdash.view()[group.dataset.range];
+      group.querySelectorAll("select").forEach((select, end) => {
+        const edges = edgesOf(group);
+        const index = bounds.length ? edges.indexOf(bounds[end]) : end * (edges.length - 1);
+        if (select.selectedIndex !== index) select.selectedIndex = index;
+      });
+    }
   });
 
   document.addEventListener("pointerdown", (press) => {
@@ -92,12 +101,20 @@
     setProps("table-holder", { children: { ...component, props: { ...component.props, rowData } } });
     grid = await window.dash_ag_grid.getApiAsync("table");
     grid.addEventListener("rowDataUpdated", showSelection);
+    grid.addEventListener("sortChanged", () => grid.ensureIndexVisible(0));
     grid.addEventListener("selectionChanged", ({ source }) => {
       if (USERS_OWN.includes(source)) updateView({ select: grid.getSelectedNodes().map((node) => node.id), panel: "details" });
     });
     showSelection();
   };
   occdash.onView(showSelection);
+
+  occdash.actions.jump = ({ dataset }) => {
+    const heading = [...document.querySelectorAll("#panel h3")].find((title) => title.textContent === dataset.section);
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+    heading.scrollIntoView({ behavior: "smooth" });
+  };
 
   // A panel about something else starts at its top.
   let subject = "";

@@ -21,7 +21,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         opened = read_link(
             link["query"], workspace.atlases, lambda upload, atlas: bool(workspace.placed(upload, atlas))
         )
-        return {"view": opened.view.to_json(), "notices": opened.notices, "settings": settings}
+        return {"view": opened.view.to_json(), "notices": opened.notices, "settings": settings, "at": link["at"]}
 
     app.clientside_callback("() => occdash.start()", Input("map-frame", "id"), prevent_initial_call=False)
     app.clientside_callback("(opened) => occdash.receive(opened)", Input(OPENED, "data"))

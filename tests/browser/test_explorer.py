@@ -209,6 +209,10 @@ def test_the_keyboard_alone_finds_selects_compares_and_moves(visit):
     expect_heading(page, "Blobs 7")
     expect(page.locator("#panel")).to_be_focused()
 
+    page.get_by_role("button", name="What if").press("Enter")
+    expect(page.get_by_role("heading", name="What if")).to_be_focused()
+    expect(page.get_by_role("heading", name="What if")).to_be_in_viewport()
+
     family = page.get_by_role("button", name="Leave out its own family")
     expect(page.locator("#panel .items li")).to_have_count(10)
     family.press("Enter")

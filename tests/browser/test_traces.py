@@ -16,6 +16,11 @@ def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit):
     upload = confirm(page)
     expect(page.locator("#advice")).to_be_visible()
 
+    expect(page.get_by_role("navigation", name="Sections").get_by_role("button")).to_have_text(
+        ["Advice", "Score", "AUCs", "Nearest", "What if"]
+    )
+    expect(page.locator("#panel")).to_contain_text("Its drawn distances")
+
     press(page, "Trace: With fewer targets")
     answer = page.locator("[data-answer=sample-size]")
     answer.get_by_role("button", name="Cancel").click()

@@ -39,13 +39,11 @@ def _range(scene: Scene, key: str) -> html.Section:
         for every, some in zip(total, passing, strict=True)
     ]
 
-    def end(name: str, chosen: float) -> html.Select:
-        options = [html.Option(f"{edge:,.10g}", value=f"{edge:.15g}") for edge in edges]
-        index = int(np.searchsorted(edges, chosen))
-        return html.Select(options, className="field", **data(index=index), **aria(label=f"{_TITLES[key]}, {name}"))
-
-    low, high = bounds or (edges[0], edges[-1])
-    ends = html.Div([end("from", low), end("to", high)], className="range-ends")
+    options = [html.Option(f"{edge:,.10g}", value=str(edge)) for edge in edges]
+    selects = [
+        html.Select(options, className="field", **aria(label=f"{_TITLES[key]}, {end}")) for end in ("from", "to")
+    ]
+    ends = html.Div(selects, className="range-ends")
     return section(_TITLES[key], html.Div([html.Div(bars, className="histogram"), ends], **data(range=key)))
 
 

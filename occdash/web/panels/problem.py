@@ -9,13 +9,34 @@ from dash.development.base_component import Component
 from occdash.atlas.atlas import Entry
 from occdash.atlas.profile import Profile
 from occdash.web import wording
-from occdash.web.components import button, chooses, facts, icon_button, link_button, note, section, sets, toggles
+from occdash.web.components import (
+    aria,
+    button,
+    chooses,
+    data,
+    does,
+    facts,
+    icon_button,
+    link_button,
+    note,
+    section,
+    sets,
+    toggles,
+)
 from occdash.web.figures.base import graph
 from occdash.web.figures.heat_map import disagreement_figure
 from occdash.web.panels.pieces import heading, problem_button, rank, ranking, shares
 from occdash.web.scene import Scene, Subject
 
 _KINDS = {"anomaly": "The outliers are real anomalies.", "multiclass": "The outliers are the table's other classes."}
+_SHORTCUTS = {
+    "Which detector to use": "Advice",
+    "Score new rows": "Score",
+    "Detectors": "AUCs",
+    "Nearest problems": "Nearest",
+    "What if": "What if",
+    "Source": "Source",
+}
 
 
 def problem_heading(scene: Scene, subject_id: str) -> html.Div:
@@ -40,10 +61,30 @@ def figures_of(profile: Profile) -> dict[str, Any]:
 
 
 def overview_of(scene: Scene, subject: Subject) -> list[Component]:
-    if scene.point(subject.id):
-        return [facts(figures_of(subject.profile))]
-    other = link_button("Show it on the targets-only map.", **sets(map="targets-only"))
-    return [facts(figures_of(subject.profile)), note(["With too few outliers, it has no place on this map. ", other])]
+    figures = facts(figures_of(subject.profile))
+    if not scene.point(subject.id):
+        other = link_button("Show it on the targets-only map.", **sets(map="targets-only"))
+        return [figures, note(["With too few outliers, it has no place on this map. ", other])]
+    upload = scene.uploads.get(subject.id)
+    if not (upload and upload.placement):
+        return [figures]
+    position = upload.placement.positions[scene.map.name]
+    fit = (
+        f"Its drawn distances to the other problems are off by about {position.stress_2d:.0%} in 2D and "
+        f"{position.stress_3d:.0%} in 3D; the atlas's own, by {scene.map.stress_2d:.0%} and {scene.map.stress_3d:.0%}."
+    )
+    return [figures, html.P(fit, className="hint")]
+
+
+def shortcuts(parts: list[Component]) -> html.Nav:
+    """Buttons that scroll to those of the sections among `parts` that people come for."""
+    titles = [part.children[0].children for part in parts if isinstance(part, html.Section)]  # type: ignore[attr-defined]
+    buttons = [
+        button(_SHORTCUTS[title], "quiet small", **does("jump"), **data(section=title))
+        for title in titles
+        if title in _SHORTCUTS
+    ]
+    return html.Nav(buttons, className="shortcuts", **aria(label="Sections"))
 
 
 def detector_aucs(profile: Profile) -> html.Section:

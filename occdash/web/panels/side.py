@@ -86,6 +86,7 @@ def _details(scene: Scene, live: LiveParts, workspace: Workspace) -> list[Compon
         ]
         if subject.entry:
             parts.append(problem.source(subject.entry))
+        parts.insert(1, problem.shortcuts(parts))
     return parts
 
 

@@ -104,7 +104,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             "frame": checksum([frame, figure["layout"].get("scene", {}) | {"camera": None}]),
             "parts": fingerprints(figure),
             "words": [checksum(part) for part in words],
-            "landed": _follow_upload(scene, drawn["landed"] if drawn else []),
+            "landed": _follow_upload(scene, drawn["landed"] if drawn else {}),
         }
         if not drawn or drawn["frame"] != now["frame"]:
             return figure, now, *words
@@ -123,10 +123,14 @@ def _fit_to_display(scene: Scene, display: Json) -> tuple[Scene, Canvas]:
     return scene, Canvas(len(scene.axes) == 3, THEMES[display["theme"]], display["webgl"], display["tool"], *size)
 
 
-def _follow_upload(scene: Scene, landed: list[str]) -> list[str]:
-    """Switch maps when a selected upload has just landed on the other one. Returns all that have landed by now."""
-    placed = {f"{scene.view.atlas}:{name}": upload for name, upload in scene.uploads.items() if upload.placement}
-    for key, upload in placed.items():
-        if key not in landed and scene.view.select == (upload.id,) and upload.placement and not scene.point(upload.id):
-            change_view(map=upload.placement.map)
-    return list(placed)
+def _follow_upload(scene: Scene, landed: dict[str, bool]) -> dict[str, bool]:
+    """Go to the selected upload's own map as it lands, or when it first shows up and is not on this one.
+
+    `landed` says of each upload seen so far whether it had a position. Returns the same for now.
+    """
+    for name, upload in scene.uploads.items():
+        if upload.placement and not landed.get(name) and scene.view.select == (name,):
+            watched = name in landed
+            if upload.placement.map != scene.view.map and (watched or not scene.point(name)):
+                change_view(map=upload.placement.map)
+    return {name: upload.placement is not None for name, upload in scene.uploads.items()}
