@@ -51,6 +51,9 @@ class Limits:
             )
 
     def check_cells(self, rows: int, columns: int) -> None:
+        # Some columns may yet be left out, but hardly half, and parsing so many would take minutes.
+        if columns > 2 * self.max_features:
+            self.check_features(columns)
         if rows * columns > self.max_cells:
             raise InputError(
                 f"{rows:,} rows by {columns:,} columns is more than the limit of {self.max_cells:,} cells. "

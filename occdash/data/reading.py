@@ -14,6 +14,7 @@ from occdash.data.formats.arff import looks_like_arff, parse_arff
 from occdash.data.formats.layout import footer_rows, holds_data
 from occdash.data.formats.matrices import frame_of, mat_variables, npy_variables, npz_variables
 from occdash.data.formats.parquet import parquet_chunks, read_parquet
+from occdash.data.formats.text import open_text
 from occdash.data.table import ReadOptions, Table, as_table, counted, numbered
 from occdash.errors import InputError
 from occdash.limits import Limits
@@ -114,7 +115,7 @@ def _read(path: Path, format: str, options: ReadOptions, limits: Limits) -> Tabl
     if format != "text":
         variables = {"npz": npz_variables, "npy": npy_variables, "MATLAB": mat_variables}[format](path, limits)
         return as_table(frame_of(variables, limits))
-    text = delimited.open_text(path, options.encoding, limits)
+    text = open_text(path, options.encoding, limits)
     if looks_like_arff(text.first_lines()):
         with text.open() as stream:
             return as_table(parse_arff(stream.read(), limits))
@@ -132,7 +133,7 @@ def _trimmed(table: Table) -> Table:
 
 
 def _chunks(path: Path, format: str, options: ReadOptions, limits: Limits) -> Iterator[Chunk]:
-    text = delimited.open_text(path, options.encoding, limits) if format == "text" else None
+    text = open_text(path, options.encoding, limits) if format == "text" else None
     if text is not None and not looks_like_arff(text.first_lines()):
         file = delimited.inspect(text, options)
         rows = max(CHUNK_CELLS // file.layout.width, 1)

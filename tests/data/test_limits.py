@@ -48,6 +48,11 @@ def test_too_many_cells_are_refused(write, clean, tmp_path):
         read_table(path, limits=Limits(max_cells=100))
 
 
+def test_far_too_many_columns_are_refused_before_parsing(saved):
+    with pytest.raises(InputError, match="11 features"):
+        read_table(saved(("1.5," * 10 + "1.5\n") * 3), limits=Limits(max_features=5))
+
+
 def test_features_and_cells_are_counted_after_encoding():
     table = as_table(pd.DataFrame({"kind": list("abcdef") * 5}))
     assert prepare(table, Choices(), Limits(max_features=6, max_cells=180)).problem.features == 6
