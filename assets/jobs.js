@@ -4,6 +4,7 @@
   const POLL_MS = 400;
   let asked = null; // The last question, while its answer was that nothing is under way.
   let revision = null;
+  let refreshes = 0;
 
   function question() {
     const view = occdash.view();
@@ -20,12 +21,12 @@
   async function poll() {
     const query = question();
     if (!query || query === asked) return;
+    const refreshesBefore = refreshes;
     const answer = await (await api.request("GET", `progress?${query}`)).json();
-    asked = answer.active ? null : query;
-    if (answer.revision !== revision) {
-      revision = answer.revision;
-      dash_clientside.set_props("jobs-revision", { data: revision });
-    }
+    asked = answer.active || refreshes !== refreshesBefore ? null : query;
+    // With the question, since a panel that was slow to arrive may show a job that has ended meanwhile.
+    const now = `${answer.revision} ${refreshes} ${query}`;
+    if (now !== revision) occdash.setStore("jobs-revision", (revision = now));
   }
 
   let unreachable = false;
@@ -43,14 +44,16 @@
 
   /* For whoever has just changed a job. */
   occdash.refreshJobs = () => {
-    asked = revision = null;
+    asked = null;
+    refreshes += 1;
   };
 
   document.addEventListener("click", async (event) => {
     const button = event.target.closest("[data-job-action]");
     if (!button) return;
-    const path = `jobs/${button.closest(".job").dataset.job}/${button.dataset.jobAction}`;
-    await api.request("POST", path).catch((error) => occdash.notify(error.message));
+    // A job that the server had no room for has no id. Asking about it again is what starts it.
+    const { job } = button.closest(".job").dataset;
+    if (job) await api.request("POST", `jobs/${job}/${button.dataset.jobAction}`).catch((error) => occdash.notify(error.message));
     occdash.refreshJobs();
   });
 })();

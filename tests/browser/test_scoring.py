@@ -34,6 +34,9 @@ def test_the_example_gets_advice_and_its_snippet_flags_the_rows_that_the_page_fl
     page.locator("[name=catch-rate]").select_option("0.001")
     expect(page.locator("#advice-ranking")).to_contain_text("0.1% of the targets")
     assert int(caught.inner_text().rstrip("%")) < at_five_percent
+    page.get_by_role("button", name="Targets only").click()
+    expect(page.locator("#advice-ranking")).to_contain_text("while 5% of the targets")
+    expect(page.locator("[name=catch-rate]")).to_have_value("0.05")
 
     scored = page.locator("#scored")
     page.get_by_role("button", name="Score 40 unlabelled rows").click()

@@ -126,7 +126,7 @@ def test_after_a_kill_finished_work_is_whole_the_rest_says_so_and_the_port_is_fr
         ann.expect("POST", f"jobs/{running}/retry")
         assert ann.ended(running)["status"] == "done"
         workers = again.descendants()
-    assert all(map(is_gone, workers))
+    eventually(lambda: all(map(is_gone, workers)))
 
 
 @pytest.mark.parametrize(

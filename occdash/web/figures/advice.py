@@ -8,7 +8,7 @@ from occdash.web.figures.base import MUTED, chart_layout, plain
 
 
 def roc_figure(ranking: Sequence[Ranked], false_alarm: float) -> Json:
-    """False alarms are on a log scale, since only the low rates are of any use."""
+    """False alarms are on a log scale, since only the low rates are of any use. The dotted line is chance."""
     curves = [
         {
             "type": "scatter",
@@ -22,13 +22,13 @@ def roc_figure(ranking: Sequence[Ranked], false_alarm: float) -> Json:
         for place, ranked in enumerate(ranking)
     ]
     dotted = {"color": MUTED, "width": 1, "dash": "dot"}
-    chance = {"type": "scatter", "mode": "lines", "name": "chance", "x": ROC_RATES[1:], "y": ROC_RATES[1:]}
+    chance = {"type": "scatter", "mode": "lines", "x": ROC_RATES[1:], "y": ROC_RATES[1:]}
     ticks = {"tickvals": [0.001, 0.01, 0.1, 1], "ticktext": ["0.1%", "1%", "10%", "100%"]}
     chosen = {"type": "line", "x0": false_alarm, "x1": false_alarm, "y0": 0, "y1": 1}
     layout = chart_layout(
         showlegend=True,
-        xaxis={"type": "log", "title": {"text": "False alarms"}, **ticks},
+        xaxis={"type": "log", "range": [-3, 0.02], "title": {"text": "False alarms"}, **ticks},
         yaxis={"range": [-0.02, 1.02], "tickformat": ".0%", "title": {"text": "Outliers caught"}},
         shapes=[chosen | {"line": {"color": MUTED, "width": 1}}],
     )
-    return {"data": [*curves, chance | {"line": dotted, "hoverinfo": "skip"}], "layout": layout}
+    return {"data": [*curves, chance | {"line": dotted, "hoverinfo": "skip", "showlegend": False}], "layout": layout}

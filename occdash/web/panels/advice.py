@@ -1,5 +1,6 @@
 """Which detector to use on an upload, and how sure that is."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -52,27 +53,34 @@ def register(app: Dash, workspace: Workspace) -> None:
 
 def _measured(advice: Advice, false_alarm: float) -> list[Any]:
     ran = [ranked for ranked in advice.ranking if not ranked.failure]
-    rows = [_rank(ranked, false_alarm) for ranked in ran]
     others = None
-    if rest := rows[_RANKS_SHOWN:]:
-        others = html.Details([html.Summary(f"The other {len(rest)}"), ranking((), rest, "two")], className="more")
+    if rest := ran[_RANKS_SHOWN:]:
+        others = html.Details([html.Summary(f"The other {len(rest)}"), _ranking(rest, false_alarm)], className="more")
     key = (
-        "Dots are AUCs from 0 to 1, with their 95% intervals. Blue ones cannot be told from the best. "
+        "Dots are AUCs, with their 95% intervals. Blue ones cannot be told from the best. "
         f"Caught: the outliers found while {100 * false_alarm:g}% of the targets raise a false alarm."
     )
     return [
-        ranking(("Detector", "", "AUC", "Caught"), rows[:_RANKS_SHOWN], "two"),
+        _ranking(ran[:_RANKS_SHOWN], false_alarm),
         others,
         html.P(key, className="hint"),
         graph(roc_figure(ran[:_CURVES_SHOWN], false_alarm), "ROC curves of the best detectors", 230),
+        html.P("ROC curves of the best. The dotted line is what guessing would catch.", className="hint"),
     ]
 
 
-def _rank(ranked: Ranked, false_alarm: float) -> html.Button:
+def _ranking(rows: Sequence[Ranked], false_alarm: float) -> html.Div:
+    start = min(math.floor(20 * min(ranked.low for ranked in rows)) / 20, 0.95)
+    header = ("Detector", f"scale {start:g} to 1", "AUC", "Caught")
+    return ranking(header, [_rank(ranked, start, false_alarm) for ranked in rows], "two intervals")
+
+
+def _rank(ranked: Ranked, start: float, false_alarm: float) -> html.Button:
+    marks = {"value": ranked.auc, "low": ranked.low, "high": ranked.high}
     interval = f"95% interval {ranked.low:.3f} to {ranked.high:.3f}"
     return rank(
         ranked.detector,
-        shares(value=ranked.auc, low=ranked.low, high=ranked.high),
+        shares(**{name: (auc - start) / (1 - start) for name, auc in marks.items()}),
         f"{ranked.auc:.3f}",
         f"{ranked.caught(false_alarm):.0%}",
         kind="interval tied" if ranked.tied else "interval",

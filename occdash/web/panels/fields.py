@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from typing import Any
+from uuid import uuid4
 
 from dash import html
 
@@ -11,7 +12,9 @@ _RATES = (0.0001, 0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)
 
 def select_field(title: str, name: str, choices: Mapping[Any, str], chosen: object) -> html.Label:
     options = [html.Option(text, value=json.dumps(value), selected=value == chosen) for value, text in choices.items()]
-    return html.Label([title, html.Select(options, name=name, className="field")], className="upload-field")
+    # React would keep the select that was here before, and the user's last choice with it, unless the key is new.
+    select = html.Select(options, name=name, className="field", key=uuid4().hex)
+    return html.Label([title, select], className="upload-field")
 
 
 def false_alarm_field(name: str, chosen: float, lowest: float = 0) -> html.Label:

@@ -20,8 +20,10 @@ def job_status(job: JobState) -> html.Div:
         cancel = _action("Cancel", "cancel") if job.cancellable else None
         children = [html.Div([html.Span(job.summary), cancel], className="job-line"), html.Progress(**bar)]
     elif job.stopped:
-        retry = _action("Try again", "retry") if job.id else None
-        children = [note(without_flags(job.message), "error" if job.status == "failed" else "info"), retry]
+        children = [
+            note(without_flags(job.message), "error" if job.status == "failed" else "info"),
+            _action("Try again", "retry"),
+        ]
     marks: dict[str, Any] = {"data-job": job.id, "data-status": job.status}
     return html.Div(children, className="job", **marks)
 

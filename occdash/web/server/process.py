@@ -17,6 +17,7 @@ from occdash.limits import size_in_words
 from occdash.web.server.state import Outcome, Progress
 
 _WATCH_SECONDS = 0.2
+_QUIET = "ignore:resource_tracker"  # It would report each clean-up after a cancel as a leak.
 
 
 class WorkerProcess:
@@ -28,7 +29,7 @@ class WorkerProcess:
             [sys.executable, "-P", "-m", "occdash.web.server.worker", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONWARNINGS": _QUIET},
         )
         self._root = psutil.Process(self._process.pid)
         # Browsing comes first, also while the worker is still importing.
@@ -65,7 +66,8 @@ class WorkerProcess:
         self._count_family()
         for process in self._family:
             with suppress(psutil.Error):
-                process.kill()
+                process.terminate()  # joblib's tracker alone outlives this, to free the shared memory of the rest.
+        self._process.kill()
         assert self._process.stdin
         with suppress(OSError):
             self._process.stdin.close()

@@ -65,7 +65,7 @@ def _end_with(server: psutil.Process) -> None:
 def _end() -> None:
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
-            child.kill()
+            child.terminate()
     os._exit(0)
 
 

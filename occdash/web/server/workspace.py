@@ -57,9 +57,9 @@ class RunningTrace:
 class Workspace:
     """`folders` gives each atlas's folder by its name in links. The first is the default."""
 
-    def __init__(self, folders: Mapping[str, Path], data_dir: Path | None = None, limits: Limits | None = None) -> None:
+    def __init__(self, folders: Mapping[str, Path], data_dir: Path | None = None) -> None:
         self.atlases: dict[str, Atlas] = {name: load_atlas(folder) for name, folder in folders.items()}
-        self.limits = limits or Limits.from_environment()
+        self.limits = Limits.from_environment()
         self.store = UploadStore(paths.home().resolve() / "uploads", self.limits.max_disk_bytes)
         self.store.sweep()
         context = {
@@ -82,11 +82,12 @@ class Workspace:
 
     def placed(self, upload_id: str, atlas_name: str) -> PlacedUpload | None:
         """None for an unknown or deleted upload. One that has not been on this atlas yet is now placed on it."""
+        upload = None
         try:
-            upload = self.confirmed(upload_id)
+            upload = self._confirmed(upload_id)
             return self._placed(upload, atlas_name) if upload else None
         except InputError as error:  # Its files are damaged or of a newer format, or the queue is full.
-            return PlacedUpload(upload_id, "Upload", JobState("", "failed", str(error)))
+            return PlacedUpload(upload_id, upload.name if upload else "Upload", JobState("", "failed", str(error)))
 
     def trace(self, subject: str, vary: str, atlas_name: str) -> RunningTrace | None:
         """The trace of an upload or of an atlas's problem, or None if nobody has started it."""
@@ -106,11 +107,6 @@ class Workspace:
             raise InputError("There is no such problem or manipulation to trace.")
         self._start(*asked)
 
-    def confirmed(self, upload_id: str) -> Upload | None:
-        """An upload whose link works: until its choices are confirmed, only the uploader knows of it."""
-        upload = self.store.get(upload_id)
-        return upload if upload and upload.settings() is not None else None
-
     def latest_state(self, upload: Upload) -> JobState | None:
         """Of the job that last placed an upload on any atlas. Unlike `placed`, this starts nothing."""
         try:
@@ -125,6 +121,11 @@ class Workspace:
             raise InputError(f"This server has no atlas {atlas_name!r}.")
         question = {"atlas": atlas_name, **details}
         return StoredJob.asking(holder, kind, question, self.atlases[atlas_name].fingerprint), question
+
+    def _confirmed(self, upload_id: str) -> Upload | None:
+        """An upload whose link works: until its choices are confirmed, only the uploader knows of it."""
+        upload = self.store.get(upload_id)
+        return upload if upload and upload.settings() is not None else None
 
     def _placed(self, upload: Upload, atlas_name: str) -> PlacedUpload:
         job, question = self.job_on(atlas_name, upload.folder, "place")
@@ -148,7 +149,7 @@ class Workspace:
     def _trace_job(self, subject: str, vary: str, atlas_name: str) -> tuple[StoredJob, Json] | None:
         if vary not in QUANTITIES or atlas_name not in self.atlases:
             return None
-        if upload := self.confirmed(subject):
+        if upload := self._confirmed(subject):
             return self.job_on(atlas_name, upload.folder, "trace", vary=vary)
         if subject in self.atlases[atlas_name].by_id:
             return self.job_on(atlas_name, self.store.shared, "trace", vary=vary, problem=subject)
