@@ -141,6 +141,7 @@ class Scene:
 
 
 def find_trace(name: str, atlas_name: str, workspace: Workspace) -> RunningTrace | None:
+    """One that came with the atlas, or else one that has been started on this server."""
     subject, _, vary = name.rpartition(":")
     for key, trace in shipped_traces(workspace.atlases[atlas_name]).items():
         if key == (subject, vary):

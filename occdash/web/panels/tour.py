@@ -1,14 +1,22 @@
-"""The guided tour: our counterparts of the paper's figures 1 to 7, each an ordinary link."""
+"""The guided tour: our counterparts of the paper's figures 1 to 7, each an ordinary link.
 
+A stop says what the paper found, and then what this atlas shows, which is computed so that a rebuild keeps it true.
+"""
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+import numpy as np
 from dash import Dash, Input, Output, State, html
 from dash.development.base_component import Component
 
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
+from occdash.atlas.summary import quantities
 from occdash.atlas.trace import Vary, shipped_traces
+from occdash.method.embedding import Plane, fit_plane
 from occdash.web.components import data, icon_button, sets
 from occdash.web.scene import Scene
 from occdash.web.server.workspace import Workspace
@@ -16,6 +24,7 @@ from occdash.web.stores import TOUR_CHANGED, VIEW
 from occdash.web.view import VERSION, write_link
 
 TOUR_ATLAS = "paper"
+_QUANTITIES = {"sample_size": ("smaller", "larger", "sample size"), "mean_auc": ("lower", "higher", "mean AUC")}
 
 
 @dataclass(frozen=True)
@@ -23,19 +32,110 @@ class Stop:
     """`vary` stands for the atlas's shipped traces of that kind."""
 
     title: str
-    text: str
+    claim: str
+    finding: Callable[[Atlas], str]
     view: Json
     vary: Vary | None = None
 
 
+def _plane(atlas: Atlas, quantity: str) -> Plane:
+    return fit_plane(atlas.map().xy, quantities(atlas.map().entries)[quantity])
+
+
+def _two_directions(atlas: Atlas) -> str:
+    size, auc = (_plane(atlas, quantity).r_squared for quantity in _QUANTITIES)
+    return f"Here, position explains {size:.0%} of the variance in log sample size, and {auc:.0%} of that in mean AUC."
+
+
+def _heading(vary: Vary, quantity: str, rising: bool, atlas: Atlas) -> str:
+    slope, moves = _plane(atlas, quantity).slope, []
+    for (_, kind), trace in shipped_traces(atlas).items():
+        if kind == vary:
+            path = [step.positions["all-rows"].xy for step in trace.steps if "all-rows" in step.positions]
+            moves.append(np.subtract(path[-1], path[0]) @ slope)
+    if not moves:
+        return "This atlas came without such traces. Select a problem to run one."
+    falling_word, rising_word, name = _QUANTITIES[quantity]
+    agreeing = sum((move > 0) == rising for move in moves)
+    toward = f"{rising_word if rising else falling_word} {name}"
+    return f"Here, {agreeing} of these {len(moves)} paths end farther toward {toward} than their star."
+
+
+def _mcd(atlas: Atlas) -> str:
+    entries = atlas.map().entries
+    aucs = [auc for entry in entries if (auc := entry.profile.auc_by_detector["mcd"]) is not None]
+    return (
+        f"Here it fails on {len(entries) - len(aucs)} of {len(entries)} problems (the crosses), "
+        f"and reaches an AUC of 0.9 on {sum(auc >= 0.9 for auc in aucs)} of the others."
+    )
+
+
+def _third_axis(atlas: Atlas) -> str:
+    features = quantities(atlas.map().entries)["features"]
+    second, third = (fit_plane(atlas.map().xyz[:, [axis]], features).r_squared for axis in (1, 2))
+    return (
+        f"Here the third axis explains {third:.0%} of the variance in log dimensionality, and the second {second:.0%}."
+    )
+
+
+def _trace_stop(title: str, claim: str, vary: Vary, quantity: str, *, rising: bool) -> Stop:
+    return Stop(title, claim, partial(_heading, vary, quantity, rising), {"colour": quantity}, vary)
+
+
 STOPS = (
-    Stop("Two main directions", "TBD", {"colour": "sample_size"}),
-    Stop("Fewer targets", "TBD", {}, "sample-size"),
-    Stop("Fewer features", "TBD", {"colour": "mean_auc"}, "features"),
-    Stop("Moving the classes apart", "TBD", {"colour": "mean_auc"}, "mean-shift"),
-    Stop("Swapping labels", "TBD", {"colour": "mean_auc"}, "label-flip"),
-    Stop("One detector's ground", "TBD", {"colour": "auc:mcd", "panel": "detectors", "detector": "mcd"}),
-    Stop("The third axis", "TBD", {"dims": 3, "axes": "2,3", "colour": "features"}),
+    Stop(
+        "Two main directions",
+        "Tax and Duin found that problems differ mainly in sample size, the targets for each feature, and in how much "
+        "the classes overlap, which shows in mean AUC. The arrows mark where each rises.",
+        _two_directions,
+        {"colour": "sample_size"},
+    ),
+    _trace_stop(
+        "Fewer targets",
+        "To test the first direction, a problem is given fewer and fewer targets and placed again, from the star "
+        "through the circles. In the paper such paths climb against the arrow of sample size.",
+        "sample-size",
+        "sample_size",
+        rising=False,
+    ),
+    _trace_stop(
+        "Fewer features",
+        "Taking features away is one of the paper's three ways to make the classes overlap. "
+        "It also raises the sample size, so the paper expects curved paths.",
+        "features",
+        "mean_auc",
+        rising=False,
+    ),
+    _trace_stop(
+        "Moving the classes apart",
+        "The distance between the class means is halved at the star, and then grows to four times its true size. "
+        "In the paper the paths bend toward the easy problems without quite reaching them.",
+        "mean-shift",
+        "mean_auc",
+        rising=True,
+    ),
+    _trace_stop(
+        "Swapping labels",
+        "More and more targets trade labels with outliers. In the paper this carries easy problems almost across "
+        "the map, which is its best evidence that this direction is class overlap.",
+        "label-flip",
+        "mean_auc",
+        rising=False,
+    ),
+    Stop(
+        "Where one detector works",
+        "The map is coloured by the AUC of mcd, a robust Gaussian. The paper saw a band where it does well, between "
+        "problems with too many features for it and problems whose classes overlap.",
+        _mcd,
+        {"colour": "auc:mcd", "panel": "detectors", "detector": "mcd"},
+    ),
+    Stop(
+        "The third axis",
+        "This is the 3D map seen along its first axis. The paper read the third axis, with doubts, as dimensionality, "
+        "and saw two clusters, which it put down to having no problems near 500 features.",
+        _third_axis,
+        {"dims": 3, "axes": "2,3", "colour": "features"},
+    ),
 )
 
 
@@ -57,12 +157,12 @@ def tour_card(number: int, atlas: Atlas) -> list[Component]:
     if number < len(STOPS):
         controls.append(tour_link(number + 1, atlas, "Next", "button small primary"))
     controls.append(icon_button("close", "End the tour", **sets(tour=0)))
-    return [html.H2(f"Figure {number}: {stop.title}"), html.Div(controls, className="row"), html.P(stop.text)]
+    text = html.P(f"{stop.claim} {stop.finding(atlas)}")
+    return [html.H2(f"Figure {number}: {stop.title}"), html.Div(controls, className="row"), text]
 
 
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(Output("tour", "children"), Input(TOUR_CHANGED, "data"), State(VIEW, "data"))
     def show(_signal: Json, view: Json) -> list[Component]:
         scene = Scene.of(view, workspace)
-        # What the tour says is true of its own atlas only.
         return tour_card(scene.view.tour, scene.atlas) if scene.view.tour and scene.view.atlas == TOUR_ATLAS else []
