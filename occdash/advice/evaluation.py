@@ -1,6 +1,7 @@
 """Judging the advice on an atlas. Whatever is learnt from the atlas is learnt without the family that judges it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,9 @@ from occdash.atlas.atlas import Atlas, Entry
 from occdash.atlas.profiling import held_out
 from occdash.atlas.sources import problem_of
 from occdash.atlas.summary import family_weights, ranking_aucs
+from occdash.data.catalogue.listing import sources
+from occdash.data.catalogue.loading import load
+from occdash.data.problem import Problem
 from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
 
@@ -41,11 +45,19 @@ def evaluate_advice(
     entries = [entry for entry in atlas.entries if entry.profile.mean_auc is not None]
     _check(atlas, entries)
     trials = []
-    for entry in entries:
-        trials.append(Trial.of(held_out(problem_of(entry, data_dir), atlas.protocol)))
+    for problem in _problems(entries, data_dir):
+        trials.append(Trial.of(held_out(problem, atlas.protocol)))
         if on_progress:
             on_progress(len(trials), len(entries))
     return weigh_evidence(atlas, entries, trials)
+
+
+def _problems(entries: Sequence[Entry], data_dir: Path | None) -> Iterator[Problem]:
+    """A catalogue's table is read once for all its problems, which stand together in an atlas."""
+    table = lru_cache(maxsize=1)(lambda slug: load(sources()[slug], data_dir))
+    for entry in entries:
+        in_catalogue = entry.source and not entry.recipe
+        yield table(entry.source).problem(entry.target) if in_catalogue else problem_of(entry, data_dir)
 
 
 def weigh_evidence(atlas: Atlas, entries: Sequence[Entry], trials: Sequence[Trial]) -> Evidence:

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 
 from occdash.advice.evidence import LABEL_COUNTS
 from occdash.advice.ranking import best_first, split_by_fold, wins
-from occdash.arrays import Floats, Ints
+from occdash.arrays import Bools, Floats, Ints
 from occdash.detectors.ensemble import score_units
 from occdash.method.validation import HeldOut
 
 Members = tuple[int, ...]  # one detector or an ensemble, by position in the protocol
 
 MIN_TRIAL_OUTLIERS = max(LABEL_COUNTS) + 10
-_DRAWS = 30
+_DRAWS = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +80,21 @@ class Trial:
 
     def _leads(self, members: Members) -> Floats:
         """(folds, targets, outliers): a half for a pair in the right order, minus a half for one in the wrong."""
-        return wins(self.targets[list(members)].mean(axis=0), self.outliers[list(members)].mean(axis=0)) - 0.5
+        targets, outliers = (scores[list(members)].mean(axis=0) for scores in (self.targets, self.outliers))
+        return wins(targets, outliers) - 0.5
 
     def _aucs_on(self, leads: Floats, targets: Ints, outlier_sets: Sequence[Ints]) -> list[Floats]:
-        among = np.isin(self.target_rows, targets).astype(np.float32)
+        among = _among(self.target_rows, targets).astype(np.float32)
         by_outlier = (among[:, None, :] @ leads)[:, :, 0].astype(float)
-        masks = (np.isin(self.outlier_rows, outliers) for outliers in outlier_sets)
+        masks = (_among(self.outlier_rows, outliers) for outliers in outlier_sets)
         return [by_outlier[:, mask].sum(axis=1) / max(among.sum(axis=1) @ mask.sum(axis=1), 1) + 0.5 for mask in masks]
+
+
+def _among(rows: Ints, chosen: Ints) -> Bools:
+    """As np.isin, and many times quicker on small arrays. The filler -1 finds the spare last place."""
+    marks = np.zeros(rows.max() + 2, dtype=bool)
+    marks[chosen] = True
+    return marks[rows]
 
 
 def _stacked(parts: Sequence[NDArray[Any]], filler: float) -> NDArray[Any]:

@@ -134,7 +134,7 @@ def _text_role(table: Table, name: str) -> tuple[Role, str]:
 
 def _without_sparse(table: Table, columns: list[ColumnRole], labelled: Bools, kept: set[str]) -> tuple[ColumnRole, ...]:
     """Leave out the mostly empty columns, and then the emptiest others until half of the rows are complete."""
-    if not (gaps := find_gaps(table, columns)).any():
+    if not (gaps := find_gaps(table, columns)).any() or not labelled.any():
         return tuple(columns)
     gaps = gaps[labelled]
     shares, gaps_in_row = gaps.mean(axis=0), gaps.sum(axis=1)

@@ -200,6 +200,11 @@ def test_the_preview_suggests_and_counts(clean, saved):
     assert Choices.from_json(json.loads(json.dumps(GOOD.to_json()))) == GOOD
 
 
+def test_an_empty_label_column_is_a_refusal_in_the_preview(clean):
+    frame = clean.assign(label=None, price=[np.nan, 1.5] * 13)
+    assert "“label” is empty" in preview(as_table(frame), GOOD).refusal
+
+
 def test_a_class_called_normal_is_suggested_before_a_larger_one(clean):
     frame = clean.assign(label=["attack"] * 16 + ["Normal"] * 10)
     assert preview(as_table(frame), Choices("label")).suggested_targets == ("Normal",)
