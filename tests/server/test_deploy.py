@@ -31,6 +31,13 @@ def test_with_several_web_processes_jobs_are_refused_with_the_remedy(empty_home,
     assert "--threads" in refusal.json["error"]
 
 
+def test_a_server_that_listens_beyond_loopback_answers_to_any_name(empty_home, small_atlas_folder):
+    client = create_app(small_atlas_folder).server.test_client()
+    for address, status in (("0.0.0.0", 200), ("127.0.0.1", 403)):
+        answer = client.get("/health", headers={"Host": "team.example"}, environ_overrides={"SERVER_NAME": address})
+        assert answer.status_code == status
+
+
 def test_a_port_that_is_taken_is_a_message(small_atlas_folder):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         arguments = ["--atlas", str(small_atlas_folder), "--port", str(taken.getsockname()[1])]

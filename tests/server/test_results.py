@@ -136,3 +136,11 @@ def test_a_copy_can_be_placed_with_other_choices_and_the_original_cannot(placed)
     copy = uploader.expect("POST", f"uploads/{upload}/copy").json()
     assert copy["settings"]["choices"] == CHOICES
     assert uploader.ended(uploader.place(copy["id"], other))["status"] == "done"
+
+
+def test_a_trace_that_cannot_run_says_why(workspace):
+    upload = confirmed(workspace, table(outliers=0))
+    for subject, cause in ((upload.id, "needs at least 3 labelled outliers"), ("blobs-0", "does not keep them")):
+        workspace.start_trace(subject, "label-flip", "small")
+        eventually(lambda subject=subject: workspace.trace(subject, "label-flip", "small").job.stopped)
+        assert cause in workspace.trace(subject, "label-flip", "small").job.message

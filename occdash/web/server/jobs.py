@@ -30,9 +30,7 @@ class Jobs:
     def start(self, job: StoredJob, question: Json) -> JobState:
         """Run a job, or run it again if it stopped. One that is under way or done is left alone."""
         if has_request_context() and request.environ.get("wsgi.multiprocess"):
-            raise InputError(
-                "This server runs several web processes, and jobs need one. Start it with --threads instead of --workers."
-            )
+            raise InputError("Jobs need a server with a single web process. Start it with --threads, not --workers.")
         if job.kind == "score":  # Its result is as large as a table.
             self._store.check_room()
         asked = {"question": question, "visitor": visitor(), "time": time.time()}
