@@ -27,6 +27,8 @@ from occdash.method.protocol import WIDE, DetectorSpec, Protocol
 DEFAULT_FALSE_ALARM = 0.05
 ADDED_COLUMNS = ("p_value", "outlier", "score_note")
 
+_NO_SINGLE_COLUMN = "how its values go together"
+
 
 @dataclass(frozen=True, eq=False)
 class Scored:
@@ -108,8 +110,8 @@ class Scorer:
         encoder = self.norms.encoder
         names = np.array([column.name for column in encoder.columns], dtype=object)
         notes = np.full(len(flagged), "", dtype=object)
-        unusual = self.norms.most_unusual(encoded.take(flagged))
-        notes[flagged] = [f"most unusual: {', '.join(names[columns])}" for columns in unusual]
+        unusual = self.norms.most_unusual(encoded.take(flagged), at_least=0)
+        notes[flagged] = [f"most unusual: {', '.join(names[columns]) or _NO_SINGLE_COLUMN}" for columns in unusual]
         gaps = ~np.isfinite(encoded.features[~encoded.complete][:, encoder.starts[:-1]])
         notes[~encoded.complete] = [f"not scored: no usable value in {', '.join(names[row][:3])}" for row in gaps]
         return notes

@@ -28,12 +28,12 @@ class Norms:
         low, high = np.quantile(targets[:: len(targets) // _MAX_ROWS + 1], [0.05, 0.95], axis=0)
         return cls(encoder, Standardiser.fit(targets), targets.mean(axis=0), low, high)
 
-    def most_unusual(self, rows: Encoded, count: int = 3) -> list[list[int]]:
-        """For each row, up to `count` columns by their distance from the mean: always one, and others if notable."""
+    def most_unusual(self, rows: Encoded, at_least: int = 1) -> list[list[int]]:
+        """For each row, up to three columns by their distance from the mean: `at_least` so many, others if notable."""
         by_column = np.maximum.reduceat(np.abs(self.standardiser(rows.features)), self.encoder.starts[:-1], axis=1)
         by_column[rows.unseen] = DEPARTURE
-        columns = np.argsort(-by_column, axis=1, kind="stable")[:, :count]
-        notable = (np.take_along_axis(by_column, columns, axis=1) >= _NOTABLE).sum(axis=1).clip(1)
+        columns = np.argsort(-by_column, axis=1, kind="stable")[:, :3]
+        notable = (np.take_along_axis(by_column, columns, axis=1) >= _NOTABLE).sum(axis=1).clip(at_least)
         return [row[:length] for row, length in zip(columns.tolist(), notable.tolist(), strict=True)]
 
     def usual(self, column: int, features: Floats, unseen: bool) -> str:

@@ -156,6 +156,12 @@ def test_the_summary_explains_the_most_suspect_rows(scorer, new):
     assert (sum(summary.histogram.flagged), sum(summary.histogram.passed), summary.timeline) == (3, 3, None)
 
 
+def test_a_row_that_is_odd_only_as_a_whole_blames_no_column(labelled, prepared):
+    scorer = fit_scorer(prepared(labelled(normal(60, 1) + normal(60, 2, seed=1) / 20)), "gauss")
+    scored = score_frame(scorer, as_table(pd.DataFrame({"x0": [1.0], "x1": [-1.0]})))
+    assert scored["score_note"].item() == "most unusual: how its values go together"
+
+
 def test_scores_are_given_over_time(table, prepared, new):
     scorer = fit_scorer(prepared(table.assign(day=pd.date_range("2024-01-01", periods=105)), time="day"), "nn")
     summary = summarise(scorer, new.assign(day=[f"{day}.06.2024" for day in range(6, 0, -1)], x0=[9, 0, 0, 0, 0, 0]))
