@@ -28,6 +28,7 @@ def html_report(name: str, placement: Placement, advice: Advice, atlas: Atlas, w
         _tag("p", " · ".join(sizes), "muted"),
         *_advice(advice),
         *(_tag("p", text, "warning") for text in dict.fromkeys([*advice.warnings, *placement.warnings, *warnings])),
+        *_assumptions(advice.detector),
         *_position(placement, atlas),
         *_ranking(advice.ranking),
         _tag("p", "Made with occdash, after Tax and Duin, “Characterizing one-class datasets”.", "muted"),
@@ -49,8 +50,11 @@ def _advice(advice: Advice) -> Iterator[str]:
     yield _tag("p", advice.headline, "headline")
     yield _tag("p", " ".join(advice.reasons))
     yield from (_tag("p", finding.text) for finding in advice.findings)
-    yield _tag("h2", "What it assumes")
-    for member in advice.detector.split("+"):
+
+
+def _assumptions(detector: str) -> Iterator[str]:
+    yield _tag("h2", "What the detector assumes")
+    for member in detector.split("+"):
         yield f"<p>{_tag('b', member)}: {escape(DETECTORS[member].assumes)}</p>"
 
 
