@@ -5,7 +5,7 @@ from importlib import import_module
 
 from benchmarks.measure import Measurement
 
-BENCHMARKS = ("placing", "detectors", "scaling", "embedding")
+BENCHMARKS = ("placing", "detectors", "scaling", "embedding", "reading", "scoring", "explorer", "shared_server")
 
 
 def row(found: Measurement) -> str:

@@ -24,7 +24,7 @@ from occdash.detectors.plugin import Plugins
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """`frame` holds the new rows with `p_value`, `outlier` and `note` added; an unscored row has only a note."""
+    """`frame` holds the new rows with `p_value`, `outlier` and `score_note` added, the first two empty if unscored."""
 
     detector: str
     false_alarm: float

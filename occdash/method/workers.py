@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from importlib import import_module
 from typing import Any, TypeVar
 
 from joblib import Parallel, delayed
@@ -26,4 +27,5 @@ def _on_one_thread(function: Callable[..., Result], args: tuple[Any, ...], kwarg
 
 @cache
 def _thread_pools() -> ThreadpoolController:
+    import_module("scipy.linalg")  # SciPy brings a BLAS of its own, and only loaded libraries can be limited
     return ThreadpoolController()

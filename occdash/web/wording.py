@@ -1,6 +1,7 @@
 """How the page writes numbers and names."""
 
 from occdash.atlas.profile import Profile
+from occdash.data.table import counted
 
 NO_VALUE = "–"
 
@@ -14,10 +15,6 @@ def number(value: float) -> str:
 
 def auc(value: float | None) -> str:
     return NO_VALUE if value is None else f"{value:.2f}"
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def shortened(text: str, length: int) -> str:

@@ -12,7 +12,7 @@ from occdash.atlas.files import load_atlas
 from occdash.web.view import View, read_link, write_link
 
 # Links that people hold. Add to them, and never change one.
-RELEASED = json.loads(Path(__file__).with_name("links.json").read_text())
+RELEASED = json.loads((Path(__file__).parents[1] / "released" / "1.0" / "links.json").read_text())
 UPLOAD = "u0123456789abcdef0123456789abcde"
 KEYS = [field.name for field in fields(View)]
 

@@ -3,7 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
-from occdash.web import wording
+from occdash.data.table import counted
 from occdash.web.components import data_table, section
 from occdash.web.panels.pieces import heading
 from occdash.web.scene import Scene
@@ -55,4 +55,4 @@ def _left_out(scene: Scene) -> list[html.Section]:
     reasons = [
         html.P([html.Strong(name), f": {reason}"], className="hint") for name, reason in scene.atlas.left_out.items()
     ]
-    return [section(f"{wording.counted(len(reasons), 'problem')} on no map", *reasons)] if reasons else []
+    return [section(f"{counted(len(reasons), 'problem')} on no map", *reasons)] if reasons else []

@@ -6,8 +6,8 @@ from dash.development.base_component import Component
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from occdash.atlas.summary import HOME_GROUND, detector_assumes, detector_family, leaderboard, mean_disagreement
+from occdash.data.table import counted
 from occdash.method.distances import pairs
-from occdash.web import wording
 from occdash.web.components import button, chooses, facts, section, sets
 from occdash.web.figures.base import graph
 from occdash.web.figures.heat_map import disagreement_figure
@@ -19,7 +19,7 @@ _LISTED = 5
 
 def all_detectors(scene: Scene) -> list[Component]:
     entries, names = scene.map.entries, scene.atlas.detectors
-    families = wording.counted(len({entry.family for entry in entries}), "family", "families")
+    families = counted(len({entry.family for entry in entries}), "family", "families")
     matrix = mean_disagreement(scene.map)
     order = leaves_list(linkage(np.nan_to_num(matrix[pairs(len(names))], nan=1), "average", optimal_ordering=True))
     figure = disagreement_figure(matrix[np.ix_(order, order)], [names[at] for at in order])

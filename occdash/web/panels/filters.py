@@ -6,7 +6,7 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from occdash.web import wording
+from occdash.data.table import counted
 from occdash.web.components import aria, button, data, section, sets, toggles
 from occdash.web.filters import ranges
 from occdash.web.scene import Scene
@@ -19,7 +19,7 @@ _AUC_EDGES = np.linspace(0, 1, 21).round(2)
 
 
 def filters(scene: Scene) -> list[Component]:
-    shown = f"{scene.matches.sum():,} of {wording.counted(len(scene.matches), 'problem')}"
+    shown = f"{scene.matches.sum():,} of {counted(len(scene.matches), 'problem')}"
     clear = button("Clear all", "small", **sets(**NO_FILTERS))
     hint = "Drag across a histogram to choose a range. What is filtered out is dimmed on the map, not removed."
     head = html.Div([html.Div([html.H2(shown), clear], className="title-row"), html.P(hint, className="hint")])

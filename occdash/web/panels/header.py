@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
+from occdash.data.table import counted
 from occdash.web import wording
 from occdash.web.components import aria, button, data, does, icon, icon_button, sets
 from occdash.web.panels.uploads import upload_buttons
@@ -73,7 +74,7 @@ def search_results(scene: Scene) -> list[Component]:
     ]
     return [
         *rows,
-        html.P(f"{wording.counted(len(found), 'match', 'matches')} on the map", className="hint", role="status"),
+        html.P(f"{counted(len(found), 'match', 'matches')} on the map", className="hint", role="status"),
     ]
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from occdash.data.table import counted
 from occdash.web import wording
 from occdash.web.components import link_button, sets
 from occdash.web.figures.colouring import Colouring
@@ -46,7 +47,7 @@ def count(scene: Scene) -> list[Any]:
     total, passing = len(scene.matches), int(scene.matches.sum())
     selected = f" · {len(scene.view.select):,} selected" if len(scene.view.select) > 1 else ""
     if passing == total:
-        return [wording.counted(total, "problem") + selected]
+        return [counted(total, "problem") + selected]
     text = f"{passing:,} of {total:,} problems" if passing else "No problem matches"
     return [f"{text}{selected} · ", link_button("Clear filters", **sets(**NO_FILTERS))]
 

@@ -4,6 +4,7 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from occdash.data.table import counted
 from occdash.web import wording
 from occdash.web.components import button, data, does, facts, icon, section, sets
 from occdash.web.panels.pieces import heading, problem_button, standings
@@ -16,7 +17,7 @@ def selection(scene: Scene) -> list[Component]:
     ids = scene.view.select
     subjects = scene.subjects(ids)
     entries = [subject.entry for subject in subjects if subject.entry]
-    families = wording.counted(len({entry.family for entry in entries}), "family", "families")
+    families = counted(len({entry.family for entry in entries}), "family", "families")
     buttons = [button([icon("download"), "Export as CSV"], "small", **does("exportTable"), **data(format="selection"))]
     if len(subjects) == len(ids) == 2:
         buttons.insert(

@@ -3,6 +3,7 @@
 import logging
 import signal
 import sys
+import threading
 from pathlib import Path
 
 import waitress
@@ -34,5 +35,6 @@ def serve(
         raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another --host or --port.") from error
     bound = server.effective_listen[0][1] if hasattr(server, "effective_listen") else server.effective_port
     print(f"occdash is at http://{f'[{host}]' if ':' in host else host}:{bound}{prefix}", file=sys.stderr, flush=True)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # As a container's first process it would ignore this.
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # As a container's first process it would ignore this.
     server.run()

@@ -1,4 +1,4 @@
-"""What version 1.0 stored must open in every later one. Never write `stored-1.0` again; add a folder beside it."""
+"""What version 1.0 stored must open in every later one. Never write `1.0` again; add a folder beside it."""
 
 import json
 import shutil
@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 from flask import Flask
 
+import occdash
 from occdash.web.server.scorings import current_scoring
 from occdash.web.server.workspace import Workspace
 
-STORED = Path(__file__).parent / "stored-1.0"
+STORED = Path(__file__).parent / "1.0"
 [UPLOAD] = [folder.name for folder in (STORED / "uploads").iterdir()]
 
 
@@ -43,3 +44,13 @@ def test_a_file_of_a_newer_format_is_refused_and_left_untouched(workspace, patte
     assert placed.placement is None
     assert "newer occdash" in placed.job.message
     assert file.read_text() == newer
+
+
+def test_a_users_atlas_opens_whole_and_places_a_table_where_it_did(workspace):
+    stored, exported = json.loads((STORED / "atlas" / "atlas.json").read_text()), occdash.export(STORED / "atlas")
+    assert [problem["id"] for problem in exported.to_json()["problems"]] == [p["id"] for p in stored["problems"]]
+    assert exported.to_json()["stress"]["2d"] == stored["maps"]["all-rows"]["stress_2d"]
+    again = occdash.place(
+        STORED / "uploads" / UPLOAD / "table", label="state", target="good", atlas=exported.atlas, jobs=1
+    )
+    assert again.xy == pytest.approx(workspace.placed(UPLOAD, "small").placement.position.xy, abs=0.01)
