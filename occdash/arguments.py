@@ -105,7 +105,12 @@ def _plugin(parser: argparse.ArgumentParser) -> None:
 
 def _fitting(parser: argparse.ArgumentParser) -> None:
     _plugin(parser)
-    parser.add_argument("--jobs", type=_positive, metavar="N", help="worker processes (default: one for each core)")
+    parser.add_argument(
+        "--jobs",
+        type=_positive,
+        metavar="N",
+        help="worker processes (default: one for each core, and at most 8 for one table)",
+    )
 
 
 def _data_dir(parser: argparse.ArgumentParser) -> None:

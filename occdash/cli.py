@@ -45,7 +45,11 @@ def _serve(arguments: Arguments) -> None:
 
 
 def _place(arguments: Arguments) -> None:
-    placed = occdash.place(_table(arguments), on_progress=_show_progress, **_common(arguments))
+    from occdash.method.workers import starting_workers
+
+    settings = _common(arguments)  # first, since a plugin's folder must be on the path that workers inherit
+    with starting_workers(**_pick(arguments, "jobs")):
+        placed = occdash.place(_table(arguments), on_progress=_show_progress, **settings)
     for warning in placed.warnings:
         _report(f"Warning: {warning}")
     print(_json(placed.to_json()) if arguments.json else placed)

@@ -13,7 +13,7 @@ from occdash.detectors.base import Detector, DetectorFailure
 from occdash.detectors.rows import Query, TrainingSet
 from occdash.method.folds import Fold
 from occdash.method.scaling import Standardiser
-from occdash.method.workers import Task, run_tasks
+from occdash.method.workers import Task, run_tasks, workers_for_one_problem
 
 FOLDS_PER_TASK = 2
 
@@ -83,7 +83,7 @@ def cross_validate(
 ) -> Iterator[HeldOut]:
     """Yield the verdicts so far as folds finish; the last result holds them all. `jobs` is as in joblib."""
     parts: list[dict[str, Verdicts]] = []
-    for part in run_tasks(fold_tasks(problem, folds, detectors, standardise), jobs):
+    for part in run_tasks(fold_tasks(problem, folds, detectors, standardise), workers_for_one_problem(jobs)):
         parts.append(part)
         yield HeldOut(folds[: len(parts) * FOLDS_PER_TASK], join_verdicts(parts))
 

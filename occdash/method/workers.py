@@ -1,22 +1,46 @@
 """Running short tasks on all cores, or on a cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import ThreadpoolController
 
 Result = TypeVar("Result")
 Task = tuple[Callable[..., Result], tuple[Any, ...], dict[str, Any]]  # what joblib.delayed returns
+
+_MOST_FOR_ONE_PROBLEM = 8  # its tasks are few, and each further worker costs more memory than it saves time
 
 
 def run_tasks(tasks: Iterable[Task[Result]], jobs: int = -1) -> Iterator[Result]:
     """The tasks' results in order, as they finish, on joblib's current backend."""
     # Memory-mapping large arguments costs more than it saves on tasks this short.
     parallel = Parallel(n_jobs=jobs, return_as="generator", batch_size=1, max_nbytes=None)
-    yield from parallel(delayed(_on_one_thread)(*task) for task in tasks)
+    results: Iterator[Result] = parallel(delayed(_on_one_thread)(*task) for task in tasks)
+    return results
+
+
+def workers_for_one_problem(jobs: int = -1) -> int:
+    return min(cpu_count(), _MOST_FOR_ONE_PROBLEM) if jobs == -1 else jobs
+
+
+@contextmanager
+def starting_workers(jobs: int = -1) -> Iterator[None]:
+    """Let the workers start and do their imports while this process does its own, and reads its table."""
+    workers = workers_for_one_problem(jobs)
+    started = run_tasks([delayed(_import_engine)()] * workers, workers)
+    try:
+        yield
+    finally:
+        list(started)
+
+
+def _import_engine() -> None:
+    for module in ("occdash.method.validation", "occdash.detectors.registry", "scipy.spatial.distance"):
+        import_module(module)
 
 
 def _on_one_thread(function: Callable[..., Result], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Result:
