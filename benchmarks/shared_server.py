@@ -38,10 +38,10 @@ def record_changes(url, atlas):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(url)
         page.wait_for_function("document.querySelector('#map .js-plotly-plot')?._fullLayout?.meta?.home")
-        page.on("request", lambda sent: sent.url.endswith(CALLBACK) and changes[-1].append(sent.post_data_json))
+        page.on("request", lambda sent: CALLBACK in sent.url and changes[-1].append(sent.post_data_json))
         for view in views:
             changes.append([])
-            with page.expect_response(f"**/{CALLBACK}"):
+            with page.expect_response(lambda answer: CALLBACK in answer.url):
                 page.evaluate("(view) => occdash.updateView(view)", view)
             page.wait_for_timeout(500)
     return changes[1:]

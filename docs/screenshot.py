@@ -14,6 +14,7 @@ if __name__ == "__main__":
         page.set_default_timeout(180_000)
         page.goto(url)
         page.get_by_role("button", name="Try an example").click()
+        page.get_by_role("button", name="Place it on the map").click()
         page.locator("#advice").wait_for()
         page.mouse.move(0, 0)
         page.wait_for_timeout(3000)  # for the charts

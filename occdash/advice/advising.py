@@ -89,7 +89,7 @@ def _measured_reasons(
         yield f"Your plugin {ranking[0].detector} ranks first, with AUC {ranking[0].auc:.3f}."
     if tied := [ranked.detector for ranked in ranking[1:] if ranked.tied]:
         names = ", ".join(tied) if len(tied) <= 6 else f"{len(tied)} other detectors"
-        yield f"With {outliers}, {names} cannot be told from the best."
+        yield f"With {outliers}, the best cannot be told from {names}."
     else:
         yield f"With {outliers}, the best is clearly ahead of every other detector."
     yield f"Its AUC is optimistic, because it was picked as the best of {len(held.scores)} on these same rows."

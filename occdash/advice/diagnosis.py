@@ -43,7 +43,7 @@ def diagnose(
         yield Finding(
             "suspect-rows",
             "Most detectors reject some of the targets themselves. Any table has rows at its edge, but check these "
-            f"for mistakes or wrong labels: row {', '.join(str(suspect.row) for suspect in suspects)}.",
+            f"rows for mistakes or wrong labels: {', '.join(str(suspect.row) for suspect in suspects)}.",
         )
 
 
