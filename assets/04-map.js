@@ -37,12 +37,14 @@
 
   // Plotly reports a 3D wheel zoom one step late, so the camera is read from the scene itself.
   const liveCamera = () => plot()._fullLayout.scene._scene.getCamera();
+  const cameraNumbers = ({ eye, center }) => rounded([eye.x, eye.y, eye.z, center.x, center.y, center.z]);
 
   function rememberViewpoint(event) {
     const keys = Object.keys(event).join();
     if (is3d() && keys.includes("camera")) {
-      const { eye, center } = liveCamera();
-      updateView({ camera: rounded([eye.x, eye.y, eye.z, center.x, center.y, center.z]) });
+      // A click counts as a move of the camera too.
+      const [camera, home] = [liveCamera(), plot().layout.meta.home["scene.camera"]].map(cameraNumbers);
+      updateView({ camera: camera.every((number, at) => Math.abs(number - home[at]) < 1e-6) ? [] : camera });
     } else if (keys.includes("range")) {
       const { xaxis, yaxis } = plot()._fullLayout;
       updateView({ zoom: rounded([...xaxis.range, ...yaxis.range]) });

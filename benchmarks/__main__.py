@@ -8,13 +8,18 @@ from benchmarks.measure import Measurement
 BENCHMARKS = ("placing", "detectors", "scaling", "embedding", "reading", "scoring", "explorer", "shared_server")
 
 
+def rounded(number: float) -> str:
+    return f"{float(f'{number:.3g}'):,g}"
+
+
 def row(found: Measurement) -> str:
     figure = found.value if found.baseline is None else found.value / found.baseline
-    baseline, ratio = ("", "") if found.baseline is None else (f"{found.baseline:.3g} {found.unit}", f"{figure:.3g}")
+    baseline = "" if found.baseline is None else f"{rounded(found.baseline)} {found.unit}"
+    ratio = baseline and rounded(figure)
     target = (
         "" if found.limit is None else f"at most {found.limit:g}: {'met' if figure <= found.limit else '**missed**'}"
     )
-    return f"| {found.what} | {found.value:.3g} {found.unit} | {baseline} | {ratio} | {target} |"
+    return f"| {found.what} | {rounded(found.value)} {found.unit} | {baseline} | {ratio} | {target} |"
 
 
 def main() -> None:

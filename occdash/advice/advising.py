@@ -12,7 +12,7 @@ from occdash.advice.results import Advice, Ranked, Supervised
 from occdash.advice.supervised import compare_supervised
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.profiling import held_out
-from occdash.atlas.summary import HOME_GROUND, family_weights, leaderboard, ranking_aucs
+from occdash.atlas.summary import HOME_GROUND, best_aucs, family_weights, leaderboard, ranking_aucs
 from occdash.data.preparation import Prepared
 from occdash.data.table import counted
 from occdash.detectors.plugin import Plugins
@@ -75,9 +75,9 @@ def _all_round(atlas: Atlas, evidence: Evidence | None, held: HeldOut) -> AllRou
     entries = [entry for entry in atlas.entries if entry.profile.mean_auc is not None]
     for standing in leaderboard(entries):
         if standing.detector in held.scores and is_built_in(standing.detector):
-            aucs = ranking_aucs([entry.profile for entry in entries])
-            own = aucs[:, atlas.detectors.index(standing.detector)]
-            return AllRound.of(standing.detector, atlas.name, own, aucs.max(axis=1), family_weights(entries))
+            profiles = [entry.profile for entry in entries]
+            own = ranking_aucs(profiles)[:, atlas.detectors.index(standing.detector)]
+            return AllRound.of(standing.detector, atlas.name, own, best_aucs(profiles), family_weights(entries))
     return None
 
 

@@ -22,7 +22,7 @@ from occdash.arrays import Floats
 from occdash.atlas.atlas import Atlas, Entry
 from occdash.atlas.profiling import held_out
 from occdash.atlas.sources import problem_of
-from occdash.atlas.summary import family_weights, ranking_aucs
+from occdash.atlas.summary import best_aucs, family_weights, ranking_aucs
 from occdash.data.catalogue.listing import sources
 from occdash.data.catalogue.loading import load
 from occdash.data.problem import Problem
@@ -93,7 +93,7 @@ def weigh_evidence(atlas: Atlas, entries: Sequence[Entry], trials: Sequence[Tria
     unseen = np.array([trial.auc(chosen[family]) for trial, family in zip(trials, families, strict=True)])
     return Evidence(
         atlas.fingerprint,
-        AllRound.of(name, atlas.name, unseen, aucs.max(axis=1), weights),
+        AllRound.of(name, atlas.name, unseen, best_aucs([entry.profile for entry in entries]), weights),
         {group: _compare(found) for group, found in groups.items() if len({e.family for e, _ in found}) > 1},
     )
 

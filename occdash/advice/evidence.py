@@ -131,4 +131,5 @@ def evidence_markdown(evidence: Evidence) -> str:
 def _cell(interval: Interval, sign: str = "") -> str:
     if interval == Interval(0, 0, 0):
         return ""
-    return f"{interval.mean:{sign}.3f} ({interval.low:{sign}.3f} to {interval.high:{sign}.3f})"
+    high = min(interval.high, 1)  # a t interval over a few families can reach past any AUC
+    return f"{interval.mean:{sign}.3f} ({interval.low:{sign}.3f} to {high:{sign}.3f})"

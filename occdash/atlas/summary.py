@@ -55,10 +55,15 @@ def ranking_aucs(profiles: Sequence[Profile]) -> Floats:
     return np.where(np.isnan(aucs) & ~np.isnan(aucs).all(axis=1, keepdims=True), FAILED_AUC, aucs)
 
 
+def best_aucs(profiles: Sequence[Profile]) -> Floats:
+    """Of the detectors that ran: a failure is never the best, even where every AUC is below 0.5."""
+    best: Floats = np.fmax.reduce([profile.auc for profile in profiles], axis=1)
+    return best
+
+
 def shortfalls(profiles: Sequence[Profile]) -> Floats:
-    """How far (problems, detectors) each AUC is below the problem's best."""
-    aucs = ranking_aucs(profiles)
-    below: Floats = aucs.max(axis=1, keepdims=True) - aucs
+    """How far (problems, detectors) each AUC is below the problem's best, with failures at 0.5."""
+    below: Floats = (best_aucs(profiles)[:, None] - ranking_aucs(profiles)).clip(0)
     return below
 
 
@@ -74,10 +79,10 @@ def leaderboard(entries: Sequence[Entry]) -> list[Standing]:
     if not judged:
         return []
     profiles = [entry.profile for entry in judged]
-    below = shortfalls(profiles)
-    wins = (below == 0) / (below == 0).sum(axis=1, keepdims=True)
-    ran = ~np.isnan([profile.auc for profile in profiles])
-    figures = family_weights(judged) @ np.array([ranking_aucs(profiles), below, wins, below <= HOME_GROUND, ran])
+    below, ran = shortfalls(profiles), ~np.isnan([profile.auc for profile in profiles])
+    best, at_home = ran & (below == 0), ran & (below <= HOME_GROUND)
+    wins = best / best.sum(axis=1, keepdims=True)
+    figures = family_weights(judged) @ np.array([ranking_aucs(profiles), below, wins, at_home, ran])
     standings = [
         Standing(name, *column) for name, column in zip(profiles[0].detectors, figures.T.tolist(), strict=True)
     ]

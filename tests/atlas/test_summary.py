@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from occdash.atlas.summary import directions, leaderboard, mean_disagreement, pair_gaps
+from occdash.atlas.summary import directions, leaderboard, mean_disagreement, pair_gaps, shortfalls
 
 
 def entry_with(atlas, family, aucs):
@@ -18,6 +18,15 @@ def test_a_family_counts_once_and_a_failure_as_one_half(small_atlas):
     assert (first.detector, second.detector) == ("b", "a")
     assert (first.mean_auc, first.wins, first.home_ground, first.coverage) == pytest.approx((0.845, 0.5, 1, 1))
     assert (second.mean_auc, second.shortfall, second.coverage) == pytest.approx((0.7, 0.15, 0.5))
+
+
+def test_a_failure_is_not_the_best_where_every_auc_is_below_one_half(small_atlas):
+    entry = entry_with(small_atlas, "inverted", [np.nan, 0.3])
+    assert shortfalls([entry.profile]).tolist() == [[0, 0]]
+    assert {found.detector: (found.wins, found.home_ground) for found in leaderboard([entry])} == {
+        "a": (0, 0),
+        "b": (1, 1),
+    }
 
 
 def test_pair_gaps_add_up_to_the_distance(small_atlas):

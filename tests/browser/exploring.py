@@ -23,6 +23,11 @@ def wait_for_view(page, condition):
     page.wait_for_function(f"() => {{ const view = occdash.view(); return {condition}; }}")
 
 
+def wait_for_camera(page):
+    """For half a second after it draws a 3D map, Plotly ignores the pointer's moves of the camera."""
+    page.wait_for_function(f"{PLOT}._fullLayout.scene._scene.camera.view.lastT() < performance.now()")
+
+
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 

@@ -19,6 +19,7 @@ from tests.browser.exploring import (
     press,
     shown_eye,
     shown_zoom,
+    wait_for_camera,
     wait_for_trace,
     wait_for_view,
 )
@@ -77,7 +78,7 @@ def test_gestures_keep_the_zoom_and_a_copied_link_restores_them_all(visit, paper
     assert shown_zoom(other) == pytest.approx(zoom, abs=1e-4)
     assert wait_for_trace(other, "labels")["text"] == labels["text"]
     expect(other.locator("#colour")).to_have_value("auc:mcd")
-    expect(other.get_by_label("Features, to")).to_have_value("300")
+    expect(other.get_by_label("Features, to").locator("option:checked")).to_have_text("300")
 
     press(other, "Show the whole map")
     wait_for_view(other, "!view.zoom.length")
@@ -93,10 +94,14 @@ def test_the_camera_survives_a_selection_a_recolouring_and_a_reload(visit, paper
     page.mouse.down()
     page.mouse.up()
     expect_heading(page, entry.name)
+    wait_for_trace(page, "selected", "trace.x.length")
+    assert "camera" not in link_keys(page)
 
+    wait_for_camera(page)
     drag(page, (60, 250), (160, 270))
     wait_for_view(page, "view.camera.length")
     turned = link_keys(page)["camera"]
+    wait_for_camera(page)
     page.mouse.wheel(0, -200)
     wait_for_view(page, f"String(view.camera) !== '{turned}'")
     eye = [float(number) for number in link_keys(page)["camera"].split(",")[:3]]

@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 from occdash.web.panels.tour import STOPS
 from tests.browser.exploring import PLOT, link_keys, press, wait_for_trace
 from tests.browser.uploading import confirm, pick
-from tests.server.harness import table
+from tests.server.harness import holding_up, table
 
 
-def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit):
+def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, site):
     page = visit(webgl=False)
     pick(page, table(), "pumps.csv")
     page.get_by_label("Label column").select_option(label="state")
@@ -21,9 +21,11 @@ def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit):
     )
     expect(page.locator("#panel")).to_contain_text("Its drawn distances")
 
-    press(page, "Trace: With fewer targets")
     answer = page.locator("[data-answer=sample-size]")
-    answer.get_by_role("button", name="Cancel").click()
+    with holding_up(site.home, upload):
+        press(page, "Trace: With fewer targets")
+        answer.get_by_role("button", name="Cancel").click()
+        expect(answer).to_contain_text("Cancelled")
     answer.get_by_role("button", name="Try again").click()
     expect(answer).to_contain_text("The best AUC")
     expect(answer.locator(".job")).to_have_count(0)

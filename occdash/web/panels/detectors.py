@@ -66,7 +66,7 @@ def _record(scene: Scene, name: str) -> list[Component]:
     column, aucs = scene.atlas.detectors.index(name), scene.columns.auc
     ran = np.flatnonzero(~np.isnan(aucs[:, column]))
     # Against the best of the others, so that a win has a size too.
-    leads = aucs[ran, column] - np.nan_to_num(np.delete(aucs[ran], column, axis=1), nan=0.5).max(axis=1)
+    leads = aucs[ran, column] - np.fmax.reduce(np.delete(aucs[ran], column, axis=1), axis=1)
 
     def listed(title: str, order: list[int]) -> list[Component]:
         items = []
