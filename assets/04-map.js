@@ -96,11 +96,19 @@
     if (is3d() && still && hovered) select(hovered);
   });
 
-  let wheelTimer;
-  onMap("wheel", () => {
-    clearTimeout(wheelTimer);
-    wheelTimer = setTimeout(() => is3d() && Plotly.relayout(plot(), { "scene.camera": liveCamera() }), 250);
-  });
+  // Plotly turns and zooms the scene without telling the figure, so the next patch would undo the gesture.
+  function keepCamera() {
+    if (!is3d() || occdash.same(cameraNumbers(liveCamera()), cameraNumbers(plot().layout.scene.camera))) return;
+    Plotly.relayout(plot(), { "scene.camera": liveCamera() });
+  }
+
+  let cameraTimer;
+  for (const [type, delay] of Object.entries({ pointerup: 0, pointerleave: 0, wheel: 250 })) {
+    onMap(type, () => {
+      clearTimeout(cameraTimer);
+      cameraTimer = setTimeout(keepCamera, delay);
+    });
+  }
 
   /** Pan or turn by steps to the right and upward, and scale the distance by `factor`. */
   function move(right, up, factor) {

@@ -101,7 +101,7 @@ class Scene:
             return tuple((self.map.xy if dims == 2 else self.map.xyz)[row].tolist())
         upload = self.uploads.get(subject_id)
         placed = upload.placement.positions.get(self.map.name) if upload and upload.placement else None
-        return placed and (placed.xy if dims == 2 else placed.xyz)
+        return None if placed is None else placed.xy if dims == 2 else placed.xyz
 
     def point(self, subject_id: str) -> Point | None:
         """Where a problem is drawn, if it is."""

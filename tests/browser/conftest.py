@@ -4,7 +4,6 @@ import os
 import shutil
 import threading
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,10 +13,11 @@ from waitress import create_server
 from occdash.web.app import create_app
 
 PATIENCE_MS = 60_000
-# At its final size, since the points move when the frame gives way to the legend.
+# At its final size, since the points move when the frame gives way to the legend and the toolbar.
 MAP_IS_DRAWN = """() => {
   const layout = document.querySelector('#map .js-plotly-plot')?._fullLayout;
-  return layout?.meta?.home && Math.abs(layout.height - document.getElementById('map-frame').clientHeight) <= 1;
+  if (!layout?.meta?.home || !document.querySelector('#map-choice button')) return false;
+  return Math.abs(layout.height - document.getElementById('map-frame').clientHeight) <= 1;
 }"""
 NO_WEBGL = """const getContext = HTMLCanvasElement.prototype.getContext;
 HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
@@ -28,7 +28,6 @@ HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
 @dataclass(frozen=True)
 class Site:
     url: str
-    home: Path
 
 
 @pytest.fixture(scope="session")
@@ -46,11 +45,11 @@ def browser():
 def site(browser, small_atlas_folder, tmp_path_factory):
     """The dashboard under a path prefix, with the small atlas as its default."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OCCDASH_HOME", str(home := tmp_path_factory.mktemp("site")))
+        patch.setenv("OCCDASH_HOME", str(tmp_path_factory.mktemp("site")))
         app = create_app(small_atlas_folder, prefix="/tools/occdash/")
     server = create_server(app.server, host="127.0.0.1", port=0, threads=8)
     threading.Thread(target=server.run, daemon=True).start()
-    return Site(f"http://127.0.0.1:{server.effective_port}/tools/occdash/", home)
+    return Site(f"http://127.0.0.1:{server.effective_port}/tools/occdash/")
 
 
 class Visitor:

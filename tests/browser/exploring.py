@@ -24,8 +24,14 @@ def wait_for_view(page, condition):
 
 
 def wait_for_camera(page):
-    """For half a second after it draws a 3D map, Plotly ignores the pointer's moves of the camera."""
-    page.wait_for_function(f"{PLOT}._fullLayout.scene._scene.camera.view.lastT() < performance.now()")
+    """Until it rests where the figure has it. For half a second after a drawing, Plotly lets nothing move it."""
+    page.wait_for_function(
+        f"""() => {{
+          const plot = {PLOT}, scene = plot._fullLayout.scene._scene;
+          const drift = Math.abs(scene.getCamera().eye.x - plot.layout.scene.camera.eye.x);
+          return scene.camera.view.lastT() < performance.now() && drift < 1e-3;
+        }}"""
+    )
 
 
 def press(page, name):

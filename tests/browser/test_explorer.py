@@ -87,6 +87,7 @@ def test_gestures_keep_the_zoom_and_a_copied_link_restores_them_all(visit, paper
 
 def test_the_camera_survives_a_selection_a_recolouring_and_a_reload(visit, paper_map):
     page = visit("atlas=paper&dims=3", width=900, height=600)
+    wait_for_camera(page)
     home = shown_eye(page)
     entry, point = loneliest(paper_map, paper_map.xyz)
     page.mouse.move(*pixel_in_3d(page, point), steps=2)
@@ -100,12 +101,18 @@ def test_the_camera_survives_a_selection_a_recolouring_and_a_reload(visit, paper
     wait_for_camera(page)
     drag(page, (60, 250), (160, 270))
     wait_for_view(page, "view.camera.length")
-    turned = link_keys(page)["camera"]
     wait_for_camera(page)
+    turned = shown_eye(page)
+    assert turned != pytest.approx(home, abs=0.1)
+    page.locator("#colour").select_option("mean_auc")
+    wait_for_trace(page, "problems", "trace.hovertext[0].includes('Mean AUC')")
+    wait_for_camera(page)
+    assert shown_eye(page) == pytest.approx(turned, abs=0.01)
+
     page.mouse.wheel(0, -200)
-    wait_for_view(page, f"String(view.camera) !== '{turned}'")
+    wait_for_view(page, f"Math.hypot(...view.camera.slice(0, 3)) < {0.95 * np.linalg.norm(turned)}")
+    wait_for_camera(page)
     eye = [float(number) for number in link_keys(page)["camera"].split(",")[:3]]
-    assert eye != pytest.approx(home, abs=0.1)
     page.locator("#colour").select_option("features")
     wait_for_trace(page, "problems", "trace.hovertext[0].includes('Dimensionality')")
     assert shown_eye(page) == pytest.approx(eye, abs=0.01)

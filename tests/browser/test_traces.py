@@ -3,12 +3,13 @@
 from playwright.sync_api import expect
 
 from occdash.web.panels.tour import STOPS
+from occdash.web.server.runner import JobRunner
 from tests.browser.exploring import PLOT, link_keys, press, wait_for_trace
 from tests.browser.uploading import confirm, pick
-from tests.server.harness import holding_up, table
+from tests.server.harness import table
 
 
-def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, site):
+def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, monkeypatch):
     page = visit(webgl=False)
     pick(page, table(), "pumps.csv")
     page.get_by_label("Label column").select_option(label="state")
@@ -22,14 +23,15 @@ def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, site):
     expect(page.locator("#panel")).to_contain_text("Its drawn distances")
 
     answer = page.locator("[data-answer=sample-size]")
-    with holding_up(site.home, upload):
+    with monkeypatch.context() as patch:
+        patch.setattr(JobRunner, "_dispatch", lambda runner: None)  # or it might end before the click
         press(page, "Trace: With fewer targets")
         answer.get_by_role("button", name="Cancel").click()
         expect(answer).to_contain_text("Cancelled")
     answer.get_by_role("button", name="Try again").click()
     expect(answer).to_contain_text("The best AUC")
     expect(answer.locator(".job")).to_have_count(0)
-    expect(answer).to_contain_text("At 3 targets")
+    expect(answer).to_contain_text("At 6 targets, mcd drops out")
     path = wait_for_trace(page, "path", "trace.x.length >= 3")
     assert link_keys(page)["traces"] == f"{upload}:sample-size"
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.uploading import as_file, confirm, pick, serious_violations
-from tests.server.harness import Server, frame, holding_up, table
+from tests.server.harness import Server, frame, table
 
 PLOT = "document.querySelector('#map .js-plotly-plot')"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -121,7 +121,7 @@ def test_refusals_a_reload_a_cancel_and_a_retry(visit, tmp_path, small_atlas_fol
         page.locator("#upload-file").set_input_files(as_file(table()))
         expect(page.locator("#upload-place")).to_be_enabled()
 
-        with holding_up(server.home, page.locator("#upload-preview").get_attribute("data-upload-id")):
+        with server.holding_up(page.locator("#upload-preview").get_attribute("data-upload-id")):
             page.locator("#upload-place").click()
             expect(status.get_by_role("progressbar")).to_be_visible()
             page.reload()

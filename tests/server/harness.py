@@ -42,18 +42,6 @@ def is_gone(process):
     return True
 
 
-@contextmanager
-def holding_up(home, upload):
-    """Jobs on an upload never end, since its file is for the time being a pipe that nobody writes to."""
-    file = home / "uploads" / upload / "table"
-    content = file.read_bytes()
-    file.unlink()
-    os.mkfifo(file)
-    yield
-    file.unlink()
-    file.write_bytes(content)
-
-
 class Server:
     """Each of `settings` is an OCCDASH_ variable, in lower case and without that prefix."""
 
@@ -77,6 +65,17 @@ class Server:
 
     def workers(self):
         return psutil.Process(self.process.pid).children()
+
+    @contextmanager
+    def holding_up(self, upload):
+        """Jobs on an upload never end, since its file is for the time being a pipe that nobody writes to."""
+        file = self.home / "uploads" / upload / "table"
+        content = file.read_bytes()
+        file.unlink()
+        os.mkfifo(file)
+        yield
+        file.unlink()
+        file.write_bytes(content)
 
     def __enter__(self):
         return self

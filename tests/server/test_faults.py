@@ -9,7 +9,7 @@ import psutil
 import pytest
 import requests
 
-from tests.server.harness import CHOICES, Server, Visitor, eventually, holding_up, is_gone, table
+from tests.server.harness import CHOICES, Server, Visitor, eventually, is_gone, table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The faults are made with Linux's pipes and limits.")
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The faults are 
 @contextmanager
 def endless_job(server, visitor):
     upload = visitor.send(table())
-    with holding_up(server.home, upload):
+    with server.holding_up(upload):
         yield visitor.place(upload)
 
 

@@ -78,7 +78,7 @@ def overview_of(scene: Scene, subject: Subject) -> list[Component]:
 
 def shortcuts(parts: list[Component]) -> html.Nav:
     """Buttons that scroll to those of the sections among `parts` that people come for."""
-    titles = [part.children[0].children for part in parts if isinstance(part, html.Section)]  # type: ignore[attr-defined]
+    titles = [part.children[0].children for part in parts if isinstance(part, html.Section)]
     buttons = [
         button(_SHORTCUTS[title], "quiet small", **does("jump"), **data(section=title))
         for title in titles

@@ -100,7 +100,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             figure["layout"]["meta"]["home"],
             len(figure["data"]),
         ]
-        now = {
+        now: Json = {
             "frame": checksum([frame, figure["layout"].get("scene", {}) | {"camera": None}]),
             "parts": fingerprints(figure),
             "words": [checksum(part) for part in words],

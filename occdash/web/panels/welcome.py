@@ -53,8 +53,10 @@ def _reading(scene: Scene, tour_atlas: Atlas | None) -> html.Section:
         for name, (title, meaning) in _MEANINGS.items()
         if name in scene.directions
     ]
-    point = [html.Strong("A point is a problem: "), "one class of a table against the rest. Click one for its details."]
-    lines.insert(0, html.P([html.Span("●", className="glyph"), html.Span(point)], className="lettered"))
+    point = html.Span(
+        [html.Strong("A point is a problem: "), "one class of a table against the rest. Click one for its details."]
+    )
+    lines.insert(0, html.P([html.Span("●", className="glyph"), point], className="lettered"))
     tour = [html.Div(tour_link(1, tour_atlas, [icon("play"), "Take the tour"], "button"))] if tour_atlas else []
     return section("Reading the map", *lines, *tour)
 
