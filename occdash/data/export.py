@@ -18,7 +18,7 @@ def write_csv(frame: pd.DataFrame, stream: TextIO, header: bool = True) -> None:
         cells = [_as_text(cell) for cell in frame.iloc[:, position].tolist()]
         safe.isetitem(position, pd.Series(cells, index=frame.index, dtype=object))
     names = [_as_text(str(name)) for name in frame.columns]
-    safe.to_csv(stream, header=names if header else False, index=False, lineterminator="\n")
+    safe.to_csv(stream, header=names if header else False, index=False, lineterminator="\n", float_format=_number)
 
 
 def to_csv(frame: pd.DataFrame) -> str:
@@ -27,7 +27,14 @@ def to_csv(frame: pd.DataFrame) -> str:
     return stream.getvalue()
 
 
+def _number(value: float) -> str:
+    """Sheets, and columns with a gap, hold whole numbers as floats. An id must not come back as 10023.0."""
+    return str(value).removesuffix(".0")
+
+
 def _as_text(cell: object) -> object:
+    if isinstance(cell, float) and not np.isnan(cell):
+        return _number(cell)
     if not isinstance(cell, str):
         return cell
     # The csv module leaves a lone carriage return unquoted, and a spreadsheet would start a new row there.

@@ -22,5 +22,11 @@ def test_numbers_and_other_text_are_untouched(text):
     assert cells(pd.DataFrame({"x": [text], "y": [-2.5]}))[1] == [text, "-2.5"]
 
 
+@pytest.mark.parametrize("dtype", [float, "float32", "Float64", object])
+def test_whole_numbers_get_no_decimal_point(dtype):
+    frame = pd.DataFrame({"x": [10023.0, None, 0.1], "y": [1, 2, 3]}).astype({"x": dtype})
+    assert cells(frame)[1:] == [["10023", "1"], ["", "2"], ["0.1", "3"]]
+
+
 def test_a_carriage_return_cannot_start_a_row():
     assert cells(pd.DataFrame({"x": ["a\r=1"]})) == [["x"], ["a\n=1"]]
