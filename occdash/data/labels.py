@@ -80,9 +80,13 @@ def check_targets(labels: Labels, choices: Choices) -> None:
 
 def misspelt_targets(labels: Labels) -> list[str]:
     """Rare classes whose names are nearly a target's. Names that differ in a digit are meant to differ."""
-    targets = [name.lower() for name in labels.names(target=True) if not re.search(r"\d", name)]
+    targets = [_spelling(name) for name in labels.names(target=True) if not re.search(r"\d", name)]
     rare = [count.name for count in labels.classes[:MAX_CLASSES] if not count.target and count.rows <= 2]
-    return [name for name in rare if get_close_matches(name.lower(), targets, cutoff=0.87)]
+    return [name for name in rare if get_close_matches(_spelling(name), targets, cutoff=0.87)]
+
+
+def _spelling(name: str) -> str:
+    return name.lower().strip(".,;:!?*'\"")
 
 
 def suggest_label(table: Table) -> str | None:

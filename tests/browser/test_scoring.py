@@ -1,5 +1,6 @@
 """From a position to a decision."""
 
+import io
 import runpy
 import shutil
 
@@ -17,10 +18,13 @@ def download(page, name):
     return started.value.path()
 
 
-def score_file(page, rows):
+def score_sheets(page, **sheets):
+    with pd.ExcelWriter(content := io.BytesIO()) as workbook:
+        for name, rows in sheets.items():
+            rows.to_excel(workbook, sheet_name=name, index=False)
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Score a new table").click()
-    chooser.value.set_files(as_file(rows.to_csv(index=False).encode(), "new.csv"))
+    chooser.value.set_files(as_file(content.getvalue(), "new.xlsx"))
 
 
 def test_the_example_gets_advice_and_its_snippet_flags_the_rows_that_the_page_flags(visit, tmp_path, monkeypatch):
@@ -66,7 +70,7 @@ def test_the_example_gets_advice_and_its_snippet_flags_the_rows_that_the_page_fl
     assert page.locator("#advice strong").inner_text() in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_a_second_table_is_scored_over_time_and_a_missing_column_is_named(visit):
+def test_a_second_table_is_scored_over_time_from_the_sheet_that_lacks_no_column(visit):
     hours = pd.date_range("2024-01-01", periods=60, freq="h")
     page = visit()
     pick(page, frame(60, 0).drop(columns="state").assign(when=hours).to_csv(index=False).encode())
@@ -76,9 +80,10 @@ def test_a_second_table_is_scored_over_time_and_a_missing_column_is_named(visit)
 
     new = frame(60, 0, seed=1).drop(columns="state").assign(when=hours)
     new.loc[41, "x2"] = 25
-    score_file(page, new.drop(columns="x1"))
+    score_sheets(page, old=pd.concat([new, new]).drop(columns="x1"), new=new)
     expect(page.locator("#scored").get_by_role("alert")).to_contain_text("x1")
-    score_file(page, new)
+    page.get_by_text("How this file is read").click()
+    page.get_by_label("Sheet").select_option(label="new")
     expect(page.get_by_role("img", name="Scores over time").locator(".scatterlayer .point")).to_have_count(60)
     expect(page.locator(".suspects li").first).to_contain_text("Row 42")
     expect(page.locator(".suspects li").first).to_contain_text("x2: 25")

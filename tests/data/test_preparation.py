@@ -146,9 +146,10 @@ def test_chance_among_many_features_is_no_giveaway():
     assert said(frame) == ""
 
 
-def test_a_misspelt_target_is_warned_of(clean):
-    clean.loc[0, "label"] = "good."
-    assert "“good.” count as outliers" in said(clean)
+@pytest.mark.parametrize("label", ["good.", "goood", "good???"])
+def test_a_misspelt_target_is_warned_of(clean, label):
+    clean.loc[0, "label"] = label
+    assert f"“{label}” count as outliers" in said(clean)
 
 
 @pytest.mark.parametrize(
