@@ -1,7 +1,7 @@
 """`occdash place` with all 24 detectors and the advice, as a whole process, on scikit-learn's breast cancer table.
 
-The baseline is `benchmarks/library_loop.py`: 13 PyOD and scikit-learn detectors in a plain 5 x 10-fold loop. Ours is
-the median of three runs.
+The baseline is `benchmarks/library_loop.py`: 13 PyOD and scikit-learn detectors in a plain 5 x 10-fold loop. The two
+take turns, and each time is the median of five runs.
 """
 
 import tempfile
@@ -21,8 +21,11 @@ def run() -> list[Measurement]:
         table = folder / "table.csv"
         bundled.data.assign(diagnosis=bundled.target_names[bundled.target]).to_csv(table, index=False)
         place = ("-m", "occdash", "place", table, "--label", "diagnosis", "--target", "benign", "--json")
-        baseline = run_python(Path(__file__).with_name("library_loop.py"), table, "diagnosis", "benign").seconds
-        fresh, cached = (median(run_python(*place, home=folder / str(n)).seconds for n in range(3)) for _ in range(2))
+        loop = (Path(__file__).with_name("library_loop.py"), table, "diagnosis", "benign")
+        turns = [
+            [run_python(*words, home=folder / str(turn)).seconds for words in (loop, place, place)] for turn in range(5)
+        ]
+    baseline, fresh, cached = map(median, zip(*turns, strict=True))
     return [
         Measurement("empty cache", fresh, "s", baseline, limit=0.2),
         Measurement("the same, against the further goal", fresh, "s", baseline, limit=0.1),

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import occdash
 from occdash.arguments import parse_arguments
 from occdash.errors import InputError
+from occdash.imports import import_for_good
 
 if TYPE_CHECKING:
     from occdash.atlas.placement import Progress
@@ -49,6 +50,7 @@ def _place(arguments: Arguments) -> None:
 
     settings = _common(arguments)  # first, since a plugin's folder must be on the path that workers inherit
     with starting_workers(**_pick(arguments, "jobs")):
+        import_for_good("occdash.api.placing", "scipy.spatial.distance")
         placed = occdash.place(_table(arguments), on_progress=_show_progress, **settings)
     for warning in placed.warnings:
         _report(f"Warning: {warning}")

@@ -9,9 +9,12 @@ from typing import Any, TypeVar
 from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import ThreadpoolController
 
+from occdash.imports import import_for_good
+
 Result = TypeVar("Result")
 Task = tuple[Callable[..., Result], tuple[Any, ...], dict[str, Any]]  # what joblib.delayed returns
 
+_ENGINE = ("occdash.method.validation", "occdash.detectors.registry", "scipy.spatial.distance")
 _MOST_FOR_ONE_PROBLEM = 8  # its tasks are few, and each further worker costs more memory than it saves time
 
 
@@ -31,16 +34,11 @@ def workers_for_one_problem(jobs: int = -1) -> int:
 def starting_workers(jobs: int = -1) -> Iterator[None]:
     """Let the workers start and do their imports while this process does its own, and reads its table."""
     workers = workers_for_one_problem(jobs)
-    started = run_tasks([delayed(_import_engine)()] * workers, workers)
+    started = run_tasks([delayed(import_for_good)(*_ENGINE)] * workers, workers)
     try:
         yield
     finally:
         list(started)
-
-
-def _import_engine() -> None:
-    for module in ("occdash.method.validation", "occdash.detectors.registry", "scipy.spatial.distance"):
-        import_module(module)
 
 
 def _on_one_thread(function: Callable[..., Result], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Result:
