@@ -31,6 +31,18 @@ def test_no_face_has_a_serious_violation_or_runs_off_the_page(visit, theme, widt
         assert page.evaluate("document.documentElement.scrollWidth") <= width, query
 
 
+@pytest.mark.parametrize("width", [1440, 1024, 390])
+def test_the_text_on_the_map_is_not_cut_off_in_a_wide_font(visit, width):
+    page = visit("atlas=wide&select=nist16.0", width=width, webgl=False)
+    page.add_style_tag(content="#map text { font-family: 'DejaVu Sans', Verdana !important }")
+    texts = page.locator("#map .textpoint text")
+    expect(texts).to_have_count(3)
+    frame = page.locator("#map-frame").bounding_box()
+    for text in texts.all():
+        box = text.bounding_box()
+        assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"], text.text_content()
+
+
 def test_the_theme_reaches_the_map_and_is_remembered(visit):
     page = visit(theme="light", webgl=False)
     light = wait_for_trace(page, "arrows")["line"]["color"]

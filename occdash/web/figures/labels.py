@@ -12,7 +12,8 @@ from occdash.web.figures.base import CLEAR, plain
 from occdash.web.figures.canvas import Canvas
 from occdash.web.scene import Point, Scene
 
-_LETTER, _LINE, _SPACE = 6.2, 20, 14  # pixels
+# In pixels. The font is the visitor's, so letters are as wide as in DejaVu Sans, a wide one.
+_LETTER, _BOLD_LETTER, _LINE, _SPACE = 6.2, 7.5, 20, 14
 
 Side = Literal["left", "center", "right"]
 
@@ -25,6 +26,10 @@ class Tag:
     point: Point
     side: Side = "center"
     below: bool = False
+
+    @property
+    def width(self) -> float:
+        return _BOLD_LETTER * len(self.text) + _SPACE
 
 
 def tags(name: str, shown: Sequence[Tag], scene: Scene, canvas: Canvas, colour: str, clearance: int) -> Json:
@@ -62,10 +67,10 @@ def _label(scene: Scene, row: int) -> str:
 
 
 def _side(tag: Tag, scene: Scene, canvas: Canvas) -> Side:
-    across, width = _on_screen(np.array(tag.point), scene, canvas)[0], _LETTER * len(tag.text) + _SPACE
+    across = _on_screen(np.array(tag.point), scene, canvas)[0]
     inward: Side = "left" if across > 0 else "right"
     for side in (tag.side, "center"):
-        if abs(across + _shift(side, width)) + width / 2 < canvas.width / 2:
+        if abs(across + _shift(side, tag.width)) + tag.width / 2 < canvas.width / 2:
             return side
     return inward
 
@@ -85,9 +90,8 @@ def _with_room(scene: Scene, canvas: Canvas, taken: Sequence[Tag]) -> list[int]:
         free[(apart[:, 0] < (widths + width) / 2) & (apart[:, 1] < height * (2 if canvas.solid else 1))] = False
 
     for tag in taken:
-        width = _LETTER * len(tag.text) + _SPACE
-        offset = [_shift(_side(tag, scene, canvas), width), -_LINE if tag.below else 0]
-        occupy(_on_screen(np.array(tag.point), scene, canvas) + offset, width, 1.5 * _LINE)
+        offset = [_shift(_side(tag, scene, canvas), tag.width), -_LINE if tag.below else 0]
+        occupy(_on_screen(np.array(tag.point), scene, canvas) + offset, tag.width, 1.5 * _LINE)
     chosen = []
     for row in sorted(range(len(entries)), key=lambda row: entries[row].paper_id is None):
         if free[row]:
