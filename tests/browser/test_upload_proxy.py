@@ -1,5 +1,6 @@
 """The dashboard behind nginx, configured as the manual says."""
 
+import os
 import re
 import shutil
 import socket
@@ -14,11 +15,12 @@ from playwright.sync_api import expect
 from tests.browser.uploading import confirm, pick
 from tests.server.harness import eventually, table
 
-NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-
 
 @pytest.fixture
 def proxied(site, tmp_path):
+    executable = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+    if executable is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The proxy test needs nginx.")
     manual = (Path(__file__).parents[2] / "docs" / "server.md").read_text(encoding="utf-8")
     location = re.search(r"(?s)```nginx\n(.*?)```", manual)[1].replace("127.0.0.1:8050", urlsplit(site.url).netloc)
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -28,7 +30,7 @@ def proxied(site, tmp_path):
         "daemon off; master_process off; pid nginx.pid; events {} "
         f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port}; {location} }} }}"
     )
-    with subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
+    with subprocess.Popen([executable, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
         try:
             eventually(lambda: nginx.poll() is not None or psutil.Process(nginx.pid).net_connections())
             yield f"http://127.0.0.1:{port}/tools/occdash/"
@@ -36,7 +38,6 @@ def proxied(site, tmp_path):
             nginx.kill()
 
 
-@pytest.mark.skipif(NGINX is None, reason="nginx is not installed.")
 def test_uploads_links_and_downloads_work_under_a_prefix(proxied, visit):
     page = visit(url=proxied)
     pick(page, table() + b"\n" * 1_100_000)  # More than nginx takes by default.
