@@ -80,7 +80,7 @@ def _catalogue_problems(source: Source, atlas: str, data_dir: Path | None) -> li
 
 
 def _catalogue_origin(source: Source, target: str, class_id: str, paper: PaperProblem | None, atlas: str) -> Origin:
-    name, notes = _class_name(source.title, target), [source.notes]
+    name, notes = _problem_name(source.title, target), [source.notes]
     if paper and atlas == "paper":
         stand_in = "A stand-in for the paper's data." if paper.status == "stand-in" else ""
         name, notes = paper.name, [stand_in, paper.notes, source.notes]
@@ -100,7 +100,7 @@ def _catalogue_origin(source: Source, target: str, class_id: str, paper: PaperPr
     )
 
 
-def _class_name(table: str, target: str) -> str:
+def _problem_name(table: str, target: str) -> str:
     """A bare number after a title would read as a size or a version."""
     return f"{table}, class {target}" if re.fullmatch(r"[-+]?\d+", target) else f"{table}, {target}"
 
@@ -127,7 +127,7 @@ def _own_problems(path: Path, table_id: str, manifest: Manifest) -> list[Candida
     if not by_class:
         return [Candidate(origin(table_id, name, manifest), partial(manifest.problem, table))]
     return [
-        Candidate(origin(f"{table_id}.{class_id}", _class_name(name, target), recipe), partial(recipe.problem, table))
+        Candidate(origin(f"{table_id}.{class_id}", _problem_name(name, target), recipe), partial(recipe.problem, table))
         for (target, recipe), class_id in zip(by_class.items(), distinct_ids(by_class), strict=True)
     ]
 
