@@ -205,7 +205,7 @@ def test_what_was_detected_reads_the_same_table_again(variant, clean, saved):
         ("a,b,c\n1,2,3\n4,5,6\n7,8", "cut short"),
         ('a,b\n1,"x"\n2,"y', "never closed"),
         ('"1', "never closed"),
-        (gzip.compress(b"a,b\n" + b"1,2\n" * 999)[:-9], "cut short"),
+        (gzip.compress(b"a,b\n" + b"1,2\n" * 999, mtime=0)[:-9], "cut short"),
         ("a,b\n1.5,2\n1,5,2\n2.5,3\n2.5,3\n", "Row 2 of the table has more cells"),
         ("a,b\n" + "1.5,2\n" * 300 + "1,5,2\n", "Line 302 has more cells"),
         ("net price gross price\n1.5 2.5\n3.5 4.5\n", "put names that hold spaces in quotes"),
