@@ -125,19 +125,17 @@ def test_a_plugin_is_imported_only_when_asked_for(run, iris, tmp_path, monkeypat
     (tmp_path / "tables").mkdir()
     for name in ("first", "second"):
         iris.sample(120, random_state=len(name)).to_csv(f"tables/{name}.csv", index=False)
-    (tmp_path / "my_detectors.py").write_text("from sklearn.svm import OneClassSVM\nDETECTORS = {'svm': OneClassSVM()}")
+    (tmp_path / "svm_plugin.py").write_text("from sklearn.svm import OneClassSVM\nDETECTORS = {'svm': OneClassSVM()}")
     built = run(
-        "build", "tables", "--label", "species", "--each-class", "--plugin", "my_detectors", "--out", "own", atlas=None
+        "build", "tables", "--label", "species", "--each-class", "--plugin", "svm_plugin", "--out", "own", atlas=None
     )
     assert "6 problems and 9 detectors" in built.out
     assert "svm is number" in built.out
-    del sys.modules["my_detectors"]
+    del sys.modules["svm_plugin"]
     assert json.loads(run("place", "iris.csv", *LABELS, "--json", atlas="own").out)["auc"]["svm"] is None
-    assert "my_detectors" not in sys.modules
+    assert "svm_plugin" not in sys.modules
     assert (
-        json.loads(run("place", "iris.csv", *LABELS, "--json", "--plugin", "my_detectors", atlas="own").out)["auc"][
-            "svm"
-        ]
+        json.loads(run("place", "iris.csv", *LABELS, "--json", "--plugin", "svm_plugin", atlas="own").out)["auc"]["svm"]
         > 0.9
     )
 
