@@ -7,7 +7,7 @@ run: .venv/run-installed
 	$(BIN)/occdash serve
 
 test: .venv/dev-installed
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
