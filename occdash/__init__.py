@@ -11,7 +11,6 @@ from occdash import detectors
 from occdash.errors import InputError
 
 if TYPE_CHECKING:
-    from occdash.advice.estimator import OutlierFlagger
     from occdash.advice.evidence import Evidence
     from occdash.advice.results import Advice
     from occdash.api.building import build
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from occdash.atlas.trace import Trace
     from occdash.data.reading import read_table
     from occdash.data.table import ReadOptions
+    from occdash.model.estimator import OutlierFlagger
     from occdash.web.server.serving import serve
 
 __all__ = [
@@ -58,7 +58,7 @@ _MODULES = {
     "Atlas": "atlas.atlas",
     "Evidence": "advice.evidence",
     "Export": "api.exporting",
-    "OutlierFlagger": "advice.estimator",
+    "OutlierFlagger": "model.estimator",
     "Placed": "api.placing",
     "ReadOptions": "data.table",
     "Scores": "api.scoring",

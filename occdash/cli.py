@@ -15,7 +15,7 @@ from occdash.errors import InputError
 from occdash.imports import import_for_good
 
 if TYPE_CHECKING:
-    from occdash.atlas.placement import Progress
+    from occdash.atlas.placement import FoldProgress
 
 Arguments = argparse.Namespace
 _COLUMNS = ("label", "target", "keep", "drop", "time", "group")
@@ -150,7 +150,7 @@ def _report(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
 
 
-def _show_progress(progress: "Progress") -> None:
+def _show_progress(progress: "FoldProgress") -> None:
     if sys.stderr.isatty():
         line = f"Fold {progress.done} of {progress.total}" if progress.done < progress.total else ""
         print(f"{line:20}", end="\r", file=sys.stderr, flush=True)

@@ -2,6 +2,7 @@ import os
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -9,7 +10,10 @@ from occdash.atlas.atlas import Origin
 from occdash.atlas.build import build_atlas
 from occdash.atlas.files import load_atlas, save_atlas
 from occdash.atlas.sources import Candidate
+from occdash.data.choices import Choices
+from occdash.data.preparation import prepare
 from occdash.data.problem import Problem
+from occdash.data.table import as_table
 from occdash.method.protocol import WIDE, DetectorSpec
 
 settings.register_profile(
@@ -72,3 +76,33 @@ def small_atlas_folder(home, tmp_path_factory, quick_protocol, blobs):
 @pytest.fixture(scope="session")
 def small_atlas(small_atlas_folder):
     return load_atlas(small_atlas_folder)
+
+
+@pytest.fixture(scope="session")
+def labelled():
+    """A frame of targets ("ok") and then outliers ("bad"), with features x0, x1, ... and any further columns."""
+
+    def frame(targets, outliers=(), **columns):
+        rows = np.vstack([targets, np.reshape(outliers, (-1, targets.shape[1]))])
+        labels = ["ok"] * len(targets) + ["bad"] * len(outliers)
+        return pd.DataFrame(rows).add_prefix("x").assign(label=labels, **columns)
+
+    return frame
+
+
+@pytest.fixture(scope="session")
+def prepared():
+    return lambda frame, **choices: prepare(as_table(frame), Choices("label", ("ok",), **choices))
+
+
+@pytest.fixture(scope="session")
+def drifting():
+    """Rows of a slow random process, each nearly the same as the one before."""
+
+    def rows(count, features=8, seed=0, memory=0.97):
+        steps = np.random.default_rng(seed).normal(size=(count, features))
+        for row in range(1, count):
+            steps[row] = memory * steps[row - 1] + np.sqrt(1 - memory**2) * steps[row]
+        return steps
+
+    return rows

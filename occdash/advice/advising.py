@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from occdash.advice.blocks import Blocks, correlation_warnings
 from occdash.advice.diagnosis import diagnose, suspect_rows
 from occdash.advice.evidence import FAR_SHORT, AllRound, Evidence, evidence_for
 from occdash.advice.ranking import rank
@@ -20,18 +19,22 @@ from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
 from occdash.method.folds import MIN_OUTLIERS, make_folds
 from occdash.method.validation import HeldOut
+from occdash.model.blocks import Blocks, correlation_warnings
 
 _DEFAULT_DETECTOR = "nn"
 
 
-def advise(prepared: Prepared, atlas: Atlas, *, plugins: Plugins | None = None, jobs: int = -1) -> Advice:
-    """After `place`, nothing is fitted again unless a time or a group column calls for other folds."""
+def advise(
+    prepared: Prepared, atlas: Atlas, held: HeldOut | None = None, *, plugins: Plugins | None = None, jobs: int = -1
+) -> Advice:
+    """`held` is the profile's cross-validation, which serves unless a time or a group column calls for other folds."""
     problem, protocol = prepared.problem, atlas.protocol
     folds = make_folds(len(problem.targets), len(problem.outliers), protocol)
     if blocks := Blocks.of(prepared, protocol.folds):
         targets = np.concatenate([folds[0].train, folds[0].targets])
         folds = blocks.folds(targets, np.unique(np.concatenate([fold.outliers for fold in folds])))
-    held = held_out(problem, protocol, folds=folds, plugins=plugins, jobs=jobs)
+    if blocks or held is None:
+        held = held_out(problem, protocol, folds=folds, plugins=plugins, jobs=jobs)
     if not any(map(is_built_in, held.scores)):
         raise InputError(f"No detector could run on these rows. {next(iter(held.failures.values()), '')}")
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from occdash.advice.results import Finding, Ranked, Supervised, SuspectRow
-from occdash.advice.unusual import Norms
 from occdash.data.encoder import Encoded
 from occdash.data.preparation import Prepared
 from occdash.data.table import counted, listed
 from occdash.method.validation import HeldOut
+from occdash.model.unusual import Norms
 
 MAX_SUSPECTS = 10
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from occdash.advice.blocks import Blocks
 from occdash.advice.results import ROC_RATES, Ranked
 from occdash.arrays import Floats, Ints
 from occdash.atlas.summary import FAILED_AUC
 from occdash.method.validation import HeldOut
+from occdash.model.blocks import Blocks
 
 # The best is the best of two dozen, so a lead must be clearer than the usual 95% to count.
 _LEAD_CONFIDENCE = 0.99

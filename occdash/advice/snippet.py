@@ -1,10 +1,10 @@
 """Python that rebuilds a user's pipeline."""
 
-from occdash.advice.scoring import DEFAULT_FALSE_ALARM, recipe
 from occdash.arrays import Json
 from occdash.data.choices import Choices
 from occdash.data.table import ReadOptions
 from occdash.method.protocol import WIDE, Protocol
+from occdash.model.model import DEFAULT_FALSE_ALARM, recipe
 
 
 def snippet(

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from occdash.advice.blocks import Blocks
 from occdash.advice.ranking import estimate
 from occdash.advice.results import Supervised
 from occdash.arrays import Floats
@@ -10,6 +9,7 @@ from occdash.data.problem import Problem
 from occdash.detectors.rows import TrainingSet
 from occdash.method.scaling import Standardiser
 from occdash.method.validation import HeldOut
+from occdash.model.blocks import Blocks
 
 MIN_SUPERVISED_OUTLIERS = 50
 CLASSIFIER = "kernel ridge classifier"

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from joblib import parallel_config
 
-from occdash.api.inputs import Columns, to_choices, to_prepared
+from occdash.api.inputs import ColumnOptions, to_choices, to_prepared
 from occdash.atlas.atlas import Atlas, Origin
 from occdash.atlas.build import build_atlas
 from occdash.atlas.files import SHIPPED_ATLASES, check_replaceable, save_atlas
@@ -33,7 +33,7 @@ def build(
     scheduler: str | None = None,
     jobs: int = -1,
     report: Callable[[str], None] = lambda line: None,
-    **columns: Unpack[Columns],
+    **columns: Unpack[ColumnOptions],
 ) -> Atlas:
     """Build "paper", "wide", a folder of tables, or a dictionary of DataFrames or arrays by name; save it in `out`.
 
@@ -88,7 +88,7 @@ def atlas_as_text(atlas: Atlas) -> str:
     return "\n".join(lines)
 
 
-def _given_tables(tables: Mapping[str, Any], columns: Columns) -> list[TableSource]:
+def _given_tables(tables: Mapping[str, Any], columns: ColumnOptions) -> list[TableSource]:
     def table(name: str, problem_id: str) -> TableSource:
         origin = Origin(problem_id, str(name), family=problem_id)
         return lambda: [Candidate(origin, lambda: to_prepared(tables[name], **columns).problem)]

@@ -14,7 +14,7 @@ from occdash.data.table import Table, as_table, distinct_names
 from occdash.errors import InputError
 
 
-class Columns(TypedDict, total=False):
+class ColumnOptions(TypedDict, total=False):
     """The roles of a table's columns.
 
     `label` is a column's name, or an array with a label for each row; without it, every row is a target. `target` is
@@ -35,8 +35,8 @@ def to_table(data: Any) -> Table:
     return read_table(data) if isinstance(data, str | os.PathLike) else as_table(data)
 
 
-def to_choices(**columns: Unpack[Columns]) -> Choices:
-    if unknown := set(columns) - set(Columns.__annotations__):
+def to_choices(**columns: Unpack[ColumnOptions]) -> Choices:
+    if unknown := set(columns) - set(ColumnOptions.__annotations__):
         raise TypeError(f"Unexpected keyword argument {min(unknown)!r}.")
     label, time, group = (
         None if (name := columns.get(key)) is None else str(name) for key in ("label", "time", "group")
@@ -45,7 +45,9 @@ def to_choices(**columns: Unpack[Columns]) -> Choices:
     return Choices(label, targets, keep, drop, time, group)
 
 
-def to_prepared(data: Any, **columns: Unpack[Columns]) -> Prepared:
+def to_prepared(data: Any, **columns: Unpack[ColumnOptions]) -> Prepared:
+    if isinstance(data, Prepared):  # the page's jobs keep a table prepared between their steps
+        return data
     table = to_table(data)
     for key in ("label", "time", "group"):
         if np.ndim(values := columns.get(key)) > 0:  # type: ignore[arg-type]

@@ -8,12 +8,11 @@ from typing import Any, Unpack
 from occdash.advice.advising import advise
 from occdash.advice.results import Advice
 from occdash.advice.wording import advice_text
-from occdash.api.inputs import Columns, to_prepared
+from occdash.api.inputs import ColumnOptions, to_prepared
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas, Neighbour
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
-from occdash.atlas.placement import Placement, Progress
-from occdash.atlas.placement import place as place_problem
+from occdash.atlas.placement import FoldProgress, Placement, locate, validate
 from occdash.atlas.profile import MapName, Profile
 from occdash.data.preparation import Prepared
 from occdash.data.table import counted
@@ -122,14 +121,15 @@ def place(
     atlas: str | Path | Atlas = DEFAULT_ATLAS,
     plugins: Plugins | None = None,
     jobs: int = -1,
-    on_progress: Callable[[Progress], None] | None = None,
-    **columns: Unpack[Columns],
+    on_progress: Callable[[FoldProgress], None] | None = None,
+    **columns: Unpack[ColumnOptions],
 ) -> Placed:
     """Profile a table, place it on an atlas, and advise a detector.
 
-    `data` is a file's path, a DataFrame or an array (rows, features); see `Columns` for `label`, `target` and the
+    `data` is a file's path, a DataFrame or an array (rows, features); see `ColumnOptions` for `label`, `target` and the
     rest. `jobs` counts worker processes as joblib does. A table seen before answers from the cache.
     """
     loaded, prepared = load_atlas(atlas), to_prepared(data, **columns)
-    placement = place_problem(prepared.problem, loaded, plugins=plugins, jobs=jobs, on_progress=on_progress)
-    return Placed(prepared, loaded, placement, advise(prepared, loaded, plugins=plugins, jobs=jobs))
+    held = validate(prepared.problem, loaded, plugins=plugins, jobs=jobs, on_progress=on_progress)
+    placement = locate(Profile.of(prepared.problem, held), loaded)
+    return Placed(prepared, loaded, placement, advise(prepared, loaded, held, plugins=plugins, jobs=jobs))

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
-from occdash.api.inputs import Columns, to_prepared
+from occdash.api.inputs import ColumnOptions, to_prepared
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
 from occdash.atlas.trace import QUANTITIES, Trace, Vary, run_trace
+from occdash.data.problem import Problem
 from occdash.detectors.plugin import Plugins
 
 
@@ -21,17 +22,22 @@ def trace(
     plugins: Plugins | None = None,
     jobs: int = -1,
     report: Callable[[str], None] = lambda line: None,
-    **columns: Unpack[Columns],
+    on_step: Callable[[Trace], None] = lambda so_far: None,
+    **columns: Unpack[ColumnOptions],
 ) -> Trace:
     """Vary "sample-size", "mean-shift", "label-flip" or "features", and place each step on the fixed atlas.
 
-    `values` replaces the usual steps. `report` gets the warnings about the table, and a line for each step.
+    `values` replaces the usual steps. `report` gets the warnings about the table, and a line for each step;
+    `on_step` gets the trace so far.
     """
-    prepared = to_prepared(data, **columns)
-    for warning in prepared.warnings:
-        report(f"Warning: {warning}")
-    for so_far in run_trace(prepared.problem, load_atlas(atlas), vary, values=values, plugins=plugins, jobs=jobs):
+    if not isinstance(problem := data, Problem):
+        prepared = to_prepared(data, **columns)
+        problem = prepared.problem
+        for warning in prepared.warnings:
+            report(f"Warning: {warning}")
+    for so_far in run_trace(problem, load_atlas(atlas), vary, values=values, plugins=plugins, jobs=jobs):
         report(f"Step {len(so_far.steps)} of {len(so_far.values)} is done.")
+        on_step(so_far)
     return so_far
 
 

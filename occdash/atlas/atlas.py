@@ -126,7 +126,7 @@ class Atlas:
     @cached_property
     def fingerprint(self) -> str:
         """Changes when a rebuild changes the protocol, the problems or their positions."""
-        digest = sha256(repr((self.protocol, list(self.by_id))).encode())
+        digest = sha256(f"({self.protocol.signature}, {list(self.by_id)!r})".encode())
         for atlas_map in self.maps.values():
             digest.update(atlas_map.xyz.astype("<f8").tobytes())
         return digest.hexdigest()[:16]

@@ -65,7 +65,7 @@ class Placement:
 
 
 @dataclass(frozen=True)
-class Progress:
+class FoldProgress:
     """How many folds are done, and a way to get the provisional placement from them, at a cost of some 50 ms."""
 
     done: int
@@ -79,16 +79,28 @@ def place(
     *,
     plugins: Plugins | None = None,
     jobs: int = -1,
-    on_progress: Callable[[Progress], None] | None = None,
+    on_progress: Callable[[FoldProgress], None] | None = None,
 ) -> Placement:
     """Profile a problem under the atlas's protocol, and locate it. A problem seen before needs no fitting."""
+    verdicts = validate(problem, atlas, plugins=plugins, jobs=jobs, on_progress=on_progress)
+    return locate(Profile.of(problem, verdicts), atlas)
+
+
+def validate(
+    problem: Problem,
+    atlas: Atlas,
+    *,
+    plugins: Plugins | None = None,
+    jobs: int = -1,
+    on_progress: Callable[[FoldProgress], None] | None = None,
+) -> HeldOut:
+    """Cross-validate the atlas's detectors on a problem."""
 
     def report(so_far: HeldOut, total: int) -> None:
         if on_progress:
-            on_progress(Progress(len(so_far.folds), total, lambda: locate(Profile.of(problem, so_far), atlas)))
+            on_progress(FoldProgress(len(so_far.folds), total, lambda: locate(Profile.of(problem, so_far), atlas)))
 
-    verdicts = held_out(problem, atlas.protocol, plugins=plugins, jobs=jobs, on_progress=report)
-    return locate(Profile.of(problem, verdicts), atlas)
+    return held_out(problem, atlas.protocol, plugins=plugins, jobs=jobs, on_progress=report)
 
 
 def locate(profile: Profile, atlas: Atlas) -> Placement:

@@ -40,7 +40,8 @@ class Validation:
     ) -> "Validation":
         folds = folds or make_folds(len(problem.targets), len(problem.outliers), protocol)
         setting = REVISION, problem.fingerprint, _fingerprint(folds), protocol.standardise, protocol.reject
-        keys = {spec.name: cache_key(*setting, protocol.seed, asdict(spec)) for spec in protocol.detectors}
+        changes = protocol.changes.items()
+        keys = {spec.name: cache_key(*setting, protocol.seed, asdict(spec), *changes) for spec in protocol.detectors}
         cached = read_cached(keys.values())
         validation = cls(problem, protocol, folds, keys)
         for spec in protocol.detectors:

@@ -1,8 +1,13 @@
 """Everything that decides a profile, apart from the problem itself."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 
 from occdash.arrays import Json
+
+_FIRST_FIELDS = (
+    *("standardise", "balance_classes", "folds", "repeats", "single_repeat_above", "max_targets", "max_outliers"),
+    *("reject", "seed"),
+)
 
 
 @dataclass(frozen=True)
@@ -15,7 +20,10 @@ class DetectorSpec:
 
 @dataclass(frozen=True)
 class Protocol:
-    """An atlas stores its protocol, and whatever is placed on it gets the same."""
+    """An atlas stores its protocol, and whatever is placed on it gets the same.
+
+    A field's default is what protocols did before the field existed, because a stored protocol may lack it.
+    """
 
     detectors: tuple[DetectorSpec, ...]
     standardise: bool = True  # on each fold's training targets
@@ -31,6 +39,20 @@ class Protocol:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(spec.name for spec in self.detectors)
+
+    @property
+    def changes(self) -> Json:
+        """The fields that the first release lacked, where they depart from what it did."""
+        later = (option for option in fields(self) if option.name not in ("detectors", *_FIRST_FIELDS))
+        return {option.name: value for option in later if (value := getattr(self, option.name)) != option.default}
+
+    @property
+    def signature(self) -> str:
+        """The content as text. Stored results are filed under its hash, so its spelling can never change."""
+        specs = [f"DetectorSpec(name={spec.name!r}, params={spec.params!r})" for spec in self.detectors]
+        settings = {name: getattr(self, name) for name in _FIRST_FIELDS} | self.changes
+        rest = ", ".join(f"{name}={value!r}" for name, value in settings.items())
+        return f"Protocol(detectors=({', '.join(specs)}{',' * (len(specs) == 1)}), {rest})"
 
     def to_json(self) -> Json:
         return asdict(self)

@@ -14,7 +14,7 @@ from occdash.web.view import domain_key
 
 
 @dataclass(frozen=True)
-class Columns:
+class MapColumns:
     """Each has a row for each problem. `auc` and `shortfall` have a column for each detector, NaN where it failed."""
 
     ids: list[str]
@@ -30,7 +30,7 @@ class Columns:
 
 
 @lru_cache(maxsize=8)  # every gesture needs these, and they never change
-def columns_of(atlas_map: AtlasMap) -> Columns:
+def columns_of(atlas_map: AtlasMap) -> MapColumns:
     entries = atlas_map.entries
     profiles = [entry.profile for entry in entries]
     auc = np.array([profile.auc for profile in profiles])
@@ -38,7 +38,7 @@ def columns_of(atlas_map: AtlasMap) -> Columns:
         name: np.array([getattr(profile, name) for profile in profiles], dtype=float)
         for name in ("targets", "features", "sample_size", "mean_auc")
     }
-    return Columns(
+    return MapColumns(
         ids=[entry.id for entry in entries],
         hover=[f"<b>{plain(entry.name)}</b><br>{wording.sizes(entry.profile)}" for entry in entries],
         searchable=[f"{entry.name} {entry.id} {entry.domain} {entry.paper_id or ''}".casefold() for entry in entries],

@@ -3,16 +3,16 @@
 import numpy as np
 
 from occdash.arrays import Bools, Floats
-from occdash.web.columns import Columns
+from occdash.web.columns import MapColumns
 from occdash.web.view import View
 
 
-def ranges(columns: Columns) -> dict[str, Floats]:
+def ranges(columns: MapColumns) -> dict[str, Floats]:
     """What each range filter looks at, by its key in the view."""
     return {"targets": columns.targets, "features": columns.features, "auc": columns.mean_auc}
 
 
-def matching(columns: Columns, view: View) -> Bools:
+def matching(columns: MapColumns, view: View) -> Bools:
     """Whether each problem passes. A range includes both its ends, and a search needs all its words."""
     passes = np.ones(len(columns.ids), dtype=bool)
     for word in view.search.casefold().split():

@@ -12,11 +12,11 @@ from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Neighbour
 from occdash.atlas.profile import Profile
 from occdash.atlas.summary import directions
 from occdash.atlas.trace import Step, shipped_traces
+from occdash.jobs.state import JobState
 from occdash.method.embedding import Plane
-from occdash.web.columns import Columns, columns_of
+from occdash.web.columns import MapColumns, columns_of
 from occdash.web.filters import matching
-from occdash.web.server.state import JobState
-from occdash.web.server.workspace import PlacedUpload, RunningTrace, Workspace
+from occdash.web.server.workspace import RunningTrace, UploadView, Workspace
 from occdash.web.view import View, read_link, write_link
 
 Point = tuple[float, ...]
@@ -38,7 +38,7 @@ class Scene:
 
     view: View
     atlas: Atlas
-    uploads: Mapping[str, PlacedUpload] = field(default_factory=dict)
+    uploads: Mapping[str, UploadView] = field(default_factory=dict)
     traces: Mapping[str, RunningTrace | None] = field(default_factory=dict)
 
     @classmethod
@@ -55,7 +55,7 @@ class Scene:
         return self.atlas.map(self.view.map)
 
     @property
-    def columns(self) -> Columns:
+    def columns(self) -> MapColumns:
         return columns_of(self.map)
 
     @cached_property

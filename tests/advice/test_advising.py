@@ -6,7 +6,6 @@ import pytest
 
 from occdash.advice import advising
 from occdash.advice.advising import advise
-from occdash.advice.blocks import Blocks
 from occdash.advice.evidence import evidence_for
 from occdash.advice.report import html_report
 from occdash.advice.results import Advice
@@ -14,6 +13,7 @@ from occdash.advice.wording import advice_text
 from occdash.atlas.placement import place
 from occdash.atlas.summary import leaderboard
 from occdash.errors import InputError
+from occdash.model.blocks import Blocks
 
 
 def normal(rows, features=4, seed=0):

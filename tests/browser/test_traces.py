@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from occdash.jobs.runner import JobRunner
 from occdash.web.panels.tour import STOPS
-from occdash.web.server.runner import JobRunner
 from tests.browser.exploring import PLOT, link_keys, press, wait_for_trace
 from tests.browser.uploading import confirm, pick
 from tests.server.harness import table

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from occdash.atlas.files import save_atlas
+from occdash.jobs.tasks import TASKS
+from occdash.jobs.work import Context, Work
 from occdash.limits import Limits
 from occdash.store.jobs import StoredJob
-from occdash.web.server.tasks import TASKS
-from occdash.web.server.work import Context, Work
 from occdash.web.server.workspace import Workspace
 from tests.server.harness import CHOICES, Visitor, eventually, frame, table
 

@@ -5,12 +5,12 @@ from dash.development.base_component import Component
 
 from occdash.atlas.files import load_atlas
 from occdash.atlas.placement import place
+from occdash.jobs.state import JobState
 from occdash.web.figures.canvas import Canvas
 from occdash.web.figures.colouring import colouring
 from occdash.web.figures.map import map_figure
 from occdash.web.scene import Scene
-from occdash.web.server.state import JobState
-from occdash.web.server.workspace import PlacedUpload
+from occdash.web.server.workspace import UploadView
 from occdash.web.view import View
 
 
@@ -46,7 +46,7 @@ def draw():
 def upload_of(small_atlas, blobs):
     def make(name="mine.csv", outliers=20, number=1):
         placement = place(blobs(outliers=outliers, seed=90 + number), small_atlas, jobs=1)
-        return PlacedUpload(f"u{number:031x}", name, JobState("", "done"), placement=placement)
+        return UploadView(f"u{number:031x}", name, JobState("", "done"), placement=placement)
 
     return make
 

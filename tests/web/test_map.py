@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from occdash.atlas.trace import run_trace
+from occdash.jobs.state import JobState
 from occdash.web.figures.colouring import colouring
 from occdash.web.figures.patches import fingerprints, patch_to
 from occdash.web.figures.theme import THEMES
-from occdash.web.server.state import JobState
 from occdash.web.server.workspace import RunningTrace
 from occdash.web.view import COLOURS
 

@@ -12,6 +12,7 @@ from occdash.atlas.profiling import profile_problem
 from occdash.atlas.summary import detector_assumes, leaderboard, pair_gaps
 from occdash.atlas.trace import run_trace
 from occdash.data.export import to_csv
+from occdash.jobs.state import JobState
 from occdash.web import wording
 from occdash.web.exports import distances_frame, problems_frame
 from occdash.web.panels import legend, problem
@@ -24,7 +25,6 @@ from occdash.web.panels.selection import selection
 from occdash.web.panels.table import table_rows
 from occdash.web.panels.welcome import welcome
 from occdash.web.panels.what_if import what_if
-from occdash.web.server.state import JobState
 from occdash.web.server.workspace import RunningTrace
 from occdash.web.view import COLOURS
 

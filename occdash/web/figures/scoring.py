@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from occdash.advice.summary import Histogram, Timeline
 from occdash.arrays import Json
+from occdash.model.summary import Histogram, Timeline
 from occdash.web.figures.base import ACCENT, chart_layout, plain
 
 _COLOURS = {"passed": ACCENT, "flagged": "#d55e00"}

@@ -4,8 +4,8 @@ from typing import Any
 
 from dash import html
 
+from occdash.jobs.state import JobState
 from occdash.web.components import button, note
-from occdash.web.server.state import JobState
 from occdash.web.server.wording import without_flags
 
 REVISION = "jobs-revision"  # A store that changes whenever a job in the view has moved.

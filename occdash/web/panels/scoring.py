@@ -7,27 +7,27 @@ from urllib.parse import quote
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
 from occdash.advice.results import Advice
-from occdash.advice.scoring import DEFAULT_FALSE_ALARM
 from occdash.advice.snippet import snippet
-from occdash.advice.summary import ScoreSummary, Suspect
 from occdash.arrays import Json
 from occdash.data.choices import Choices
 from occdash.data.table import ReadOptions, counted
 from occdash.detectors.registry import is_built_in
+from occdash.model.model import DEFAULT_FALSE_ALARM
+from occdash.model.summary import ScoreSummary, Suspect
 from occdash.web.components import aria, button, data, icon, note, section
 from occdash.web.figures.base import graph
 from occdash.web.figures.scoring import histogram_figure, timeline_figure
 from occdash.web.panels.fields import false_alarm_field, select_field
 from occdash.web.panels.jobs import REVISION, job_status
-from occdash.web.server.scorings import Scoring, current_scoring
+from occdash.web.server.scorings import ScoringView, current_scoring
 from occdash.web.server.wording import READ_CHOICES, without_flags
-from occdash.web.server.workspace import PlacedUpload, Workspace
+from occdash.web.server.workspace import UploadView, Workspace
 
 _DRAWN = "scoring-drawn"
 _SUSPECTS_SHOWN = 5
 
 
-def scoring_sections(placed: PlacedUpload, advice: Advice, workspace: Workspace, atlas: str) -> list[html.Section]:
+def scoring_sections(placed: UploadView, advice: Advice, workspace: Workspace, atlas: str) -> list[html.Section]:
     scoring = current_scoring(workspace, placed.id, atlas)
     if placed.owned:
         hint = "Each row gets a p-value, and a flag at the rate that you allow. Only this browser sees the rows."
@@ -68,7 +68,7 @@ def register(app: Dash, workspace: Workspace) -> None:
 
 
 def _controls(
-    placed: PlacedUpload, advice: Advice, scoring: Scoring | None, workspace: Workspace, atlas: str
+    placed: UploadView, advice: Advice, scoring: ScoringView | None, workspace: Workspace, atlas: str
 ) -> html.Div:
     detector, false_alarm = _chosen(advice, scoring)
     others = {name: name for name in (*workspace.atlases[atlas].detectors, detector) if is_built_in(name)}
@@ -86,7 +86,7 @@ def _controls(
     return html.Div(children, id="scoring", className="stack", **marks)
 
 
-def _result(scoring: Scoring | None) -> html.Div | None:
+def _result(scoring: ScoringView | None) -> html.Div | None:
     if scoring is None:
         return None
     name = scoring.table["name"] if scoring.table else "The unlabelled rows"
@@ -130,7 +130,7 @@ def _suspect(suspect: Suspect) -> html.Li:
     return html.Li([html.Div(head, className="row"), *cells])
 
 
-def _read_options(scoring: Scoring) -> html.Details:
+def _read_options(scoring: ScoringView) -> html.Details:
     fields = [
         select_field(title, name, {None: "Detect", **choices}, scoring.options[name])
         for name, (title, choices) in READ_CHOICES.items()
@@ -142,11 +142,11 @@ def _read_options(scoring: Scoring) -> html.Details:
     return html.Details(children, className="more")
 
 
-def _chosen(advice: Advice, scoring: Scoring | None) -> tuple[str, float]:
+def _chosen(advice: Advice, scoring: ScoringView | None) -> tuple[str, float]:
     return (scoring.detector, scoring.false_alarm) if scoring else (advice.detector, DEFAULT_FALSE_ALARM)
 
 
-def _snippet(placed: PlacedUpload, advice: Advice, scoring: Scoring | None, workspace: Workspace, atlas: str) -> str:
+def _snippet(placed: UploadView, advice: Advice, scoring: ScoringView | None, workspace: Workspace, atlas: str) -> str:
     options, choices = ReadOptions.from_json(placed.settings["options"]), Choices.from_json(placed.settings["choices"])
     return snippet(placed.name, options, choices, *_chosen(advice, scoring), workspace.atlases[atlas].protocol)
 

@@ -9,7 +9,7 @@ from occdash.web.components import aria, button, icon, link_button, note
 from occdash.web.panels import advice, scoring
 from occdash.web.panels.jobs import REVISION, job_status
 from occdash.web.server.wording import without_flags
-from occdash.web.server.workspace import PlacedUpload, Workspace
+from occdash.web.server.workspace import UploadView, Workspace
 
 
 def upload_buttons() -> html.Div:
@@ -33,7 +33,7 @@ def upload_machinery() -> html.Div:
     )
 
 
-def upload_status(placed: PlacedUpload) -> html.Div:
+def upload_status(placed: UploadView) -> html.Div:
     children: list[Any] = [job_status(placed.job)]
     if placed.provisional:
         children.append(html.P("The position is provisional: it settles as more folds finish.", className="hint"))
@@ -50,7 +50,7 @@ def upload_status(placed: PlacedUpload) -> html.Div:
     return html.Div(children, className="upload-status")
 
 
-def upload_sections(placed: PlacedUpload, workspace: Workspace, atlas_name: str) -> list[Any]:
+def upload_sections(placed: UploadView, workspace: Workspace, atlas_name: str) -> list[Any]:
     if placed.advice is None:
         return []
     detectors = workspace.atlases[atlas_name].detectors
@@ -70,7 +70,7 @@ def upload_action(name: str, upload_id: str = "") -> dict[str, Any]:
     return {"data-upload": name, "data-upload-id": upload_id}
 
 
-def _classes(placed: PlacedUpload) -> str:
+def _classes(placed: UploadView) -> str:
     sides = {"Targets": placed.target_names, "Outliers": placed.outlier_names}
     return " ".join(f"{side}: {_few(names)}." for side, names in sides.items() if names)
 

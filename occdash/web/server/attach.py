@@ -6,11 +6,11 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from occdash.errors import InputError
+from occdash.jobs.runner import QueueFullError
+from occdash.jobs.state import DISK_FULL, is_disk_full
 from occdash.web.server import guards
 from occdash.web.server.routes import jobs, results, uploads
 from occdash.web.server.routes.lookup import WORKSPACE
-from occdash.web.server.runner import QueueFullError
-from occdash.web.server.state import DISK_FULL, is_disk_full
 from occdash.web.server.visitor import remember_visitor
 from occdash.web.server.workspace import Workspace
 

@@ -7,11 +7,11 @@ from flask import has_request_context, request
 
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.jobs.runner import JobRunner
+from occdash.jobs.state import JobState
 from occdash.limits import Limits
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload, UploadStore
-from occdash.web.server.runner import JobRunner
-from occdash.web.server.state import JobState
 from occdash.web.server.visitor import owns, visitor
 
 _READERS = 2

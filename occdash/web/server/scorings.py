@@ -3,13 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from occdash.advice.summary import ScoreSummary
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.jobs.state import JobState
+from occdash.model.summary import ScoreSummary
 from occdash.store.documents import read_document, write_document
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
-from occdash.web.server.state import JobState
 from occdash.web.server.visitor import owns
 from occdash.web.server.workspace import Workspace
 
@@ -17,7 +17,7 @@ _CURRENT = "scoring.json"  # The id of the job on show, by atlas.
 
 
 @dataclass(frozen=True)
-class Scoring:
+class ScoringView:
     """`table` is the second table's `file` and `name`, or None for the upload's own unlabelled rows."""
 
     job: JobState
@@ -41,7 +41,7 @@ def start_scoring(workspace: Workspace, upload: Upload, atlas_name: str, **detai
     return state
 
 
-def current_scoring(workspace: Workspace, upload_id: str, atlas_name: str) -> Scoring | None:
+def current_scoring(workspace: Workspace, upload_id: str, atlas_name: str) -> ScoringView | None:
     """The last one that was asked for on this atlas, if the visitor is the uploader."""
     with suppress(InputError):  # Unreadable files must not hide the placement. Scoring again names the cause.
         if (upload := workspace.store.get(upload_id)) and owns(upload):
@@ -51,9 +51,9 @@ def current_scoring(workspace: Workspace, upload_id: str, atlas_name: str) -> Sc
     return None
 
 
-def _scoring(job: StoredJob, state: JobState) -> Scoring:
+def _scoring(job: StoredJob, state: JobState) -> ScoringView:
     asked, result = job.question(), job.result() or {}
-    return Scoring(
+    return ScoringView(
         job=state,
         table=asked["table"],
         options=asked["options"],

@@ -14,18 +14,18 @@ from occdash.atlas.files import SHIPPED_ATLASES, atlas_folder, load_atlas
 from occdash.atlas.placement import Placement
 from occdash.atlas.trace import QUANTITIES, Trace
 from occdash.errors import InputError
+from occdash.jobs.state import DISK_FULL, JobState, is_disk_full
 from occdash.limits import Limits
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload, UploadStore
 from occdash.web.server.jobs import Jobs
-from occdash.web.server.state import DISK_FULL, JobState, is_disk_full
 from occdash.web.server.visitor import owns
 
 _PLACED_AGAIN = "The atlas has been rebuilt since this table was uploaded, so it was placed again."
 
 
 @dataclass(frozen=True)
-class PlacedUpload:
+class UploadView:
     """An upload on one atlas. While its job runs, `placement` is None at first and then `provisional`.
 
     `warnings` are about the table, beside the placement's own. `owned` is true in the uploader's browser.
@@ -80,14 +80,14 @@ class Workspace:
         name, folder = load_atlas(atlas).name, atlas_folder(atlas)
         return cls({name: folder} | {other: shipped[other] for other in shipped if other != name}, data_dir)
 
-    def placed(self, upload_id: str, atlas_name: str) -> PlacedUpload | None:
+    def placed(self, upload_id: str, atlas_name: str) -> UploadView | None:
         """None for an unknown or deleted upload. One that has not been on this atlas yet is now placed on it."""
         upload = None
         try:
             upload = self._confirmed(upload_id)
             return self._placed(upload, atlas_name) if upload else None
         except InputError as error:  # Its files are damaged or of a newer format, or the queue is full.
-            return PlacedUpload(upload_id, upload.name if upload else "Upload", JobState("", "failed", str(error)))
+            return UploadView(upload_id, upload.name if upload else "Upload", JobState("", "failed", str(error)))
 
     def trace(self, subject: str, vary: str, atlas_name: str) -> RunningTrace | None:
         """The trace of an upload or of an atlas's problem, or None if nobody has started it."""
@@ -127,11 +127,11 @@ class Workspace:
         upload = self.store.get(upload_id)
         return upload if upload and upload.settings() is not None else None
 
-    def _placed(self, upload: Upload, atlas_name: str) -> PlacedUpload:
+    def _placed(self, upload: Upload, atlas_name: str) -> UploadView:
         job, question = self.job_on(atlas_name, upload.folder, "place")
         # In this order, so that a job seen as done is never seen with an earlier result.
         state, result = self._ensure(job, question), job.result()
-        placed = PlacedUpload(upload.id, upload.name, state, owns(upload), settings=upload.settings() or {})
+        placed = UploadView(upload.id, upload.name, state, owns(upload), settings=upload.settings() or {})
         if result is None or (result["provisional"] and not state.active):
             return placed
         return replace(

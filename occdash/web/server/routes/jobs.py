@@ -5,10 +5,10 @@ from dataclasses import astuple
 from flask import Blueprint, abort, request
 from flask.typing import ResponseReturnValue
 
+from occdash.jobs.state import JobState
 from occdash.store.cache import cache_key
 from occdash.web.server.routes.lookup import UPLOADER_ONLY, atlas_name, stored_job, workspace
 from occdash.web.server.scorings import current_scoring
-from occdash.web.server.state import JobState
 
 routes = Blueprint("jobs", __name__)
 

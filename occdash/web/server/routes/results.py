@@ -8,8 +8,8 @@ from flask import Blueprint, abort, send_file
 from flask.typing import ResponseReturnValue
 
 from occdash.advice.report import html_report
-from occdash.advice.scoring import check_false_alarm
 from occdash.data.table import ReadOptions
+from occdash.model.model import check_false_alarm
 from occdash.web.server.routes.lookup import atlas_name, own_job, own_upload, sent_file, sent_json, workspace
 from occdash.web.server.scorings import start_scoring
 

@@ -6,7 +6,7 @@ from occdash.data.choices import Choices
 from occdash.data.labels import read_labels, suggest_label, suggest_targets
 from occdash.data.preview import Preview, preview
 from occdash.data.table import ReadOptions
-from occdash.web.server.work import Work
+from occdash.jobs.work import Work
 
 _FIRST_COLUMNS, _LAST_COLUMNS = 200, 20
 

@@ -13,8 +13,8 @@ from contextlib import suppress
 import psutil
 
 from occdash.arrays import Json
+from occdash.jobs.state import JobProgress, Outcome
 from occdash.limits import size_in_words
-from occdash.web.server.state import Outcome, Progress
 
 _WATCH_SECONDS = 0.2
 _QUIET = "ignore:resource_tracker"  # It would report each clean-up after a cancel as a leak.
@@ -26,7 +26,7 @@ class WorkerProcess:
     def __init__(self) -> None:
         # Not multiprocessing: a fork would inherit the port, and a spawn would run the main script again.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "occdash.web.server.worker", str(os.getpid())],
+            [sys.executable, "-P", "-m", "occdash.jobs.worker", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONWARNINGS": _QUIET},
@@ -43,7 +43,7 @@ class WorkerProcess:
         return self._process.poll() is None
 
     def run(
-        self, order: Json, report: Callable[[Progress], None], cancel: threading.Event, seconds: float, memory: int
+        self, order: Json, report: Callable[[JobProgress], None], cancel: threading.Event, seconds: float, memory: int
     ) -> Outcome:
         """Wait for the job to end by itself, or end it by killing the process."""
         assert self._process.stdin
@@ -58,7 +58,7 @@ class WorkerProcess:
                     reply = self._replies.get(timeout=left)
                     if "status" in reply:
                         return Outcome(**reply)
-                    report(Progress(**reply))
+                    report(JobProgress(**reply))
         self.kill()
         return reason
 

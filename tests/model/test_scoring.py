@@ -6,10 +6,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from occdash.advice.estimator import OutlierFlagger
-from occdash.advice.scoring import fit_scorer, score_frame, write_scores
 from occdash.advice.snippet import snippet
-from occdash.advice.summary import ScoreSummary
 from occdash.data import reading
 from occdash.data.choices import Choices
 from occdash.data.preparation import prepare
@@ -18,6 +15,9 @@ from occdash.data.table import ReadOptions, as_table
 from occdash.detectors.registry import DETECTORS
 from occdash.errors import InputError
 from occdash.method.protocol import PAPER, WIDE
+from occdash.model.estimator import OutlierFlagger
+from occdash.model.model import fit_model, score_frame, write_scores
+from occdash.model.summary import ScoreSummary
 
 EVERY_DETECTOR = [*DETECTORS, "parzen+gauss+alp"]
 
@@ -27,7 +27,7 @@ def normal(rows, features=3, seed=0):
 
 
 def flagged_share(detector, targets, fresh, false_alarm=0.1):
-    scorer = fit_scorer(prepare(as_table(targets), Choices()), detector)
+    scorer = fit_model(prepare(as_table(targets), Choices()), detector)
     return score_frame(scorer, as_table(fresh), false_alarm)["outlier"].mean()
 
 
@@ -42,7 +42,7 @@ def table(labelled):
 
 @pytest.fixture(scope="module")
 def scorer(table, prepared):
-    return fit_scorer(prepared(table), "nn")
+    return fit_model(prepared(table), "nn")
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_a_rate_must_be_a_share(rate, scorer, new):
 @pytest.mark.parametrize("targets", [600, 2500])
 def test_a_time_column_keeps_the_rate_on_a_sensor_log(targets, labelled, drifting, prepared):
     log = labelled(drifting(targets + 1500), second=np.arange(targets + 1500))
-    blocked, shuffled = (fit_scorer(prepared(log[:targets], **how), "nn") for how in ({"time": "second"}, {}))
+    blocked, shuffled = (fit_model(prepared(log[:targets], **how), "nn") for how in ({"time": "second"}, {}))
     later, unwarned = summarise(blocked, log[targets:]), summarise(shuffled, log[targets:])
     assert later.flagged / later.rows < 0.2 < 0.6 < unwarned.flagged / unwarned.rows
     assert not later.warnings and "--time" in unwarned.warnings[0]
@@ -108,7 +108,7 @@ def test_a_new_category_or_a_changed_constant_is_evidence(detector, labelled, pr
     new.loc[0, "errors"], new.loc[1, "site"] = 1, "west"
     if detector == "mcd":
         frame, new = frame.drop(columns="errors"), new.assign(site=["west"] * 2 + ["north"] * 4)
-    scored = score_frame(fit_scorer(prepared(frame), detector), as_table(new))
+    scored = score_frame(fit_model(prepared(frame), detector), as_table(new))
     assert scored["p_value"][:2].tolist() == [1 / 41] * 2
     assert "site" in scored["score_note"].iloc[1]
 
@@ -123,7 +123,7 @@ def test_columns_match_by_name_and_a_missing_one_is_named(scorer, new):
 
 @pytest.mark.parametrize("detector", ["nn", "ecod", "parzen+gauss+alp"])
 def test_a_rows_result_does_not_depend_on_its_company(detector, table, prepared):
-    scorer, rows = fit_scorer(prepared(table), detector), table[-12:]
+    scorer, rows = fit_model(prepared(table), detector), table[-12:]
     alone = [score_frame(scorer, as_table(rows[at : at + 1]))["p_value"].item() for at in range(12)]
     assert score_frame(scorer, as_table(table))["p_value"].tolist()[-12:] == alone
 
@@ -157,13 +157,13 @@ def test_the_summary_explains_the_most_suspect_rows(scorer, new):
 
 
 def test_a_row_that_is_odd_only_as_a_whole_blames_no_column(labelled, prepared):
-    scorer = fit_scorer(prepared(labelled(normal(60, 1) + normal(60, 2, seed=1) / 20)), "gauss")
+    scorer = fit_model(prepared(labelled(normal(60, 1) + normal(60, 2, seed=1) / 20)), "gauss")
     scored = score_frame(scorer, as_table(pd.DataFrame({"x0": [1.0], "x1": [-1.0]})))
     assert scored["score_note"].item() == "most unusual: how its values go together"
 
 
 def test_scores_are_given_over_time(table, prepared, new):
-    scorer = fit_scorer(prepared(table.assign(day=pd.date_range("2024-01-01", periods=105)), time="day"), "nn")
+    scorer = fit_model(prepared(table.assign(day=pd.date_range("2024-01-01", periods=105)), time="day"), "nn")
     summary = summarise(scorer, new.assign(day=[f"{day}.06.2024" for day in range(6, 0, -1)], x0=[9, 0, 0, 0, 0, 0]))
     assert summary.timeline.times == tuple(f"2024-06-0{day}" for day in range(1, 7))
     assert summary.timeline.flagged == (False,) * 5 + (True,)
@@ -184,7 +184,7 @@ def test_the_snippet_gives_the_pages_flags(detector, protocol, table, tmp_path, 
     name, label = "it's.csv", 'kind")\nimport x'
     table.rename(columns={"label": label}).assign(x0=table.x0 * 9).to_csv(name, index=False, sep=":")
     options, choices = ReadOptions(separator=":"), Choices(label, ("ok",), drop=("x2",))
-    scorer = fit_scorer(prepare(read_table(name, options), choices), detector, protocol)
+    scorer = fit_model(prepare(read_table(name, options), choices), detector, protocol)
     write_scores(scorer, read_chunks(name, options), 0.1, output := io.StringIO())
     page = pd.read_csv(io.StringIO(output.getvalue()))
 

@@ -7,9 +7,9 @@ from functools import partial
 
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.jobs.process import WorkerProcess
+from occdash.jobs.state import JobProgress, JobState, Outcome
 from occdash.store.jobs import StoredJob
-from occdash.web.server.process import WorkerProcess
-from occdash.web.server.state import JobState, Outcome, Progress
 
 _IDLE_SECONDS = 300
 _INTERRUPTED = Outcome("interrupted", "The server was stopped before this finished.")
@@ -24,7 +24,7 @@ class QueueFullError(InputError):
 class _Ticket:
     job: StoredJob
     order: Json
-    progress: Progress = field(default_factory=lambda: Progress("Starting"))
+    progress: JobProgress = field(default_factory=lambda: JobProgress("Starting"))
     cancel: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
 

@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from occdash.advice.blocks import Blocks
 from occdash.arrays import Floats, Ints
 from occdash.detectors.base import Detector
 from occdash.detectors.ensemble import score_units
 from occdash.detectors.rows import TrainingSet
 from occdash.method.folds import Fold
 from occdash.method.scaling import Standardiser
+from occdash.model.blocks import Blocks
 
 FOLDS = 5
 MAX_FITTED_ROWS = 2000
@@ -23,7 +23,7 @@ _TIE = 1e-9  # relative; equal rows may differ by rounding when they are scored 
 
 
 @dataclass(frozen=True, eq=False)
-class _Model:
+class _FittedDetector:
     """A detector with the rows and the scaling that it was fitted on."""
 
     detector: Detector
@@ -59,7 +59,7 @@ class Calibration:
     row's rank is the lower of its two, and `p_of_rank` gives the share of normal rows that rank as low in either.
     """
 
-    model: _Model
+    model: _FittedDetector
     held_scores: Floats
     held_departures: Ints
     p_of_rank: Floats
@@ -67,7 +67,7 @@ class Calibration:
     @classmethod
     def fit(cls, pattern: Detector, targets: Floats, blocks: Blocks | None, standardise: bool) -> Self:
         folds = _folds(len(targets), blocks)
-        models = [_Model.fit(pattern, targets[fold.train], standardise) for fold in folds]
+        models = [_FittedDetector.fit(pattern, targets[fold.train], standardise) for fold in folds]
         held = [(model, targets[fold.targets]) for model, fold in zip(models, folds, strict=True)]
         scores = np.concatenate([model.score(rows) for model, rows in held])
         departures = np.concatenate([model.departures(rows) for model, rows in held])

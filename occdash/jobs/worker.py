@@ -16,10 +16,10 @@ import psutil
 
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.jobs.state import DISK_FULL, JobProgress, Outcome, is_disk_full
+from occdash.jobs.tasks import TASKS
+from occdash.jobs.work import Context, Work
 from occdash.store.jobs import StoredJob
-from occdash.web.server.state import DISK_FULL, Outcome, Progress, is_disk_full
-from occdash.web.server.tasks import TASKS
-from occdash.web.server.work import Context, Work
 
 
 def main(server_pid: int) -> None:
@@ -29,7 +29,7 @@ def main(server_pid: int) -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
-    def reply(message: Progress | Outcome) -> None:
+    def reply(message: JobProgress | Outcome) -> None:
         print(json.dumps(asdict(message)), file=replies, flush=True)
 
     with suppress(BrokenPipeError):
@@ -38,7 +38,7 @@ def main(server_pid: int) -> None:
     _end()
 
 
-def _carry_out(order: Json, report: Callable[[Progress], None]) -> Outcome:
+def _carry_out(order: Json, report: Callable[[JobProgress], None]) -> Outcome:
     job = StoredJob(Path(order["folder"]))
     try:
         TASKS[job.kind](Work(job, Context(**order["context"]), report))

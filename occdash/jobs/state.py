@@ -38,7 +38,7 @@ class JobState:
 
 
 @dataclass(frozen=True)
-class Progress:
+class JobProgress:
     message: str
     fraction: float | None = None
 

@@ -16,10 +16,10 @@ from occdash.data.reading import read_table
 from occdash.data.table import ReadOptions, Table
 from occdash.detectors.plugin import Plugins, import_plugins
 from occdash.errors import InputError
+from occdash.jobs.state import JobProgress
 from occdash.limits import Limits
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
-from occdash.web.server.state import Progress
 
 T = TypeVar("T")
 _last_table: dict[tuple[Path, ReadOptions], Table] = {}
@@ -39,7 +39,7 @@ class Context:
 class Work:
     job: StoredJob
     context: Context
-    report: Callable[[Progress], None]
+    report: Callable[[JobProgress], None]
 
     @cached_property
     def question(self) -> Json:
@@ -69,7 +69,7 @@ class Work:
         key = self.upload.path, options
         if key not in _last_table:
             _last_table.clear()
-            self.report(Progress("Reading the table"))
+            self.report(JobProgress("Reading the table"))
             _last_table[key] = read_table(self.upload.path, options, self.limits, self.upload.name)
         return _last_table[key]
 

@@ -7,12 +7,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from occdash.advice.scoring import DEFAULT_FALSE_ALARM, Scorer, score_frame
 from occdash.arrays import Floats, Ints, Json
 from occdash.data.choices import Choices
 from occdash.data.preparation import prepare
 from occdash.data.table import as_table
 from occdash.method.protocol import DetectorSpec
+from occdash.model.model import DEFAULT_FALSE_ALARM, Model, score_frame
 
 
 class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
@@ -51,7 +51,7 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         """Learn from the targets of `X`. `y` is ignored: labels are a column of `X`. Read `warnings_` afterwards."""
         choices = Choices(self.label, tuple(self.targets), tuple(self.keep), tuple(self.drop), self.time, self.group)
         prepared = prepare(as_table(X), choices)
-        self.scorer_ = Scorer.fit(prepared, DetectorSpec(self.detector, self.params or {}), self.standardise)
+        self.scorer_ = Model.fit(prepared, DetectorSpec(self.detector, self.params or {}), self.standardise)
         self.warnings_ = prepared.warnings + self.scorer_.warnings(self.false_alarm)
         return self
 

@@ -8,10 +8,6 @@ from typing import Self, TextIO
 import numpy as np
 import pandas as pd
 
-from occdash.advice.blocks import Blocks, correlation_warnings
-from occdash.advice.calibration import FOLDS, Calibration
-from occdash.advice.summary import MAX_SUSPECTS, Histogram, ScoreSummary, Suspect, Timeline, UnusualCell
-from occdash.advice.unusual import Norms
 from occdash.arrays import Bools, Floats
 from occdash.data.cells import Cells, cell_text
 from occdash.data.encoder import Encoded
@@ -23,6 +19,10 @@ from occdash.detectors.base import DetectorFailure
 from occdash.detectors.registry import create
 from occdash.errors import InputError
 from occdash.method.protocol import WIDE, DetectorSpec, Protocol
+from occdash.model.blocks import Blocks, correlation_warnings
+from occdash.model.calibration import FOLDS, Calibration
+from occdash.model.summary import MAX_SUSPECTS, Histogram, ScoreSummary, Suspect, Timeline, UnusualCell
+from occdash.model.unusual import Norms
 
 DEFAULT_FALSE_ALARM = 0.05
 ADDED_COLUMNS = ("p_value", "outlier", "score_note")
@@ -31,7 +31,7 @@ _NO_SINGLE_COLUMN = "how its values go together"
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class ChunkVerdicts:
     """A chunk's p-values and scores, NaN where a row has a missing value. `frame` is its rows with ADDED_COLUMNS."""
 
     encoded: Encoded
@@ -42,7 +42,7 @@ class Scored:
 
 
 @dataclass(frozen=True, eq=False)
-class Scorer:
+class Model:
     """A detector that is fitted and calibrated on a table's targets, with that table's preparation."""
 
     detector: str
@@ -72,7 +72,7 @@ class Scorer:
         )
         return (too_few, *self.data_warnings)
 
-    def score(self, chunk: Chunk, false_alarm: float = DEFAULT_FALSE_ALARM) -> Scored:
+    def score(self, chunk: Chunk, false_alarm: float = DEFAULT_FALSE_ALARM) -> ChunkVerdicts:
         check_false_alarm(false_alarm)
         encoded = self.norms.encoder.encode(chunk.table)
         complete = encoded.complete
@@ -84,9 +84,9 @@ class Scorer:
         added = dict(zip(ADDED_COLUMNS, (p_values, flags, self._notes(encoded, flagged)), strict=True))
         rows = chunk.as_written.rename(columns={name: f"{name} (original)" for name in ADDED_COLUMNS})
         frame = pd.concat([rows, pd.DataFrame(added, index=rows.index)], axis=1)
-        return Scored(encoded, p_values, scores, flagged, frame)
+        return ChunkVerdicts(encoded, p_values, scores, flagged, frame)
 
-    def suspects(self, table: Table, scored: Scored) -> list[Suspect]:
+    def suspects(self, table: Table, scored: ChunkVerdicts) -> list[Suspect]:
         """The chunk's most suspect rows."""
         rows = np.lexsort((-scored.scores, scored.p_values))[: min(MAX_SUSPECTS, scored.encoded.complete.sum())]
         names, encoded = self.norms.encoder.match(table), scored.encoded
@@ -128,29 +128,29 @@ def recipe(detector: str, protocol: Protocol) -> tuple[DetectorSpec, bool]:
     return (measured, protocol.standardise) if measured else (DetectorSpec(detector), True)
 
 
-def fit_scorer(prepared: Prepared, detector: str, protocol: Protocol = WIDE) -> Scorer:
-    return Scorer.fit(prepared, *recipe(detector, protocol))
+def fit_model(prepared: Prepared, detector: str, protocol: Protocol = WIDE) -> Model:
+    return Model.fit(prepared, *recipe(detector, protocol))
 
 
-def score_frame(scorer: Scorer, table: Table, false_alarm: float = DEFAULT_FALSE_ALARM) -> pd.DataFrame:
+def score_frame(model: Model, table: Table, false_alarm: float = DEFAULT_FALSE_ALARM) -> pd.DataFrame:
     """The rows of a table in memory, with ADDED_COLUMNS."""
     if not len(table):
         raise _no_rows()
-    return pd.concat([scorer.score(chunk, false_alarm).frame for chunk in chunks_of(table)])
+    return pd.concat([model.score(chunk, false_alarm).frame for chunk in chunks_of(table)])
 
 
-def write_scores(scorer: Scorer, chunks: Iterable[Chunk], false_alarm: float, stream: TextIO) -> ScoreSummary:
+def write_scores(model: Model, chunks: Iterable[Chunk], false_alarm: float, stream: TextIO) -> ScoreSummary:
     """Write the scored rows as CSV, a chunk at a time."""
-    warnings = list(scorer.warnings(false_alarm))
+    warnings = list(model.warnings(false_alarm))
     rows, suspects, parts, time_parts = 0, list[Suspect](), [], []
     for chunk in chunks:
-        scored = scorer.score(chunk, false_alarm)
+        scored = model.score(chunk, false_alarm)
         write_csv(scored.frame, stream, header=not rows)
         rows += len(chunk.table)
         complete, decimal = scored.encoded.complete, chunk.table.decimal
         parts.append((scored.scores[complete], scored.flagged[complete]))
-        suspects = sorted([*suspects, *scorer.suspects(chunk.table, scored)], key=_suspicion)[:MAX_SUSPECTS]
-        if scorer.time and (column := chunk.table.lookup(scorer.time)):
+        suspects = sorted([*suspects, *model.suspects(chunk.table, scored)], key=_suspicion)[:MAX_SUSPECTS]
+        if model.time and (column := chunk.table.lookup(model.time)):
             time_parts.append(chunk.table.frame.loc[complete, [column]])
     if not rows:
         raise _no_rows()
@@ -166,9 +166,9 @@ def write_scores(scorer: Scorer, chunks: Iterable[Chunk], false_alarm: float, st
         except InputError as error:
             warnings.append(f"The scores cannot be shown over time. {error}")
     return ScoreSummary(
-        detector=scorer.detector,
+        detector=model.detector,
         false_alarm=false_alarm,
-        calibration_rows=scorer.calibration.rows,
+        calibration_rows=model.calibration.rows,
         rows=rows,
         scored=len(scores),
         flagged=int(flagged.sum()),

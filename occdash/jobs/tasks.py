@@ -6,20 +6,21 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from occdash.advice.advising import advise
-from occdash.advice.scoring import fit_scorer, write_scores
+from occdash.api.placing import place
+from occdash.api.scoring import fit
+from occdash.api.tracing import trace
 from occdash.arrays import Json
-from occdash.atlas import placement
-from occdash.atlas.placement import Placement
+from occdash.atlas.placement import FoldProgress, Placement
 from occdash.atlas.sources import problem_of
-from occdash.atlas.trace import run_trace
+from occdash.atlas.trace import Trace
 from occdash.data.preparation import Prepared
 from occdash.data.reading import Chunk, chunks_of, read_chunks
 from occdash.data.table import ReadOptions
+from occdash.jobs.previewing import preview_upload
+from occdash.jobs.state import JobProgress
+from occdash.jobs.work import Work
+from occdash.model.model import write_scores
 from occdash.store.documents import replacing
-from occdash.web.server.previewing import preview_upload
-from occdash.web.server.state import Progress
-from occdash.web.server.work import Work
 
 _FOLDS_FOR_A_POSITION = 3
 _REFINE_SECONDS = 1.0
@@ -27,21 +28,23 @@ _REFINE_SECONDS = 1.0
 
 def place_upload(work: Work) -> None:
     prepared = work.prepared()
-    work.report(Progress("Cross-validating the detectors", 0))
+    work.report(JobProgress("Cross-validating the detectors", 0))
     refined = -_REFINE_SECONDS
 
-    def on_progress(folds: placement.Progress) -> None:
+    def on_progress(folds: FoldProgress) -> None:
         nonlocal refined
         if _FOLDS_FOR_A_POSITION <= folds.done < folds.total and time.monotonic() - refined >= _REFINE_SECONDS:
             work.job.save_result(_placed(prepared, folds.provisional(), provisional=True))
             refined = time.monotonic()
-        work.report(Progress(f"Cross-validating: fold {folds.done} of {folds.total}", 0.9 * folds.done / folds.total))
+        if folds.done < folds.total:
+            message = f"Cross-validating: fold {folds.done} of {folds.total}"
+            work.report(JobProgress(message, 0.9 * folds.done / folds.total))
+        else:
+            work.job.save_result(_placed(prepared, folds.provisional(), provisional=False))
+            work.report(JobProgress("Working out the advice", 0.9))
 
-    final = placement.place(prepared.problem, work.atlas, plugins=work.plugins, on_progress=on_progress)
-    result = _placed(prepared, final, provisional=False)
-    work.job.save_result(result)
-    work.report(Progress("Working out the advice", 0.9))
-    work.job.save_result(result | {"advice": advise(prepared, work.atlas, plugins=work.plugins).to_json()})
+    placed = place(prepared, atlas=work.atlas, plugins=work.plugins, on_progress=on_progress)
+    work.job.save_result(_placed(prepared, placed.placement, provisional=False) | {"advice": placed.advice.to_json()})
 
 
 def score_rows(work: Work) -> None:
@@ -53,33 +56,36 @@ def score_rows(work: Work) -> None:
         first = next(rest)
         chunks, result = chain([first], rest), {"sheets": first.table.sheets, "notes": first.table.notes}
         work.job.save_result(result)  # If this is the wrong sheet, the page can offer the others.
-    work.report(Progress(f"Fitting and calibrating {asked['detector']}"))
-    scorer = fit_scorer(prepared, asked["detector"], work.atlas.protocol)
+    work.report(JobProgress(f"Fitting and calibrating {asked['detector']}"))
+    model = fit(prepared, detector=asked["detector"], atlas=work.atlas)
     with replacing(work.job.output) as file:
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-        summary = write_scores(scorer, _reported(chunks, work), asked["false_alarm"], text)
+        summary = write_scores(model, _reported(chunks, work), asked["false_alarm"], text)
         text.detach()
     work.job.save_result(result | {"summary": summary.to_json()})
 
 
 def trace_problem(work: Work) -> None:
     if "problem" in work.question:
-        work.report(Progress("Fetching the problem's table"))
+        work.report(JobProgress("Fetching the problem's table"))
         data_dir = work.context.data_dir
         problem = problem_of(work.atlas.by_id[work.question["problem"]], Path(data_dir) if data_dir else None)
     else:
         problem = work.prepared().problem
-    work.report(Progress("Working on the first step", 0))
-    for trace in run_trace(problem, work.atlas, work.question["vary"], plugins=work.plugins):
-        work.job.save_result(trace.to_json())
-        done, total = len(trace.steps), len(trace.values)
-        work.report(Progress(f"{done} of {total} steps done", done / total))
+    work.report(JobProgress("Working on the first step", 0))
+
+    def on_step(so_far: Trace) -> None:
+        work.job.save_result(so_far.to_json())
+        done, total = len(so_far.steps), len(so_far.values)
+        work.report(JobProgress(f"{done} of {total} steps done", done / total))
+
+    trace(problem, work.question["vary"], atlas=work.atlas, plugins=work.plugins, on_step=on_step)
 
 
 def _reported(chunks: Iterable[Chunk], work: Work) -> Iterator[Chunk]:
     rows = 0
     for chunk in chunks:
-        work.report(Progress(f"Scoring from row {rows + 1:,}"))
+        work.report(JobProgress(f"Scoring from row {rows + 1:,}"))
         yield chunk
         rows += len(chunk.table)
 

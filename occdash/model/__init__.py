@@ -1,0 +1,1 @@
+"""The model that turns rows into verdicts."""
