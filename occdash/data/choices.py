@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Self
 
 from occdash.arrays import Json
+from occdash.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -11,7 +12,8 @@ class Choices:
     """The `label` column and its values that are `targets`; without a label, every row is a target.
 
     `keep` puts back columns that would be left out, and `drop` leaves out others. A `time` or `group` column is no
-    feature: it keeps neighbouring or related rows in one fold.
+    feature: it keeps neighbouring or related rows in one fold. With `missing` at "drop", rows with a blank are neither
+    learnt from nor scored, as in the paper; otherwise they are kept.
     """
 
     label: str | None = None
@@ -20,9 +22,15 @@ class Choices:
     drop: tuple[str, ...] = ()
     time: str | None = None
     group: str | None = None
+    missing: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.missing not in (None, "keep", "drop"):
+            raise InputError(f"Rows with blanks can be kept or dropped: give keep or drop, not {self.missing!r}.")
 
     def to_json(self) -> Json:
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
+        given = {name: value for name, value in asdict(self).items() if name != "missing" or value}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
 
     @classmethod
     def from_json(cls, document: Json) -> Self:

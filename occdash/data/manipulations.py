@@ -4,12 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from occdash.arrays import Floats
 from occdash.data.problem import Problem
 
 
 def shift_means(problem: Problem, factor: float) -> Problem:
-    """Move the outliers so that the difference between the class means is `factor` times what it was."""
-    difference = problem.outliers.mean(axis=0) - problem.targets.mean(axis=0)
+    """Move the outliers so that the difference between the class means is `factor` times what it was.
+
+    Only numbers move: a category has nothing between its values.
+    """
+    difference = (_mean(problem.outliers) - _mean(problem.targets)).filled(0) * problem.is_number
     return replace(problem, outliers=problem.outliers + (factor - 1) * difference)
 
 
@@ -26,4 +30,10 @@ def flip_labels(problem: Problem, count: int, seed: int) -> Problem:
 def keep_features(problem: Problem, count: int, seed: int) -> Problem:
     """Keep `count` random features. A choice that used the labels would flatter the AUC."""
     kept = np.sort(np.random.default_rng(seed).permutation(problem.features)[:count])
-    return replace(problem, targets=problem.targets[:, kept], outliers=problem.outliers[:, kept])
+    categories = None if problem.categories is None else problem.categories[kept]
+    return Problem(problem.targets[:, kept], problem.outliers[:, kept], problem.name, categories)
+
+
+def _mean(rows: Floats) -> np.ma.MaskedArray:
+    means: np.ma.MaskedArray = np.ma.masked_invalid(rows).mean(axis=0)
+    return means

@@ -35,6 +35,8 @@ class Protocol:
     max_outliers: int = 1000
     reject: float = 0.1
     seed: int = 0
+    missing: str = "drop"  # or "keep": what becomes of rows with a blank
+    robust: bool = False  # wild values and rare categories do not set the scale; see `Scaling`
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -73,4 +75,8 @@ PAPER = Protocol(
     standardise=False,
     balance_classes=False,
 )
-WIDE = Protocol(tuple(map(DetectorSpec, (*_PAPER_DETECTORS, "two_class", "iforest", "lof", "ecod", "alp"))))
+WIDE = Protocol(
+    tuple(map(DetectorSpec, (*_PAPER_DETECTORS, "two_class", "iforest", "lof", "ecod", "alp"))),
+    missing="keep",
+    robust=True,
+)

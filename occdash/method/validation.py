@@ -104,7 +104,7 @@ def _own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fo
         Fold(targets.searchsorted(f.train), targets.searchsorted(f.targets), outliers.searchsorted(f.outliers))
         for f in folds
     ]
-    return Problem(problem.targets[targets], problem.outliers[outliers]), renumbered
+    return replace(problem, targets=problem.targets[targets], outliers=problem.outliers[outliers]), renumbered
 
 
 def _run_folds(
