@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -11,13 +12,18 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from occdash.arrays import Bools, Floats, Ints
+from occdash.arrays import Floats, Ints
 from occdash.errors import InputError
 
 Cells = NDArray[Any]
 
 # "None" and "-" are not here: both are common names of classes.
-MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "<na>", "\\n", "#n/a", "#div/0!", "#value!", "#num!"})
+MISSING_MARKERS = (
+    *("?", "NA", "N/A", "n.a.", "NaN", "null", "<null>", "(null)", "<NA>", "\\N"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!"),
+)
+MISSING = frozenset({"", *map(str.lower, MISSING_MARKERS)})
+SAMPLE_ROWS = 200
 LABEL_NAMES = ("label", "labels", "class", "target", "y", "outlier", "anomaly")
 OTHER_MARK = {".": ",", ",": "."}
 
@@ -62,28 +68,6 @@ def parse_number(text: str, decimal: str) -> float:
     return (-value if negative else value) / (100 if match["unit"] == "%" else 1)
 
 
-def to_numbers(cells: Cells, decimal: str) -> tuple[Floats, Bools]:
-    """For cells (rows, columns) of any type: their values, NaN for a word, and which of them are missing."""
-    codes, distinct = pd.factorize(cells.ravel())
-    # Code -1, for an empty cell, picks the last entry.
-    readings = np.array([*(_readings(cell, decimal) for cell in distinct), (math.nan, math.nan, True)])
-    own, other, missing = (reading[codes].reshape(cells.shape) for reading in readings.T)
-    only_own, only_other = np.isnan(other) & ~np.isnan(own), np.isnan(own) & ~np.isnan(other)
-    # A column may have been pasted in from a source with the other decimal mark.
-    foreign = only_other.any(axis=0) & ~only_own.any(axis=0)
-    return np.where(foreign | only_other, other, own), missing.astype(bool)
-
-
-def _readings(cell: object, decimal: str) -> tuple[float, float, bool]:
-    # pandas makes a column of these words boolean, but not if one stray word is among them.
-    if isinstance(cell, str) and cell.strip().lower() in ("true", "false"):
-        cell = cell.strip().lower() == "true"
-    if isinstance(cell, str):
-        return parse_number(cell, decimal), parse_number(cell, OTHER_MARK[decimal]), is_missing(cell)
-    value = float(cell) if isinstance(cell, int | float | np.number | np.bool_) else math.nan
-    return value, value, False
-
-
 @dataclass(frozen=True, eq=False)
 class Categories:
     """A column's distinct values, sorted by key, and each row's index among them (-1 where it is missing)."""
@@ -93,13 +77,14 @@ class Categories:
     names: list[str]
 
 
-def to_categories(cells: Cells, decimal: str = ".") -> Categories:
+def to_categories(cells: Cells, decimal: str = ".", markers: Iterable[str] = MISSING) -> Categories:
     """Values with the same key are one category, named by its most frequent spelling."""
     codes, distinct = pd.factorize(cells)
     spellings = [cell_text(cell) for cell in distinct]
     keys = [category_key(spelling, decimal) for spelling in spellings]
+    missing = {"", *map(category_key, markers)}
     by_frequency = np.argsort(-np.bincount(codes + 1)[1:], kind="stable")
-    names = {keys[index]: spellings[index] for index in by_frequency[::-1] if keys[index]}
+    names = {keys[index]: spellings[index] for index in by_frequency[::-1] if keys[index] not in missing}
     positions = {key: position for position, key in enumerate(sorted(names))}
     recoded = np.array([*(positions.get(key, -1) for key in keys), -1])[codes]
     return Categories(recoded, list(positions), [names[key] for key in positions])
@@ -107,10 +92,10 @@ def to_categories(cells: Cells, decimal: str = ".") -> Categories:
 
 @lru_cache(maxsize=4096)
 def category_key(text: str, decimal: str = ".") -> str:
-    """The same for texts that differ in letter case, spacing or how a number is written; empty if missing."""
+    """The same for texts that differ in letter case, spacing, single quotes or how a number is written."""
     key = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-    if key in MISSING:
-        return ""
+    if len(key) > 1 and key[0] == key[-1] == "'":
+        key = key[1:-1].strip()
     if key.isdecimal():
         return key.lstrip("0") or "0"
     for mark in (decimal, OTHER_MARK[decimal]):
@@ -125,13 +110,19 @@ def cell_text(cell: object) -> str:
     return "" if pd.isna(cell) else " ".join(str(cell).translate(_INVISIBLE).split())
 
 
-def date_format(cells: Cells, name: str) -> str:
-    """For `to_seconds`: the format of a column's dates where they are like 31/01/2024, and otherwise empty."""
+def date_format(cells: Cells, name: str, like: str = "") -> str:
+    """For `to_seconds`: the format of a column's dates where they are like 31/01/2024, and otherwise empty.
+
+    Dates that exist with either the day or the month first are read in the order of the format `like`.
+    """
     first = next((text for cell in cells if is_date(text := cell_text(cell))), "")
     if not (numbers := re.match(r"\d\d?([-/.])\d\d?\1(\d{4}|\d\d)\b", first)):
         return ""
     year = "%Y" if len(numbers[2]) == 4 else "%y"
     day_first, month_first = numbers[1].join(["%d", "%m", year]), numbers[1].join(["%m", "%d", year])
+    if like:
+        formats = (month_first, day_first) if like.startswith("%m") else (day_first, month_first)
+        return min(formats, key=lambda format: np.isnan(to_seconds(cells, format)).sum())
     return day_first if numbers[1] == "." else _day_or_month_first(cells, name, day_first, month_first)
 
 

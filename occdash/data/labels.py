@@ -13,6 +13,7 @@ from occdash.data.table import Table, listed
 from occdash.errors import InputError
 
 MAX_CLASSES = 50
+EMPTY_LABEL = "(empty)"
 
 _LABEL_HINT = re.compile(
     r"(^|[\W_])(label|class|target|outlier|anomaly|fraud|fault|failure|defect|attack|status|diagnosis|outcome|result"
@@ -31,11 +32,15 @@ class ClassCount:
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """The classes, largest first, and which rows are targets and outliers. A row with an empty label is neither."""
+    """The classes, largest first, and which rows are targets and outliers.
+
+    The others are empty rows, or are `unlabelled`: their label is empty, and that was not chosen as a target.
+    """
 
     classes: tuple[ClassCount, ...]
     is_target: Bools
     is_outlier: Bools
+    unlabelled: Bools
 
     @property
     def labelled(self) -> Bools:
@@ -48,7 +53,7 @@ class Labels:
 def read_labels(table: Table, choices: Choices) -> Labels:
     """The labels as they stand, even if `choices` names no target or an unknown one: see `check_targets`."""
     if choices.label is None:
-        return Labels((), np.ones(len(table), dtype=bool), np.zeros(len(table), dtype=bool))
+        return Labels((), ~table.empty, *np.zeros((2, len(table)), dtype=bool))
     categories = table.categories(table.find(choices.label))
     wanted = {_key(target) for target in choices.targets}
     chosen = [code for code, key in enumerate(categories.keys) if key in wanted]
@@ -56,7 +61,11 @@ def read_labels(table: Table, choices: Choices) -> Labels:
     order = np.argsort(-rows, kind="stable")
     classes = tuple(ClassCount(categories.names[code], int(rows[code]), code in chosen) for code in order.tolist())
     is_target = np.isin(categories.codes, chosen)
-    return Labels(classes, is_target, (categories.codes >= 0) & ~is_target)
+    blank = (categories.codes < 0) & ~table.empty
+    if EMPTY_LABEL in wanted and blank.any():
+        classes = (ClassCount(EMPTY_LABEL, int(blank.sum()), target=True), *classes)
+        is_target |= blank
+    return Labels(classes, is_target, (categories.codes >= 0) & ~is_target, blank & ~is_target)
 
 
 def check_targets(labels: Labels, choices: Choices) -> None:
@@ -111,4 +120,4 @@ def suggest_targets(labels: Labels) -> tuple[str, ...]:
 
 
 def _key(value: object) -> str:
-    return category_key(cell_text(value))
+    return category_key(cell_text(value)) or EMPTY_LABEL

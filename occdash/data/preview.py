@@ -1,7 +1,9 @@
 """What the user sees of a table before anything runs."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Self
+
+import numpy as np
 
 from occdash.arrays import Json
 from occdash.data.cells import cell_text
@@ -40,6 +42,7 @@ class Preview:
     targets: int
     outliers: int
     features: int
+    units: dict[str, str] = field(default_factory=dict)
 
     def to_json(self) -> Json:
         return asdict(self)
@@ -67,15 +70,15 @@ def preview(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
             table.notes,
             str(error),
         )
-    head = table.frame.head(HEAD_ROWS).to_numpy(dtype=object)
+    head = table.frame.iloc[np.flatnonzero(~table.empty)[:HEAD_ROWS]].to_numpy(dtype=object)
     return Preview(
         name=table.name,
-        rows=len(table),
+        rows=int((~table.empty).sum()),
         head=tuple(tuple(cell_text(cell)[:_LONGEST_CELL] for cell in row) for row in head),
         columns=columns,
         classes=labels.classes[: 4 * MAX_CLASSES],
         class_count=len(labels.classes),
-        unlabelled=int((~labels.labelled).sum()),
+        unlabelled=int(labels.unlabelled.sum()),
         suggested_label=suggest_label(table),
         suggested_targets=suggest_targets(labels),
         detected=table.detected,
@@ -85,4 +88,5 @@ def preview(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
         targets=len(problem.targets) if problem else 0,
         outliers=len(problem.outliers) if problem else 0,
         features=problem.features if problem else 0,
+        units=dict(table.units),
     )

@@ -1,93 +1,124 @@
-"""The one reader of users' files. It tells the format from the content, since names are often wrong."""
+"""The one reader of users' files."""
 
 import os
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from occdash.data.formats import delimited
 from occdash.data.formats.arff import looks_like_arff, parse_arff
-from occdash.data.formats.layout import footer_rows, holds_data
 from occdash.data.formats.matrices import frame_of, mat_variables, npy_variables, npz_variables
+from occdash.data.formats.packing import Content, content_of
 from occdash.data.formats.parquet import parquet_chunks, read_parquet
 from occdash.data.formats.text import open_text
-from occdash.data.table import ReadOptions, Table, as_table, counted, numbered
+from occdash.data.table import ReadOptions, Table, numbered, settled, unsettled_table
 from occdash.errors import InputError
 from occdash.limits import Limits
 
 CHUNK_CELLS = 1_000_000
 
 _DETECT = ReadOptions()
-_SIGNATURES = {
-    b"PK\x03\x04": "zip",
-    b"\xd0\xcf\x11\xe0": "workbook",
-    b"PAR1": "Parquet",
-    b"MATLAB ": "MATLAB",
-    b"\x93NUMPY": "npy",
-}
+_VARIABLES = {"npz": npz_variables, "npy": npy_variables, "MATLAB": mat_variables}
 
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    """Some rows of a table, and the same rows with their cells as the file writes them."""
+    """Some rows of a table, and their text where they come from a delimited file."""
 
     table: Table
-    as_written: pd.DataFrame
+    block: delimited.Block | None = None
+
+    @cached_property
+    def as_written(self) -> pd.DataFrame:
+        """The rows with their cells as the file writes them."""
+        return self.table.frame if self.block is None else self.block.as_written()
 
 
 def read_table(
-    path: str | os.PathLike[str], options: ReadOptions = _DETECT, limits: Limits | None = None, name: str | None = None
+    path: str | os.PathLike[str],
+    options: ReadOptions = _DETECT,
+    limits: Limits | None = None,
+    name: str | None = None,
+    like: ReadOptions | None = None,
 ) -> Table:
-    """Read a whole file. `name` is what the user calls it, where that is not the name of `path`."""
+    """Read a whole file, in any of the formats in the manual.
+
+    Parameters
+    ----------
+    path : the file.
+    options : how to read it, where that should not be detected.
+    limits : the largest sizes to accept; by default those of the environment.
+    name : what the user calls the file, where that is not the name of `path`.
+    like : the `detected` options of an earlier table. They settle what this file leaves ambiguous.
+
+    Example
+    -------
+    >>> normal = read_table("normal.csv")
+    >>> new = read_table("new.csv", like=normal.detected)
+    """
     path, limits = Path(path), limits or Limits.from_environment()
-    with _opened(path) as format:
+    with _explained(path):
         limits.check_upload(path.stat().st_size)
-        table = _read(path, format, options, limits)
-    if table.frame.empty:
-        raise InputError("The table has no rows.")
+        table = _open(content_of(path, limits), options, limits, like)
+        if isinstance(file := table, delimited.Delimited):
+            limits.check_cells(file.text.lines - file.layout.start - 1, file.layout.width)
+            parts = [block.table() for block in file.blocks(_chunk_rows(file.layout.width // 4))]
+            table = replace(parts[-1], frame=pd.concat(part.frame for part in parts)) if parts else file.head
+    assert isinstance(table, Table)
+    if table.frame.empty or table.frame.isna().all(axis=None):
+        raise _no_rows()
     return replace(table, name=path.name if name is None else name)
 
 
 def read_chunks(
-    path: str | os.PathLike[str], options: ReadOptions = _DETECT, limits: Limits | None = None
+    path: str | os.PathLike[str],
+    options: ReadOptions = _DETECT,
+    limits: Limits | None = None,
+    like: ReadOptions | None = None,
+    width: int = 0,
 ) -> Iterator[Chunk]:
-    """Read a file piece by piece. Delimited text and Parquet are never held whole, so they may be of any length."""
-    path, limits = Path(path), limits or Limits.from_environment()
-    rows = 0
-    with _opened(path) as format:
-        for chunk in _chunks(path, format, options, limits):
-            if len(chunk.table):
-                table = replace(chunk.table, frame=numbered(chunk.table.frame, rows + 1))
-                yield Chunk(table, numbered(chunk.as_written, rows + 1))
-                rows += len(table)
+    """As `read_table`, piece by piece, for rows that will become `width` features each.
+
+    Delimited text and Parquet are never held whole, so they may be of any length.
+    """
+    path, limits, rows = Path(path), limits or Limits.from_environment(), 0
+    with _explained(path):
+        for chunk in _chunks(path, options, limits, like, width):
+            rows += len(chunk.table)
+            yield chunk
     if not rows:
-        raise InputError("The table has no rows.")
+        raise _no_rows()
 
 
-def chunks_of(table: Table) -> Iterator[Chunk]:
-    rows = max(CHUNK_CELLS // max(len(table.columns), 1), 1)
+def chunks_of(table: Table, width: int = 0) -> Iterator[Chunk]:
+    rows = _chunk_rows(max(len(table.columns), width))
     for start in range(0, len(table), rows):
-        part = table.take(slice(start, start + rows))
-        yield Chunk(part, part.frame)
+        yield Chunk(table.take(slice(start, start + rows)))
+
+
+def _chunk_rows(width: int) -> int:
+    return max(CHUNK_CELLS // max(width, 1), 1)
+
+
+def _no_rows() -> InputError:
+    return InputError("The table has no rows.")
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[str]:
-    """Give the file's format, and turn whatever its parser raises into a message."""
+def _explained(path: Path) -> Iterator[None]:
+    """Turn whatever a parser raises into a message."""
     try:
-        with path.open("rb") as file:
-            start = file.read(8)
+        path.open("rb").close()
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {(error.strerror or 'no reason given').lower()}.") from error
     if not path.is_file():
         raise InputError(f"{path} is a pipe or a device. Save the table to a file first.")
-    format = next((format for signature, format in _SIGNATURES.items() if start.startswith(signature)), "text")
     try:
-        yield _zip_format(path) if format == "zip" else format
+        yield
     except (InputError, MemoryError):
         raise
     # Each library has its own errors for a damaged file, and few of them are documented.
@@ -95,54 +126,43 @@ def _opened(path: Path) -> Iterator[str]:
         raise InputError(f"The file is damaged or was cut short, and cannot be read ({error}).") from error
 
 
-def _zip_format(path: Path) -> str:
-    with zipfile.ZipFile(path) as archive:
-        names = archive.namelist()
-    if all(name.endswith(".npy") for name in names):
-        return "npz"
-    if "content.xml" in names or any(name.startswith("xl/") for name in names):
-        return "workbook"
-    raise InputError("The file is a zip archive. Unpack it, and give the table inside.")
+def _open(
+    content: Content, options: ReadOptions, limits: Limits, like: ReadOptions | None
+) -> Table | delimited.Delimited:
+    """Delimited text ready to be parsed, or the whole table of any other format."""
+    if content.format != "text":
+        return settled(_read_binary(content, options, limits, like), options, like)
+    text = open_text(content, options.encoding)
+    if not looks_like_arff(text.first_lines()):
+        return delimited.inspect(text, options, like)
+    with text.open() as stream:
+        table = unsettled_table(parse_arff(stream.read(), limits))
+    return settled(replace(table, detected=ReadOptions(encoding=text.encoding)), options, like)
 
 
-def _read(path: Path, format: str, options: ReadOptions, limits: Limits) -> Table:
-    if format == "workbook":
-        from occdash.data.formats.workbook import read_workbook
+def _read_binary(content: Content, options: ReadOptions, limits: Limits, like: ReadOptions | None) -> Table:
+    with content.open() as file:
+        if content.format == "workbook":
+            from occdash.data.formats.workbook import read_workbook
 
-        return _trimmed(read_workbook(path, options, limits))
-    if format == "Parquet":
-        return as_table(read_parquet(path, limits))
-    if format != "text":
-        variables = {"npz": npz_variables, "npy": npy_variables, "MATLAB": mat_variables}[format](path, limits)
-        return as_table(frame_of(variables, limits))
-    text = open_text(path, options.encoding, limits)
-    if looks_like_arff(text.first_lines()):
-        with text.open() as stream:
-            return as_table(parse_arff(stream.read(), limits))
-    file = delimited.inspect(text, options)
-    return _trimmed(Table(file.read(limits), detected=file.detected, notes=file.layout.notes))
+            return read_workbook(file, options, limits, like.decimal if like else None)
+        if content.format == "Parquet":
+            return unsettled_table(read_parquet(file, limits))
+        return replace(unsettled_table(frame_of(_VARIABLES[content.format](file, limits), limits)), named=False)
 
 
-def _trimmed(table: Table) -> Table:
-    """Without empty rows, repeated headers and what stands below the table."""
-    keep = holds_data(table.frame)
-    frame = table.frame if keep.all() else table.frame[keep]
-    footer = footer_rows(frame)
-    notes = [f"Skipped {counted(footer, 'line')} of totals or remarks below the table."] if footer else []
-    return replace(table, frame=numbered(frame.iloc[: len(frame) - footer]), notes=(*table.notes, *notes))
-
-
-def _chunks(path: Path, format: str, options: ReadOptions, limits: Limits) -> Iterator[Chunk]:
-    text = open_text(path, options.encoding, limits) if format == "text" else None
-    if text is not None and not looks_like_arff(text.first_lines()):
-        file = delimited.inspect(text, options)
-        rows = max(CHUNK_CELLS // file.layout.width, 1)
-        for frame, written in zip(file.chunks(rows), file.chunks(rows, as_written=True), strict=True):
-            # A row of missing markers is a row. One with nothing in it is not.
-            keep = holds_data(written.mask(written == "") if frame.iloc[:, 0].isna().any() else frame)
-            yield Chunk(Table(frame[keep], detected=file.detected, notes=file.layout.notes), written[keep])
-    elif format == "Parquet":
-        for frame in parquet_chunks(path, CHUNK_CELLS, limits):
-            yield from chunks_of(as_table(frame))
+def _chunks(path: Path, options: ReadOptions, limits: Limits, like: ReadOptions | None, width: int) -> Iterator[Chunk]:
+    content = content_of(path, limits)
+    if content.format == "Parquet":
+        with content.open() as stream:
+            head, rows = None, 0
+            for frame in parquet_chunks(stream, CHUNK_CELLS, limits):
+                table = unsettled_table(frame)
+                head = settled(table, options, like) if head is None else head
+                yield from chunks_of(replace(head, frame=numbered(table.frame, rows + 1)), width)
+                rows += len(table)
+    elif isinstance(file := _open(content, options, limits, like), Table):
+        yield from chunks_of(file, width)
     else:
-        yield from chunks_of(read_table(path, options, limits))
+        for block in file.blocks(_chunk_rows(max(file.layout.width, width))):
+            yield Chunk(block.table(), block)

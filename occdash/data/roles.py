@@ -44,7 +44,7 @@ def assign_roles(table: Table, choices: Choices, labelled: Bools) -> tuple[Colum
 
     numbers = np.count_nonzero(~np.isnan(table.numbers), axis=0)
     words = len(table) - np.count_nonzero(table.missing, axis=0) - numbers
-    counters = _counters(table.numbers)
+    counters = _counters(table.numbers[~table.empty] if table.empty.any() else table.numbers)
     columns = []
     for position, name in enumerate(table.columns):
         if name in given:
@@ -57,7 +57,7 @@ def assign_roles(table: Table, choices: Choices, labelled: Bools) -> tuple[Colum
         else:
             role, reason = _text_role(table, name)
         columns.append(ColumnRole(name, "left out", reason) if reason and name not in kept else ColumnRole(name, role))
-    return _without_sparse(table, columns, labelled, kept)
+    return _without_sparse(table, columns, labelled, kept, choices.missing == "drop")
 
 
 def find_gaps(table: Table, columns: Sequence[ColumnRole]) -> Bools:
@@ -132,17 +132,25 @@ def _text_role(table: Table, name: str) -> tuple[Role, str]:
     return "category", f"too many different values ({distinct:,})" if distinct > MAX_CATEGORIES else ""
 
 
-def _without_sparse(table: Table, columns: list[ColumnRole], labelled: Bools, kept: set[str]) -> tuple[ColumnRole, ...]:
-    """Leave out the mostly empty columns, and then the emptiest others until half of the rows are complete."""
+def _without_sparse(
+    table: Table, columns: list[ColumnRole], labelled: Bools, kept: set[str], dropping: bool
+) -> tuple[ColumnRole, ...]:
+    """Leave out the empty columns.
+
+    When `dropping` incomplete rows, the mostly empty columns go too, and then others until half of the rows are whole.
+    """
     if not (gaps := find_gaps(table, columns)).any() or not labelled.any():
         return tuple(columns)
     gaps = gaps[labelled]
     shares, gaps_in_row = gaps.mean(axis=0), gaps.sum(axis=1)
     for position in np.argsort(-shares, kind="stable"):
         share, name = shares[position], columns[position].name
-        if share <= 0.5 and (share <= 0.1 or np.mean(gaps_in_row == 0) >= 0.5):
+        costly = share > 0.5 or np.mean(gaps_in_row == 0) < 0.5
+        if share <= 0.1:
             break
-        if name not in kept:
+        # A few cells with no name above them are remarks beside the table.
+        remarks = share > 0.5 and name.startswith("unnamed ")
+        if (share == 1 or remarks or (dropping and costly)) and name not in kept:
             columns[position] = ColumnRole(name, "left out", "empty" if share == 1 else f"{share:.0%} empty")
             gaps_in_row -= gaps[:, position]
     return tuple(columns)

@@ -1,6 +1,6 @@
 """A table as it was read, before any column has a role."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
 from functools import cached_property
@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Bools, Floats, Ints, Json
-from occdash.data.cells import Categories, Cells, cell_text, to_categories, to_numbers
+from occdash.data.cells import MISSING_MARKERS, SAMPLE_ROWS, Categories, Cells, cell_text, is_date, to_categories
+from occdash.data.notation import Notation, has_na_code, marked_numbers, to_numbers
 from occdash.errors import InputError
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "aligned": "  "}
@@ -22,6 +23,9 @@ class ReadOptions:
 
     `separator` is a character or a name in SEPARATORS: "spaces" is any run of blanks, "aligned" a run of two or more.
     `skip_rows` counts the lines above the header, or above the first row where there is no header.
+    `missing_markers` replaces the texts and numbers that stand for a missing value; one text is split at its commas.
+
+    Example: `read_table("log.txt", ReadOptions(separator="tab", decimal=",", missing_markers=("?", "-9999")))`
     """
 
     separator: str | None = None
@@ -30,6 +34,7 @@ class ReadOptions:
     skip_rows: int | None = None
     encoding: str | None = None
     sheet: str | None = None
+    missing_markers: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
         if self.separator is not None:
@@ -41,9 +46,15 @@ class ReadOptions:
             raise InputError("The decimal mark must be “.” or “,”.")
         if self.skip_rows is not None and self.skip_rows < 0:
             raise InputError("The number of rows to skip cannot be negative.")
+        if (markers := self.missing_markers) is not None:
+            texts = map(cell_text, markers.split(",") if isinstance(markers, str) else markers)
+            object.__setattr__(self, "missing_markers", tuple(filter(None, texts)))
 
     def to_json(self) -> Json:
-        return asdict(self)
+        document = asdict(self)
+        # Stored jobs are found by a hash of their options, so one that is not set leaves no trace.
+        markers = document.pop("missing_markers")
+        return document if markers is None else document | {"missing_markers": list(markers)}
 
     @classmethod
     def from_json(cls, document: Json) -> Self:
@@ -52,9 +63,11 @@ class ReadOptions:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`frame` has distinct column names, and its index numbers the rows from 1, not counting the header or empty rows.
+    """`frame` has distinct column names. Its index numbers the rows from 1, counting the empty ones.
 
-    `notes` say what the reader skipped or assumed.
+    `notes` say what the reader skipped or assumed, and `units` what the file gives as each column's unit. `notations`
+    say how the columns of text write their numbers. Columns that the file or array did not name are not `named`.
+    `index_columns` were a DataFrame's index.
     """
 
     frame: pd.DataFrame
@@ -62,6 +75,10 @@ class Table:
     detected: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    units: Mapping[str, str] = field(default_factory=dict)
+    notations: Mapping[str, Notation] = field(default_factory=dict)
+    named: bool = True
+    index_columns: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -73,6 +90,10 @@ class Table:
     @property
     def decimal(self) -> str:
         return self.detected.decimal or "."
+
+    @property
+    def markers(self) -> Sequence[str]:
+        return MISSING_MARKERS if self.detected.missing_markers is None else self.detected.missing_markers
 
     @property
     def row_numbers(self) -> Ints:
@@ -87,6 +108,11 @@ class Table:
     def missing(self) -> Bools:
         return self._parsed[1]
 
+    @cached_property
+    def empty(self) -> Bools:
+        """The rows with no value at all. They keep their numbers, but are not data."""
+        return np.asarray(self.missing.all(axis=1))
+
     def position(self, name: str) -> int:
         return self._positions[name]
 
@@ -94,7 +120,13 @@ class Table:
         return np.asarray(self.frame[name])
 
     def categories(self, name: str) -> Categories:
-        return to_categories(self.cells(name), self.decimal)
+        return to_categories(self.cells(name), self.decimal, self.markers)
+
+    def holds_dates(self, name: str) -> bool:
+        """Whether most of a column's values are dates or times of day."""
+        filled = self.cells(name)[~self.missing[:, self.position(name)]]
+        sample = filled[:: max(len(filled) // 50, 1)]
+        return sum(map(is_date, sample)) > len(sample) / 2
 
     def take(self, rows: Bools | slice) -> Self:
         return replace(self, frame=self.frame.iloc[rows])
@@ -124,30 +156,88 @@ class Table:
         typed = np.array([dtype.kind in "biuf" for dtype in self.frame.dtypes], dtype=bool)
         numbers = np.empty(self.frame.shape, order="F")
         numbers[:, typed] = self.frame.loc[:, typed].to_numpy(dtype=float, na_value=np.nan)
-        missing = np.empty(self.frame.shape, dtype=bool, order="F")
-        np.isnan(numbers, out=missing)
-        if not typed.all():
-            text = self.frame.loc[:, ~typed].to_numpy(dtype=object)
-            numbers[:, ~typed], missing[:, ~typed] = to_numbers(text, self.decimal)
+        if marked := marked_numbers(self.markers):
+            numbers[np.isin(numbers, marked)] = np.nan
+        missing = np.isnan(numbers)
+        alike: dict[Notation, list[int]] = {}
+        for position in np.flatnonzero(~typed).tolist():
+            alike.setdefault(self.notations.get(self.columns[position], Notation(self.decimal)), []).append(position)
+        for notation, positions in alike.items():
+            text = self.frame.iloc[:, positions].to_numpy(dtype=object)
+            numbers[:, positions], missing[:, positions] = to_numbers(text, notation, self.markers)
         return numbers, missing
 
 
-def as_table(data: Any, name: str = "") -> Table:
-    """A table from a DataFrame, a Series, or an array (rows, features)."""
+def settled(table: Table, options: ReadOptions, like: ReadOptions | None) -> Table:
+    """With the missing markers and notations that its first rows show. They hold for every later row and chunk."""
+    head = table.frame.head(SAMPLE_ROWS)
+    head = head.loc[:, [dtype.kind not in "biuf" for dtype in head.dtypes]]
+    texts = {
+        name: [cell for cell in cells if isinstance(cell, str)]
+        for name, cells in zip(head.columns, head.to_numpy(dtype=object).T, strict=True)
+    }
+    markers, notes = options.missing_markers, list(table.notes)
+    if markers is None and like is not None:
+        markers = like.missing_markers
+    elif markers is None and (coded := [name for name, cells in texts.items() if has_na_code(cells)]):
+        markers = tuple(marker for marker in MISSING_MARKERS if marker != "NA")
+        notes.append(
+            f"In {listed(coded)}, NA stands among other short codes, so it is a value. "
+            "If it means a missing value, say so (--missing-markers)."
+        )
+    notations = {name: Notation.of(cells, table.decimal) for name, cells in texts.items()}
+    return replace(
+        table,
+        detected=replace(table.detected, missing_markers=markers),
+        notes=tuple(notes),
+        units={**table.units, **{name: notation.unit for name, notation in notations.items() if notation.unit}},
+        notations=notations,
+    )
+
+
+def as_table(data: Any, name: str = "", like: ReadOptions | None = None) -> Table:
+    """A table from a pandas, polars or Arrow frame, a Series, or an array (rows, features).
+
+    Text that can be read in two ways is read as it was with the options `like`, those of an earlier table.
+    """
     if isinstance(data, Table):
         return data
-    if hasattr(data, "toarray"):
-        data = data.toarray()
+    table = replace(unsettled_table(data), name=name, detected=ReadOptions(decimal=like.decimal if like else None))
+    return settled(table, ReadOptions(), like)
+
+
+def unsettled_table(data: Any) -> Table:
     try:
-        frame = pd.DataFrame(data)
+        frame = _to_pandas(data)
     except (TypeError, ValueError) as error:
         raise InputError(f"Expected a DataFrame or an array of rows by features: {error}") from error
+    named, levels = frame.columns.tolist() != list(range(frame.shape[1])), 0
+    # An index is there to be chosen as the label, time or group. A level that repeats a column adds nothing.
     if any(frame.index.names) or isinstance(frame.index, pd.DatetimeIndex):
-        frame = frame.reset_index(allow_duplicates=True)
-    for position in np.flatnonzero([dtype.kind in "Oc" and dtype != "str" for dtype in frame.dtypes]):
-        # Lists, decimals and other objects are read by how they print.
-        frame.isetitem(position, frame.iloc[:, position].astype(object).map(_plain, na_action="ignore"))
-    return Table(numbered(frame.set_axis(distinct_names(frame.columns), axis=1)), name)
+        index = frame.iloc[:, :0].reset_index(allow_duplicates=True)
+        index = index.loc[:, [name not in frame.columns for name in index.columns]]
+        frame, levels = pd.concat([index, frame.reset_index(drop=True)], axis=1), index.shape[1]
+    for position, dtype in enumerate(frame.dtypes):
+        if dtype.kind == "m":
+            frame.isetitem(position, frame.iloc[:, position].dt.total_seconds())
+        elif dtype.kind in "Oc" and dtype != "str":
+            # Lists, decimals and other objects are read by how they print.
+            frame.isetitem(position, frame.iloc[:, position].astype(object).map(_plain, na_action="ignore"))
+    names = distinct_names(frame.columns)
+    return Table(numbered(frame.set_axis(names, axis=1)), named=named, index_columns=tuple(names[:levels]))
+
+
+def _to_pandas(data: Any) -> pd.DataFrame:
+    if hasattr(data, "toarray"):
+        return pd.DataFrame(data.toarray())
+    if hasattr(data, "collect_schema") and hasattr(data, "lazy"):
+        # Polars' own conversion needs pyarrow.
+        return pd.DataFrame({column.name: _from_polars(column) for column in data.lazy().collect()})
+    return data.to_pandas() if hasattr(type(data), "schema") and hasattr(data, "to_pandas") else pd.DataFrame(data)
+
+
+def _from_polars(column: Any) -> Any:
+    return column.to_list() if column.dtype.is_nested() else column.to_numpy()
 
 
 def numbered(frame: pd.DataFrame, first: int = 1) -> pd.DataFrame:

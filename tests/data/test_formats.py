@@ -134,6 +134,7 @@ def test_nothing_is_unpickled(tmp_path, saved):
 def test_other_archives_and_matlab_7_3_say_what_to_do(tmp_path, saved):
     with zipfile.ZipFile(path := tmp_path / "data.zip", "w") as archive:
         archive.writestr("data.csv", "a\n1\n")
+        archive.writestr("more.csv", "a\n2\n")
     with pytest.raises(InputError, match="Unpack it"):
         read_table(path)
     with pytest.raises(InputError, match="-v7"):

@@ -30,7 +30,7 @@ def look_at(path):
     else:
         for label in (None, table.columns[-1]):
             targets = preview(table, Choices(label)).suggested_targets
-            assert preview(table, Choices(label, targets)).rows == len(table) > 0
+            assert preview(table, Choices(label, targets)).rows == (~table.empty).sum()
 
 
 @settings(max_examples=100)

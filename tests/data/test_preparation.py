@@ -102,7 +102,7 @@ def test_categories_become_indicators(clean):
 )
 def test_a_column_that_is_no_measurement_is_left_out_and_can_be_put_back(name, values, reason, clean):
     frame = clean.assign(**{name: values})
-    result = prepared(frame)
+    result = prepared(frame, missing="drop")
     assert (result.columns[-1].role, result.columns[-1].reason, result.problem.features) == ("left out", reason, 3)
     assert f"Left out: “{name}”" in result.warnings[0]
     assert prepared(frame, keep=(name,)).problem.features > 3
@@ -128,7 +128,7 @@ def test_stray_words_blanks_and_infinities_remove_their_rows_and_are_counted(cle
 
 def test_gappy_columns_go_before_they_empty_the_table_together(clean):
     gappy = {f"g{n}": np.where(np.arange(26) % 3 == n, np.nan, RANDOM / 7) for n in range(3)}
-    result = prepared(clean.assign(**gappy))
+    result = prepared(clean.assign(**gappy), missing="drop")
     assert (result.problem.features, len(result.problem.targets)) == (4, 14)
 
 

@@ -12,7 +12,7 @@ from occdash.data.cells import parse_number
 from occdash.data.choices import Choices
 from occdash.data.preparation import prepare
 from occdash.data.reading import read_chunks, read_table
-from occdash.data.table import ReadOptions
+from occdash.data.table import ReadOptions, as_table
 from occdash.errors import InputError
 
 
@@ -261,12 +261,14 @@ def test_chunks_hold_every_row_as_it_is_written(saved, monkeypatch):
     chunks = list(read_chunks(saved("Title\nid;x\n007;1,50\n\n;\nNA;NA\n9;3\n10;1.000,5\n")))
     assert len(chunks) == 3
     written = pd.concat(chunk.as_written for chunk in chunks)
-    assert written.to_dict("list") == {"id": ["007", "NA", "9", "10"], "x": ["1,50", "NA", "3", "1.000,5"]}
-    assert written.index.tolist() == [1, 2, 3, 4]
-    np.testing.assert_equal(np.concatenate([chunk.table.numbers[:, 1] for chunk in chunks]), [1.5, np.nan, 3, 1000.5])
+    assert written.to_dict("list") == {
+        "id": ["007", "", "", "NA", "9", "10"],
+        "x": ["1,50", "", "", "NA", "3", "1.000,5"],
+    }
+    assert written.index.tolist() == [1, 2, 3, 4, 5, 6]
 
 
 def test_a_file_gives_the_problem_of_its_dataframe(clean, saved):
     from_file = prepare(read_table(saved(csv(clean))), Choices("label", ("good",)))
-    from_frame = prepare(reading.as_table(pd.read_csv(io.StringIO(csv(clean)))), Choices("label", ("good",)))
+    from_frame = prepare(as_table(pd.read_csv(io.StringIO(csv(clean)))), Choices("label", ("good",)))
     assert from_file.problem.fingerprint == from_frame.problem.fingerprint

@@ -108,7 +108,8 @@ def _encode(values: NDArray[Any], categorical: bool) -> NDArray[Any]:
 
 
 def _read_matrices(source: Source, path: Path) -> tuple[Floats, NDArray[Any]]:
-    variables = (npz_variables if source.format == "npz" else mat_variables)(path, Limits())
+    with path.open("rb") as file:
+        variables = (npz_variables if source.format == "npz" else mat_variables)(file, Limits())
     if source.format == "mat-split":
         first, second = variables["train_pos_data_all"], variables["train_neg_data_all"]
         labels = np.concatenate([np.full(len(first), 1), np.full(len(second), 2), variables[source.label].ravel()])

@@ -26,7 +26,7 @@ def split_lines(lines: Sequence[str], separator: str) -> Rows:
     rows: Rows = []
     try:
         for row in reader:
-            rows += [[cell.strip() for cell in row]] + [[]] * (reader.line_num - len(rows) - 1)
+            rows += [[cell.strip() for cell in row] or [""]] + [[]] * (reader.line_num - len(rows) - 1)
     except csv.Error:
         # A cell too long for the csv module: the rows above it are sample enough.
         pass
@@ -61,8 +61,8 @@ def is_number(cell: str) -> bool:
     return not (math.isnan(parse_number(cell, ".")) and math.isnan(parse_number(cell, ",")))
 
 
-def detect_decimal(rows: Rows, separator: str | None) -> str:
-    """The mark that more cells need in order to be numbers. Where every cell fits both, the separator decides."""
+def detect_decimal(rows: Rows, separator: str | None, like: str | None = None) -> str:
+    """The mark that more cells need to be numbers. If all fit both, it is `like`, or the separator decides."""
     needed: Counter[str] = Counter()
     undecided: dict[int, str] = {}
     marked = ((column, cell) for row in rows for column, cell in enumerate(row) if "." in cell or "," in cell)
@@ -74,6 +74,8 @@ def detect_decimal(rows: Rows, separator: str | None) -> str:
             needed["." if with_point else ","] += 1
             if needed.total() == _ENOUGH_EVIDENCE:
                 break
+    if like and not needed:
+        return like
     if needed or separator in (",", None):
         return "," if needed[","] > needed["."] else "."
     for column, cell in undecided.items():

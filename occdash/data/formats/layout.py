@@ -3,30 +3,32 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
-import numpy as np
 import pandas as pd
 
-from occdash.arrays import Bools
-from occdash.data.cells import LABEL_NAMES, cell_text, is_date, is_missing, parse_number
+from occdash.data.cells import LABEL_NAMES, is_date, is_missing, parse_number
 from occdash.data.formats.dialect import Rows, is_number
 from occdash.data.table import ReadOptions, counted, distinct_names
 from occdash.errors import InputError
 
-SAMPLE_ROWS = 200
+MAX_FOOTER_ROWS = 12
 
 _JUDGED_ROWS = 30
 _JUDGED_COLUMNS = 100
-_MAX_FOOTER_ROWS = 6
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
+_STATISTIC = (
+    r"(sub)?totals?|sum|average|avg|mean|median|mode|min(imum)?|max(imum)?|range|count|var(iance)?|sd|rms"
+    r"|(st|std|standard)[ ._]*(dev|deviation|err|error)?p?"
+)
+_SUMMARY = re.compile(rf"((grand|overall) )?({_STATISTIC})( values?)?\.?:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Layout:
     """The rows start at line `start` (from 0). They should have `cells` cells, and some have `width`.
 
-    `names` has the positions of the columns that are in use.
+    `names` has the positions of the columns that are in use. `heading` holds the header and the rows of units below
+    it, and `sample` the first rows of data.
     """
 
     skip_rows: int
@@ -35,6 +37,9 @@ class Layout:
     cells: int
     width: int
     names: dict[int, str]
+    units: dict[str, str]
+    heading: Rows
+    sample: Rows
     notes: tuple[str, ...]
 
 
@@ -44,8 +49,11 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
     if not filled:
         raise InputError("The file holds no rows.")
     top, header = _find_top(rows, filled, options)
-    start = next((line for line in filled if line > top), top + 1) if header else top
-    body = rows[start:]
+    start = next((line for line in range(top + 1, len(rows)) if rows[line]), len(rows)) if header else top
+    # Where files were joined the heading comes again. One of numbers, or of one name, could as well be a row.
+    heading = [row for row in rows[top:start] if len(row) > 1 and _balance(row, words_only=True) < 0]
+    body = [row for row in rows[start:] if any(row) and row not in heading]
+    body = body[: len(body) - footer_length(body, body)] or body
     given = _header_cells(rows[top], body) if header else [""] * _usual_length(body)
     has_values = {position for row in body for position, cell in enumerate(row) if cell}
     used = [position for position, name in enumerate(given) if name or position in has_values]
@@ -57,7 +65,8 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
         names = [f"column {number}" for number in range(1, len(used) + 1)]
         notes.append("The table has no header, so its columns are named “column 1”, “column 2” and so on.")
     width = max(len(row) for row in (given, *body))
-    return Layout(top, header, start, len(given), width, dict(zip(used, names, strict=True)), tuple(notes))
+    columns = dict(zip(used, names, strict=True))
+    return Layout(top, header, start, len(given), width, columns, {}, heading, body, tuple(notes))
 
 
 def _usual_length(rows: Rows) -> int:
@@ -160,7 +169,7 @@ def name_columns(frame: pd.DataFrame, layout: Layout) -> pd.DataFrame:
     """The columns in use, by name. A value to the right of them means that a row's cells have shifted."""
     beyond = frame.iloc[:, layout.cells :]
     if (shifted := (beyond.notna() & beyond.ne("")).any(axis=1)).any():
-        raise too_many_cells(f"Row {shifted.idxmax() + 1} of the table")
+        raise too_many_cells(f"Row {shifted.idxmax()} of the table")
     if len(layout.names) < layout.width:
         frame = frame.iloc[:, list(layout.names)]
     return frame.set_axis(list(layout.names.values()), axis=1)
@@ -173,26 +182,23 @@ def too_many_cells(where: str) -> InputError:
     )
 
 
-def holds_data(frame: pd.DataFrame) -> Bools:
-    """Which rows are neither empty nor the header again, as when files are joined."""
-    keep = np.ones(len(frame), dtype=bool)
-    first = frame.iloc[:, 0]
-    # Only a row that starts like one of those needs a closer look.
-    doubtful = first.isna() if first.dtype.kind in "biuf" else first.isna() | first.isin([frame.columns[0]])
-    if doubtful.any():
-        rows = frame[doubtful]
-        repeated = (rows.to_numpy(dtype=object) == frame.columns.to_numpy(dtype=object)).all(axis=1)
-        keep[doubtful] = ~(rows.isna().all(axis=1).to_numpy() | (repeated & (frame.shape[1] > 1)))
-    return keep
-
-
-def footer_rows(frame: pd.DataFrame) -> int:
-    """How many of the last rows are totals, or remarks alone on their line."""
-    first_cells = [cell_text(cell).lower() for cell in frame.iloc[:-_MAX_FOOTER_ROWS, 0].head(SAMPLE_ROWS)]
-    for count, row in enumerate(frame.tail(_MAX_FOOTER_ROWS).to_numpy(dtype=object)[::-1]):
-        cells = list(islice(filter(None, map(cell_text, row)), 2))
-        remark = len(cells) == 1 and frame.shape[1] > 1 and " " in cells[0] and _balance(cells) < 0
-        total = bool(cells) and _SUMMARY.fullmatch(cells[0]) and cells[0].lower() not in first_cells
-        if not (remark or total):
+def footer_length(last: Rows, first: Rows) -> int:
+    """How many of a table's `last` rows are empty, statistics, or remarks alone on their line."""
+    # A word that also starts the table's `first` rows is a category.
+    usual = {next(filter(None, row)).lower() for row in first[: max(len(first) - MAX_FOOTER_ROWS, 1)]}
+    wide, filled = any(len(row) > 1 for row in first), 0
+    for count, row in enumerate(reversed(last)):
+        if not (cells := list(filter(None, row))):
+            continue
+        word = cells[0].lower()
+        remark = wide and len(cells) == 1 and not is_missing(word) and _balance(cells) < 0
+        remark = remark and (" " in word or word[0] in "#-=*[" or word.endswith(":") or word in ("summary", "end"))
+        if word in usual or filled == MAX_FOOTER_ROWS or not (remark or _SUMMARY.fullmatch(word)):
             return count
-    return 0
+        filled += 1
+    return len(last)
+
+
+def footer_notes(footer: Rows) -> tuple[str, ...]:
+    lines = sum(map(any, footer))
+    return (f"Skipped {counted(lines, 'line')} of totals or remarks below the table.",) if lines else ()

@@ -1,10 +1,10 @@
 """NumPy's .npz and MATLAB's .mat: named arrays, among them a matrix of features and perhaps a vector of labels."""
 
+import io
 import math
 import struct
 import zipfile
 import zlib
-from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
@@ -23,14 +23,14 @@ _MAT_COMPRESSED = 15
 _MAT_PIECE_BYTES = 2048  # unpacks to 2 MB at most
 
 
-def npz_variables(path: Path, limits: Limits) -> Variables:
-    with zipfile.ZipFile(path) as archive:
+def npz_variables(file: IO[bytes], limits: Limits) -> Variables:
+    with zipfile.ZipFile(file) as archive:
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         return {name.removesuffix(".npy"): _read_array(archive.open(name), limits) for name in archive.namelist()}
 
 
-def npy_variables(path: Path, limits: Limits) -> Variables:
-    return {"X": _read_array(path.open("rb"), limits)}
+def npy_variables(file: IO[bytes], limits: Limits) -> Variables:
+    return {"X": _read_array(file, limits)}
 
 
 def _read_array(file: IO[bytes], limits: Limits) -> NDArray[Any]:
@@ -47,13 +47,13 @@ def _read_array(file: IO[bytes], limits: Limits) -> NDArray[Any]:
         return npy.read_array(file, allow_pickle=False)
 
 
-def mat_variables(path: Path, limits: Limits) -> Variables:
+def mat_variables(file: IO[bytes], limits: Limits) -> Variables:
     """The arrays of a MATLAB 5 file. Field `d` of a struct or PRTools object `a` is named `a.d`."""
     from scipy.io import loadmat
 
-    _check_mat_size(path, limits)
+    _check_mat_size(file, limits)
     variables: dict[str, Any] = {}
-    for name, value in loadmat(path, appendmat=False, spmatrix=False).items():
+    for name, value in loadmat(file, spmatrix=False).items():
         if isinstance(value, np.ndarray) and value.dtype.names and value.size == 1:
             variables |= {f"{name}.{field}": value.flat[0][field] for field in value.dtype.names}
         elif hasattr(value, "shape"):
@@ -126,17 +126,19 @@ def _cells(vector: NDArray[Any]) -> list[Any]:
     return list((np.char.decode(vector) if vector.dtype.kind == "S" else vector).ravel().tolist())
 
 
-def _check_mat_size(path: Path, limits: Limits) -> None:
+def _check_mat_size(file: IO[bytes], limits: Limits) -> None:
     """A MATLAB file does not state what it unpacks to, so unpack it piece by piece and count."""
-    with path.open("rb") as file:
-        header = file.read(_MAT_HEADER_BYTES)
-        if header.startswith(b"MATLAB 7.3"):
-            raise InputError("This is a MATLAB 7.3 (HDF5) file. Save it again with save(..., '-v7'), or as CSV.")
-        order, unpacked = "<" if header.endswith(b"IM") else ">", 0
-        while len(tag := file.read(8)) == 8:
-            kind, size = struct.unpack(f"{order}II", tag)
-            element, unpacker = file.read(min(size, path.stat().st_size)), zlib.decompressobj()
-            if kind == _MAT_COMPRESSED:
-                for start in range(0, len(element), _MAT_PIECE_BYTES):
-                    unpacked += len(unpacker.decompress(element[start : start + _MAT_PIECE_BYTES]))
-                    limits.check_unpacked(unpacked)
+    end = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    header = file.read(_MAT_HEADER_BYTES)
+    if header.startswith(b"MATLAB 7.3"):
+        raise InputError("This is a MATLAB 7.3 (HDF5) file. Save it again with save(..., '-v7'), or as CSV.")
+    order, unpacked = "<" if header.endswith(b"IM") else ">", 0
+    while len(tag := file.read(8)) == 8:
+        kind, size = struct.unpack(f"{order}II", tag)
+        element, unpacker = file.read(min(size, end)), zlib.decompressobj()
+        if kind == _MAT_COMPRESSED:
+            for start in range(0, len(element), _MAT_PIECE_BYTES):
+                unpacked += len(unpacker.decompress(element[start : start + _MAT_PIECE_BYTES]))
+                limits.check_unpacked(unpacked)
+    file.seek(0)

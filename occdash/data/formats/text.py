@@ -1,20 +1,16 @@
-"""A text file, plain or gzipped: its encoding, its size and its first lines."""
+"""A text file: its encoding, its size and its first lines."""
 
 import codecs
-import gzip
 import io
 import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 
-import charset_normalizer
-
-from occdash.data.formats.layout import SAMPLE_ROWS
+from occdash.data.cells import SAMPLE_ROWS
+from occdash.data.formats.packing import Content
 from occdash.errors import InputError
-from occdash.limits import Limits
 
 _BLOCK_BYTES = 2**20
 _SAMPLE_CHARACTERS = 2**17
@@ -27,7 +23,7 @@ _ENCODINGS = ["utf_8", "cp1252", "utf_16"]
 class TextFile:
     """A text file whose encoding is known. `lines` is an upper bound; `ending` follows the last line break."""
 
-    path: Path
+    content: Content
     encoding: str
     lines: int
     ending: str
@@ -36,7 +32,7 @@ class TextFile:
     def open(self) -> Iterator[io.TextIOWrapper]:
         encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
         try:
-            with io.TextIOWrapper(_open_bytes(self.path), encoding=encoding) as stream:
+            with self.content.open() as file, io.TextIOWrapper(file, encoding=encoding) as stream:
                 yield stream
         except UnicodeError as error:
             raise InputError(
@@ -58,25 +54,24 @@ class TextFile:
         return lines
 
 
-def open_text(path: Path, encoding: str | None, limits: Limits) -> TextFile:
+def open_text(content: Content, encoding: str | None) -> TextFile:
     """Measure the file and find its encoding, without holding it in memory."""
-    size = lines = 0
+    lines = 0
     sample = ending = b""
-    with _open_bytes(path) as stream:
+    with content.open() as stream:
         while block := stream.read(_BLOCK_BYTES):
             # The sample is the first block that tells encodings apart, and must not end inside a character.
             while not block[-2:].isascii() and len(block) < _BLOCK_BYTES + 1000 and (more := stream.read(2)):
                 block += more
             if sample.isascii() and not (sample and block.isascii()):
                 sample = block
-            size += len(block)
             ending = (ending + block)[-_BLOCK_BYTES:] if len(block) < _BLOCK_BYTES else block
             lines += block.count(b"\n") or block.count(b"\r")
-            if isinstance(stream, gzip.GzipFile):
-                limits.check_unpacked(size)
     if not sample.strip():
         raise InputError("The file is empty.")
     if encoding is None:
+        import charset_normalizer
+
         # A table of numbers is like no language, so what decodes counts for more than what looks tidy.
         matches = charset_normalizer.from_bytes(sample, threshold=math.inf, cp_isolation=_ENCODINGS)
         match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
@@ -85,19 +80,13 @@ def open_text(path: Path, encoding: str | None, limits: Limits) -> TextFile:
         encoding = match.encoding
     try:
         last_line = ending.decode(encoding, "ignore").replace("\r", "\n").rpartition("\n")[2]
-        return TextFile(path, codecs.lookup(encoding).name, lines + 1, last_line)
+        return TextFile(content, codecs.lookup(encoding).name, lines + 1, last_line)
     except LookupError as error:
         raise InputError(f"“{encoding}” is not a known encoding. Common ones are utf-8, utf-16 and cp1252.") from error
 
 
-def _open_bytes(path: Path) -> io.BufferedReader | gzip.GzipFile:
-    with path.open("rb") as file:
-        zipped = file.read(2) == b"\x1f\x8b"
-    return gzip.open(path) if zipped else path.open("rb")
-
-
 def _not_text() -> InputError:
     return InputError(
-        "The file is not a table in a known format: CSV or TSV (also gzipped), xlsx, Parquet, ARFF, .mat or .npz. "
+        "The file is not a table in a known format: CSV, JSON lines, xlsx, Parquet, ARFF, .mat or .npz. "
         "If it is text, save it as UTF-8 or name its encoding (--encoding)."
     )

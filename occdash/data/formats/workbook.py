@@ -2,27 +2,29 @@
 
 import re
 import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
+from typing import IO
 
 import pandas as pd
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from occdash.data.cells import cell_text
-from occdash.data.formats.dialect import detect_decimal
-from occdash.data.formats.layout import SAMPLE_ROWS, find_layout, name_columns
-from occdash.data.table import ReadOptions, Table, listed
+from occdash.data.cells import SAMPLE_ROWS, cell_text
+from occdash.data.formats.dialect import Rows, detect_decimal
+from occdash.data.formats.layout import find_layout, footer_length, footer_notes, name_columns
+from occdash.data.table import ReadOptions, Table, listed, numbered, unsettled_table
 from occdash.errors import InputError
 from occdash.limits import Limits
 
 
-def read_workbook(path: Path, options: ReadOptions, limits: Limits) -> Table:
+def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: str | None) -> Table:
     """The sheet that `options` names, or else the visible one with the most cells."""
-    if zipfile.is_zipfile(path):
-        _check_size(path, limits)
+    if zipfile.is_zipfile(file):
+        _check_size(file, limits)
+    file.seek(0)
     try:
-        with path.open("rb") as file:
-            book = CalamineWorkbook.from_filelike(file)
+        book = CalamineWorkbook.from_filelike(file)
     except PasswordError as error:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from error
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -36,24 +38,42 @@ def read_workbook(path: Path, options: ReadOptions, limits: Limits) -> Table:
 
     grid = sheet.to_python(skip_empty_area=False)
     sample = grid[: SAMPLE_ROWS + (options.skip_rows or 0)]
-    layout = find_layout([[cell_text(cell) for cell in row] for row in sample], options)
+    layout = find_layout(_texts(sample), options)
     # Only numbers stored as text have a decimal mark.
     texts = [[cell if isinstance(cell, str) else "" for cell in row] for row in sample[layout.start :]]
-    decimal = options.decimal or detect_decimal(texts, None)
-    cells = pd.DataFrame(grid[layout.start :], columns=range(layout.width), dtype=object)
-    frame = name_columns(cells.mask(cells == "").infer_objects(), layout)
+    decimal = options.decimal or detect_decimal(texts, None, like)
+    body = grid[layout.start :]
+    end = next((end for end in range(len(body), 0, -1) if any(map(cell_text, body[end - 1]))), 0)
+    last = _texts(body[max(end - SAMPLE_ROWS, 0) : end])
+    footer = last[len(last) - footer_length(last, layout.sample) :]
+    firsts = {row[0] for row in layout.heading}
+    rows = [[] if row[0] in firsts and _texts([row])[0] in layout.heading else row for row in body[: end - len(footer)]]
+    cells = numbered(pd.DataFrame(rows, dtype=object).reindex(columns=range(layout.width)))
+    frame = name_columns(cells.mask(cells.isna() | (cells == "")).infer_objects(), layout)
     notes = (
         [f"Read the largest of the sheets, “{sheet.name}”. You can pick another (--sheet)."]
         if len(candidates) > 1
         else []
     )
     detected = ReadOptions(decimal=decimal, header=layout.header, skip_rows=layout.skip_rows, sheet=sheet.name)
-    return Table(frame, detected=detected, sheets=names, notes=(*notes, *layout.notes))
+    notes += [*layout.notes, *footer_notes(footer)]
+    return replace(
+        unsettled_table(frame),
+        detected=detected,
+        sheets=names,
+        notes=tuple(notes),
+        units=layout.units,
+        named=layout.header,
+    )
 
 
-def _check_size(path: Path, limits: Limits) -> None:
+def _texts(rows: Sequence[Sequence[object]]) -> Rows:
+    return [[cell_text(cell) for cell in row] for row in rows]
+
+
+def _check_size(file: IO[bytes], limits: Limits) -> None:
     """A sheet is laid out in memory as a full grid, so one cell in a far corner is as costly as a bomb."""
-    with zipfile.ZipFile(path) as archive:
+    with zipfile.ZipFile(file) as archive:
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():
             if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
