@@ -42,7 +42,7 @@ class Content:
 
 
 def content_of(path: Path, limits: Limits) -> Content:
-    plain = _identified(partial(path.open, "rb"))
+    plain = _identified(lambda: path.open("rb"))
     with plain.open() as file:
         start = file.read(8)
     opener = next((opener for signature, opener in _OPENERS.items() if re.match(signature, start)), None)
