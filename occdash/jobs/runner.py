@@ -64,7 +64,7 @@ class JobRunner:
             if job.request() is None:
                 return None
             stored = job.outcome()
-            outcome = Outcome(**stored) if stored else self._unwritten.get(job, _INTERRUPTED)
+            outcome = Outcome(stored["status"], stored["message"]) if stored else self._unwritten.get(job, _INTERRUPTED)
             return JobState(job.id, outcome.status, outcome.message)
 
     def wait(self, job: StoredJob, seconds: float) -> None:

@@ -43,7 +43,7 @@ def place_upload(work: Work) -> None:
             work.job.save_result(_placed(prepared, folds.provisional(), provisional=False))
             work.report(JobProgress("Working out the advice", 0.9))
 
-    placed = place(prepared, atlas=work.atlas, plugins=work.plugins, on_progress=on_progress)
+    placed = place(prepared, atlas=work.atlas, plugins=work.plugins, jobs=work.context.jobs, on_progress=on_progress)
     work.job.save_result(_placed(prepared, placed.placement, provisional=False) | {"advice": placed.advice.to_json()})
 
 
@@ -79,7 +79,9 @@ def trace_problem(work: Work) -> None:
         done, total = len(so_far.steps), len(so_far.values)
         work.report(JobProgress(f"{done} of {total} steps done", done / total))
 
-    trace(problem, work.question["vary"], atlas=work.atlas, plugins=work.plugins, on_step=on_step)
+    trace(
+        problem, work.question["vary"], atlas=work.atlas, plugins=work.plugins, jobs=work.context.jobs, on_step=on_step
+    )
 
 
 def _reported(chunks: Iterable[Chunk], work: Work) -> Iterator[Chunk]:

@@ -33,6 +33,7 @@ class Context:
     fingerprints: dict[str, str]
     data_dir: str | None
     limits: Json
+    jobs: int = -1
 
 
 @dataclass(frozen=True)

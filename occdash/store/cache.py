@@ -3,10 +3,12 @@
 import hashlib
 import io
 import json
+import logging
+import shutil
 import sqlite3
 import zipfile
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import diskcache
@@ -17,7 +19,7 @@ from occdash import paths
 
 Arrays = Mapping[str, NDArray[Any]]
 _SIZE_LIMIT = 2 * 2**30  # holds the scores of the whole wide atlas
-_UNUSABLE = (OSError, sqlite3.Error, diskcache.Timeout)  # deleted while open, full or damaged
+_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class _BytesDisk(diskcache.Disk):  # type: ignore[misc]
@@ -35,7 +37,7 @@ def cache_key(*parts: object) -> str:
 def read_cached(keys: Iterable[str]) -> dict[str, Arrays]:
     """The entries that are there, and whole."""
     found: dict[str, Arrays] = {}
-    with suppress(*_UNUSABLE), _open() as cache:
+    with _if_usable(), _open() as cache:
         for key in keys:
             if isinstance(content := cache.get(key), bytes):
                 with suppress(ValueError, EOFError, zipfile.BadZipFile):
@@ -44,11 +46,22 @@ def read_cached(keys: Iterable[str]) -> dict[str, Arrays]:
 
 
 def write_cached(entries: Mapping[str, Arrays]) -> None:
-    with suppress(*_UNUSABLE), _open() as cache, cache.transact():
+    with _if_usable(), _open() as cache, cache.transact():
         for key, arrays in entries.items():
             content = io.BytesIO()
             np.savez(content, allow_pickle=False, **arrays)
             cache.set(key, content.getvalue())
+
+
+@contextmanager
+def _if_usable() -> Iterator[None]:
+    """A cache that is full, busy or deleted while open is passed over. A damaged one makes way for a new one."""
+    try:
+        yield
+    except (OSError, sqlite3.Error, diskcache.Timeout) as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
+            logging.getLogger(__name__).warning("The cache was damaged, so it starts afresh. No result is lost.")
+            shutil.rmtree(paths.home() / "cache", ignore_errors=True)
 
 
 def _open() -> diskcache.Cache:

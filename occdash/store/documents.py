@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,21 @@ from occdash.arrays import Json
 from occdash.errors import InputError
 
 FORMAT = 1
+
+
+class DamagedError(InputError):
+    """A stored file does not hold what it should."""
+
+
+@contextmanager
+def understanding(what: str) -> Iterator[None]:
+    """Whatever the block cannot make sense of, in something that was stored, is damage."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (AttributeError, EOFError, LookupError, TypeError, ValueError, sqlite3.DatabaseError) as error:
+        raise DamagedError(f"The stored {what} is damaged.") from error
 
 
 @contextmanager
@@ -38,16 +54,18 @@ def write_document(path: Path, content: Json) -> None:
         file.write(json.dumps({"format": FORMAT, "content": content}).encode())
 
 
-def read_document(path: Path) -> Json | None:
-    """The content, or None where there is no such file. A newer or damaged one is refused."""
-    try:
-        document = json.loads(path.read_bytes())
+def read_document(path: Path, **kinds: type) -> Json | None:
+    """The content, or None where there is no such file. A newer one is refused, as is one without these `kinds`."""
+    with understanding(f"file {path.name}"):
+        try:
+            document = json.loads(path.read_bytes())
+        except FileNotFoundError:
+            return None
         if document["format"] <= FORMAT:
-            return dict(document["content"])
-    except FileNotFoundError:
-        return None
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"The stored file {path.name} is damaged.") from error
+            content = dict(document["content"])
+            if not all(isinstance(content[key], kind) for key, kind in kinds.items()):
+                raise TypeError(path)
+            return content
     raise InputError(
         f"This was stored by a newer occdash (format {document['format']}; this one reads up to {FORMAT}). "
         "Upgrade occdash to open it."

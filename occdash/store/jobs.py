@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from occdash.arrays import Json
-from occdash.store.documents import read_document, write_document
+from occdash.store.documents import read_document, understanding, write_document
 
 JOB_NAME = re.compile(r"[a-z]+-[0-9a-f]{16}-[0-9a-f]{8}")
 
@@ -33,7 +33,8 @@ class StoredJob:
 
     @classmethod
     def latest_in(cls, holder: Path, kind: str) -> Self | None:
-        return max(cls.all_in(holder, kind), key=lambda job: (job.request() or {}).get("time", 0), default=None)
+        with understanding("job"):
+            return max(cls.all_in(holder, kind), key=lambda job: (job.request() or {}).get("time", 0), default=None)
 
     @property
     def holder(self) -> Path:
@@ -58,7 +59,7 @@ class StoredJob:
         return [job for job in self.all_in(self.holder, question) if job != self]
 
     def request(self) -> Json | None:
-        return read_document(self.folder / "request.json")
+        return read_document(self.folder / "request.json", question=dict)
 
     def question(self) -> Json:
         return dict((self.request() or {}).get("question", {}))
@@ -67,7 +68,7 @@ class StoredJob:
         return read_document(self.folder / "result.json")
 
     def outcome(self) -> Json | None:
-        return read_document(self.folder / "outcome.json")
+        return read_document(self.folder / "outcome.json", status=str, message=str)
 
     def begin(self, request: Json) -> None:
         # No `parents`: a job must not bring a deleted upload's folder back.

@@ -4,22 +4,25 @@ import os
 import re
 import secrets
 import shutil
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import IO, Self
 
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.limits import size_in_words
-from occdash.store.documents import read_document, replacing, write_document
+from occdash.store.documents import DamagedError, read_document, replacing, write_document
 from occdash.store.jobs import JOB_NAME, StoredJob
 
 _UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
 _TABLE_FILE = re.compile(r"table-[0-9a-f]{16}")
 _SHARED = "shared"
+_LOCKS = [threading.RLock() for _ in range(64)]  # An upload has one of these, by its id.
 
 
 def is_upload_id(text: str) -> bool:
@@ -37,8 +40,29 @@ class Upload:
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:
-        record = read_document(folder / "upload.json")
-        return None if record is None else cls(folder, **record)
+        record = read_document(folder / "upload.json", name=str, owner=str, created=Real)
+        return None if record is None else cls(folder, record["name"], record["owner"], record["created"])
+
+    @classmethod
+    def salvage(cls, folder: Path) -> Self:
+        """Enough of an upload with a damaged record to list and delete it. The `owner` is empty if nothing tells."""
+        record: Json = {}
+        requests = []
+        with suppress(InputError):
+            record = read_document(folder / "upload.json") or {}
+        for job in StoredJob.all_in(folder):
+            with suppress(InputError):
+                requests.append(read_document(job.folder / "request.json", time=Real, visitor=str) or {})
+        first = min(requests, key=lambda request: request["time"], default={})  # Nobody else had the link by then.
+        owner = str(record.get("owner") or first.get("visitor", ""))
+        return cls(folder, str(record.get("name", "A damaged upload")), owner, folder.stat().st_mtime)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Keep other requests from changing or deleting it. Raises FileNotFoundError if one has deleted it."""
+        with _LOCKS[hash(self.id) % len(_LOCKS)]:
+            self.folder.stat()
+            yield
 
     @property
     def id(self) -> str:
@@ -60,9 +84,19 @@ class Upload:
 
     def confirm(self, settings: Json) -> None:
         """Settings are given once, so that a link keeps showing what its sender saw."""
-        if self.settings() not in (None, settings):
-            raise InputError("This upload is already placed. Make a copy to place it with other choices.")
-        write_document(self.folder / "settings.json", settings)
+        with self.held():
+            if self.settings() not in (None, settings):
+                raise InputError("This upload is already placed. Make a copy to place it with other choices.")
+            write_document(self.folder / "settings.json", settings)
+
+    def draft(self) -> Json | None:
+        """What the uploader had chosen in the preview when they left it."""
+        with suppress(DamagedError):
+            return read_document(self.folder / "draft.json", options=dict, choices=dict)
+        return None
+
+    def save_draft(self, settings: Json) -> None:
+        write_document(self.folder / "draft.json", settings)
 
 
 class UploadStore:
@@ -107,6 +141,12 @@ class UploadStore:
     def get(self, upload_id: str) -> Upload | None:
         return Upload.read(self.root / upload_id) if is_upload_id(upload_id) else None
 
+    def get_even_if_damaged(self, upload_id: str) -> Upload | None:
+        try:
+            return self.get(upload_id)
+        except DamagedError:
+            return Upload.salvage(self.root / upload_id)
+
     def job(self, job_id: str) -> StoredJob | None:
         holder, _, name = job_id.partition("-")
         if not ((is_upload_id(holder) or holder == _SHARED) and JOB_NAME.fullmatch(name)):
@@ -118,14 +158,16 @@ class UploadStore:
         """Newest first."""
         uploads = []
         for folder in self.root.iterdir():
-            with suppress(InputError):  # One unreadable upload must not hide the others; its own link explains it.
-                if (upload := self.get(folder.name)) and upload.owner == owner:
+            with suppress(InputError, OSError):  # One unreadable upload must not hide the others.
+                if (upload := self.get_even_if_damaged(folder.name)) and upload.owner == owner:
                     uploads.append(upload)
         return sorted(uploads, key=lambda upload: -upload.created)
 
     def delete(self, upload: Upload) -> None:
         # Renamed first, so that nobody sees half an upload.
-        shutil.rmtree(upload.folder.rename(self.root / f".{upload.id}"), ignore_errors=True)
+        with upload.held():
+            hidden = upload.folder.rename(self.root / f".{upload.id}")
+        shutil.rmtree(hidden, ignore_errors=True)
 
     def sweep(self, older_than: float = 3600) -> None:
         """Remove what a crash left half written or half deleted."""

@@ -13,13 +13,16 @@ from occdash.web.server.attach import attach
 from occdash.web.server.workspace import Workspace
 
 
-def create_app(atlas: str | Path | None = None, data_dir: Path | None = None, prefix: str = "/") -> Dash:
+def create_app(
+    atlas: str | Path | None = None, data_dir: Path | None = None, prefix: str = "/", jobs: int = -1
+) -> Dash:
     """The dashboard; its `server` is the WSGI application.
 
     `atlas` is a name or a folder, and becomes the default beside the shipped atlases. `data_dir` holds the catalogue's
-    tables, for traces. `prefix` is the path under which the page is served, such as /occdash/.
+    tables, for traces. `prefix` is the path under which the page is served, such as /occdash/. `jobs` counts the
+    processes that each job may use.
     """
-    workspace = Workspace.open(atlas, data_dir)
+    workspace = Workspace.open(atlas, data_dir, jobs)
     app = Dash(
         __name__,
         title="occdash",

@@ -1,5 +1,6 @@
 """The other ways to start a server."""
 
+import mimetypes
 import socket
 import subprocess
 import sys
@@ -36,6 +37,19 @@ def test_a_server_that_listens_beyond_loopback_answers_to_any_name(empty_home, s
     for address, status in (("0.0.0.0", 200), ("127.0.0.1", 403)):
         answer = client.get("/health", headers={"Host": "team.example"}, environ_overrides={"SERVER_NAME": address})
         assert answer.status_code == status
+
+
+def test_scripts_keep_their_type_whatever_the_system_calls_them(empty_home, small_atlas_folder):
+    mimetypes.add_type("text/plain", ".js")
+    with create_app(small_atlas_folder).server.test_client().get("/assets/api.js") as script:
+        assert script.mimetype == "text/javascript"
+
+
+def test_with_one_process_a_job_starts_no_other(tmp_path, small_atlas_folder):
+    with Server(tmp_path, "--atlas", small_atlas_folder, "--jobs", 1) as server:
+        ann = Visitor(server.url)
+        assert ann.ended(ann.place(ann.send(table())))["status"] == "done"
+        assert len(server.descendants()) == 1
 
 
 def test_a_port_that_is_taken_is_a_message(small_atlas_folder):

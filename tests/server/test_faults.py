@@ -105,6 +105,15 @@ def test_a_full_disk_loses_nothing_and_the_cache_is_not_needed(tight):
     assert ann.ended(failed)["status"] == ann.state(job)["status"] == "done"
 
 
+def test_a_full_temporary_folder_is_named_once_the_whole_file_is_sent(tmp_path, small_atlas_folder):
+    with Server(tmp_path, "--atlas", small_atlas_folder) as server:
+        psutil.Process(server.process.pid).rlimit(psutil.RLIMIT_FSIZE, (2**20, psutil.RLIM_INFINITY))
+        ann = Visitor(server.url)
+        refused = ann.ask("POST", "uploads", data=b"1,2\n" * 2**22)
+        assert (refused.status_code, "temporary folder is full" in refused.json()["error"]) == (507, True)
+        assert ann.send(table())
+
+
 def test_after_a_kill_finished_work_is_whole_the_rest_says_so_and_the_port_is_free(tmp_path, small_atlas_folder):
     with Server(tmp_path, "--atlas", small_atlas_folder) as server:
         ann = Visitor(server.url)

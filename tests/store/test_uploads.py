@@ -125,5 +125,5 @@ def test_a_job_knows_its_editions_on_other_builds_of_the_atlas(store):
     holder = add(store).folder
     old, new = (StoredJob.asking(holder, "place", {"atlas": "wide"}, build) for build in ("old", "new"))
     for job in (old, new, StoredJob.asking(holder, "place", {"atlas": "paper"}, "old")):
-        job.begin({})
+        job.begin({"question": {}})
     assert new.other_editions() == [old]

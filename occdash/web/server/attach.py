@@ -1,5 +1,7 @@
 """Adding the routes and the guards to the Flask app under a Dash app."""
 
+import mimetypes
+
 from dash import Dash
 from flask import Blueprint, Flask, Response
 from flask.typing import ResponseReturnValue
@@ -10,7 +12,7 @@ from occdash.jobs.runner import QueueFullError
 from occdash.jobs.state import DISK_FULL, is_disk_full
 from occdash.web.server import guards
 from occdash.web.server.routes import jobs, results, uploads
-from occdash.web.server.routes.lookup import WORKSPACE
+from occdash.web.server.routes.lookup import NO_UPLOAD, WORKSPACE
 from occdash.web.server.visitor import remember_visitor
 from occdash.web.server.workspace import Workspace
 
@@ -18,6 +20,9 @@ from occdash.web.server.workspace import Workspace
 def attach(app: Dash, workspace: Workspace) -> None:
     server: Flask = app.server
     prefix: str = app.config.routes_pathname_prefix
+    # Windows' registry may call these plain text, which browsers then refuse to run.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     server.extensions[WORKSPACE] = workspace
     server.config["MAX_CONTENT_LENGTH"] = workspace.limits.max_upload_bytes + 2**20  # Dash's own posts need room too.
     server.before_request(guards.refuse_foreign_hosts)
@@ -50,6 +55,8 @@ def _refusal(error: Exception) -> ResponseReturnValue:
         return {"error": error.description}, error.code or 500
     if isinstance(error, InputError):
         return {"error": str(error)}, 503 if isinstance(error, QueueFullError) else 400
+    if isinstance(error, FileNotFoundError):  # Another request deleted it meanwhile.
+        return {"error": NO_UPLOAD}, 404
     if is_disk_full(error):
         return {"error": DISK_FULL}, 507
     raise error

@@ -46,6 +46,10 @@ class Jobs:
     def cancel(self, job: StoredJob) -> None:
         self._runner(job).cancel(job)
 
+    def cancel_all(self, upload: Upload) -> None:
+        for job in StoredJob.all_in(upload.folder):
+            self.cancel(job)
+
     def may_retry(self, job: StoredJob) -> bool:
         """Whoever has the link may compute what the link shows."""
         return job.kind not in _SHOWING_ROWS or self._is_uploader(job)

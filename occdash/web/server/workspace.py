@@ -13,9 +13,12 @@ from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import SHIPPED_ATLASES, atlas_folder, load_atlas
 from occdash.atlas.placement import Placement
 from occdash.atlas.trace import QUANTITIES, Trace
+from occdash.data.choices import Choices
+from occdash.data.table import ReadOptions
 from occdash.errors import InputError
 from occdash.jobs.state import DISK_FULL, JobState, is_disk_full
 from occdash.limits import Limits
+from occdash.store.documents import understanding
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload, UploadStore
 from occdash.web.server.jobs import Jobs
@@ -57,7 +60,7 @@ class RunningTrace:
 class Workspace:
     """`folders` gives each atlas's folder by its name in links. The first is the default."""
 
-    def __init__(self, folders: Mapping[str, Path], data_dir: Path | None = None) -> None:
+    def __init__(self, folders: Mapping[str, Path], data_dir: Path | None = None, jobs: int = -1) -> None:
         self.atlases: dict[str, Atlas] = {name: load_atlas(folder) for name, folder in folders.items()}
         self.limits = Limits.from_environment()
         self.store = UploadStore(paths.home().resolve() / "uploads", self.limits.max_disk_bytes)
@@ -67,25 +70,27 @@ class Workspace:
             "fingerprints": {name: atlas.fingerprint for name, atlas in self.atlases.items()},
             "data_dir": data_dir and str(data_dir.resolve()),
             "limits": asdict(self.limits),
+            "jobs": jobs,
         }
         self.jobs = Jobs(self.store, self.limits, context)
         atexit.register(self.jobs.close)
 
     @classmethod
-    def open(cls, atlas: str | Path | None = None, data_dir: Path | None = None) -> Self:
+    def open(cls, atlas: str | Path | None = None, data_dir: Path | None = None, jobs: int = -1) -> Self:
         """The shipped atlases, after the one that is asked for."""
         shipped = {name: atlas_folder(name) for name in SHIPPED_ATLASES if (atlas_folder(name) / "atlas.json").exists()}
         if atlas is None:
-            return cls(shipped, data_dir)
+            return cls(shipped, data_dir, jobs)
         name, folder = load_atlas(atlas).name, atlas_folder(atlas)
-        return cls({name: folder} | {other: shipped[other] for other in shipped if other != name}, data_dir)
+        return cls({name: folder} | {other: shipped[other] for other in shipped if other != name}, data_dir, jobs)
 
     def placed(self, upload_id: str, atlas_name: str) -> UploadView | None:
         """None for an unknown or deleted upload. One that has not been on this atlas yet is now placed on it."""
         upload = None
         try:
-            upload = self._confirmed(upload_id)
-            return self._placed(upload, atlas_name) if upload else None
+            with understanding("upload"):
+                upload = self._confirmed(upload_id)
+                return self._placed(upload, atlas_name) if upload else None
         except InputError as error:  # Its files are damaged or of a newer format, or the queue is full.
             return UploadView(upload_id, upload.name if upload else "Upload", JobState("", "failed", str(error)))
 
@@ -98,9 +103,10 @@ class Workspace:
             if job.request() is None and not job.other_editions():
                 return None
             state, result = self._ensure(job, question), job.result()
+            with understanding("trace"):
+                return RunningTrace(Trace.from_json(result) if result else None, state)
         except InputError as error:
             return RunningTrace(None, JobState("", "failed", str(error)))
-        return RunningTrace(Trace.from_json(result) if result else None, state)
 
     def start_trace(self, subject: str, vary: str, atlas_name: str) -> None:
         if (asked := self._trace_job(subject, vary, atlas_name)) is None:
@@ -131,7 +137,9 @@ class Workspace:
         job, question = self.job_on(atlas_name, upload.folder, "place")
         # In this order, so that a job seen as done is never seen with an earlier result.
         state, result = self._ensure(job, question), job.result()
-        placed = UploadView(upload.id, upload.name, state, owns(upload), settings=upload.settings() or {})
+        settings = upload.settings() or {}
+        ReadOptions.from_json(settings["options"]), Choices.from_json(settings["choices"])  # Raises if damaged.
+        placed = UploadView(upload.id, upload.name, state, owns(upload), settings=settings)
         if result is None or (result["provisional"] and not state.active):
             return placed
         return replace(

@@ -14,6 +14,7 @@ from occdash.web.server.visitor import owns
 from occdash.web.server.workspace import Workspace
 
 WORKSPACE = "occdash"
+NO_UPLOAD = "There is no such upload. It may have been deleted."
 UPLOADER_ONLY = "Only the browser that uploaded this table can do that."
 
 
@@ -27,7 +28,7 @@ def atlas_name() -> str:
 
 
 def own_upload(upload_id: str) -> Upload:
-    upload = workspace().store.get(upload_id) or abort(404, "There is no such upload. It may have been deleted.")
+    upload = workspace().store.get(upload_id) or abort(404, NO_UPLOAD)
     return upload if owns(upload) else abort(403, UPLOADER_ONLY)
 
 

@@ -3,7 +3,7 @@
 import io
 from typing import IO
 
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from occdash.arrays import Json
@@ -12,8 +12,17 @@ from occdash.data.example import EXAMPLE_NAME, example_csv
 from occdash.data.table import ReadOptions, counted
 from occdash.limits import size_in_words
 from occdash.store.jobs import StoredJob
-from occdash.web.server.routes.lookup import atlas_name, own_job, own_upload, sent_file, sent_json, workspace
-from occdash.web.server.visitor import visitor
+from occdash.web.server.routes.lookup import (
+    NO_UPLOAD,
+    UPLOADER_ONLY,
+    atlas_name,
+    own_job,
+    own_upload,
+    sent_file,
+    sent_json,
+    workspace,
+)
+from occdash.web.server.visitor import owns, visitor
 from occdash.web.server.wording import READ_CHOICES, without_flags
 
 routes = Blueprint("uploads", __name__)
@@ -58,10 +67,16 @@ def copy(upload_id: str) -> ResponseReturnValue:
 
 @routes.delete("/uploads/<upload_id>")
 def delete(upload_id: str) -> ResponseReturnValue:
-    upload = own_upload(upload_id)
-    for job in StoredJob.all_in(upload.folder):
-        workspace().jobs.cancel(job)
-    workspace().store.delete(upload)
+    """With `?only=draft`, an upload that has been placed meanwhile, as in another tab, is kept."""
+    upload = workspace().store.get_even_if_damaged(upload_id) or abort(404, NO_UPLOAD)
+    # An upload that names no owner is damaged and has no link, so only its uploader can know its id.
+    if upload.owner and not owns(upload):
+        abort(403, UPLOADER_ONLY)
+    with upload.held():
+        if request.args.get("only") == "draft" and upload.settings() is not None:
+            abort(409, f"{upload.name} has been placed meanwhile, so it is kept under “Your uploads”.")
+        workspace().jobs.cancel_all(upload)
+        workspace().store.delete(upload)
     return "", 204
 
 
