@@ -136,7 +136,7 @@ def _open(
     if not looks_like_arff(text.first_lines()):
         return delimited.inspect(text, options, like)
     with text.open() as stream:
-        table = unsettled_table(parse_arff(stream.read(), limits))
+        table = parse_arff(stream, limits)
     return settled(replace(table, detected=ReadOptions(encoding=text.encoding)), options, like)
 
 

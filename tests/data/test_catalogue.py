@@ -11,7 +11,7 @@ from scipy.io import savemat
 
 from occdash.data.catalogue.credits import credits_markdown
 from occdash.data.catalogue.listing import paper_problems, sources
-from occdash.data.catalogue.loading import load
+from occdash.data.catalogue.loading import load, load_frame
 from occdash.errors import InputError
 
 TEXT = "id,x,kind,pair,y\n" + "1,0.5,1,u,1.0\n" * 10 + "2,1.5,2,v,2\n3,2.5,3,v,3\n4,NA,4,u,1\n"
@@ -45,7 +45,7 @@ def address(tmp_path, empty_home):
 
 
 def test_the_lists_agree():
-    assert (len(sources()), len(paper_problems())) == (197, 91)
+    assert (len(sources()), len(paper_problems())) == (308, 91)
     assert {problem.source for problem in paper_problems()} <= sources().keys()
     assert all(source.credit and source.licence and len(source.sha256) == 64 for source in sources().values())
 
@@ -61,6 +61,23 @@ def test_the_recipe_drops_encodes_and_renames(text_source, tmp_path):
     assert rows.target_classes() == ["normal"]
     assert (len(rows.problem("normal").targets), len(rows.problem("normal").outliers)) == (10, 2)
     assert load(replace(text_source, kind="anomaly", normal_label="odd"), tmp_path).target_classes() == ["odd"]
+
+
+def test_rows_with_blanks_can_be_kept(tmp_path, describe):
+    (tmp_path / "t.csv").write_text("x; kind; y\n1.5;a;1\nNA;b;1\n2.5;;2\n3.5;c;2\n4.5;c;\n")
+    source = describe("t.csv", format="semicolon", header=True, missing="NA", label=" y")
+    rows, nan = load(source, tmp_path, keep_blanks=True), np.nan
+    np.testing.assert_equal(rows.features, [[1.5, 1, 0, 0], [nan, 0, 1, 0], [2.5, nan, nan, nan], [3.5, 0, 0, 1]])
+    assert rows.problem("1").categories.tolist() == [-1, 1, 1, 1]
+    assert load(source, tmp_path).features.tolist() == [[1.5, 0], [3.5, 1]]
+    frame, classes = load_frame(source, tmp_path)
+    assert (frame.dtypes.tolist(), classes.tolist()) == ([float, "category"], ["1", "1", "2", "2"])
+
+
+def test_a_category_of_too_many_values_is_left_out_and_labels_may_go_by_row(tmp_path, describe):
+    (tmp_path / "t.dat").write_text("".join(f"  {row}.5   part{row}\n" for row in range(101)))
+    rows = load(describe("t.dat", format="whitespace", header=False, label="row>=100"), tmp_path)
+    assert (rows.features.shape, rows.classes[-2:].tolist()) == ((101, 1), ["0", "1"])
 
 
 def test_matrices_are_found_by_their_keys(tmp_path, describe):

@@ -80,7 +80,7 @@ def test_arff(pack, clean, saved, assert_reads_as_clean):
 
 def test_sparse_arff_fills_in_zeros_and_first_values(saved):
     table = read_table(saved("@relation r\n@attribute x real\n@attribute c {no,yes}\n@data\n{0 2.5}\n{1 yes}\n"))
-    assert table.frame.to_dict("list") == {"x": ["2.5", "0"], "c": ["no", "yes"]}
+    assert table.frame.to_dict("list") == {"x": [2.5, 0], "c": ["no", "yes"]}
 
 
 @pytest.mark.parametrize("form", [np.asarray, np.transpose, sparse.csc_array])

@@ -4,10 +4,12 @@ from occdash.data.catalogue.listing import sources
 
 
 def credits_markdown() -> str:
-    lines = ["| table | domain | rows × features | credit | terms at the address |", "| --- | --- | --- | --- | --- |"]
+    lines = [
+        "| table | domain | origin (model-labelled) | rows × features | credit | terms at the address |",
+        "| --- | --- | --- | --- | --- | --- |",
+    ]
     for source in sorted(sources().values(), key=lambda source: source.title.casefold()):
         size = f"{source.rows:,} × {source.features:,}"
-        lines.append(
-            f"| [{source.title}]({source.url}) | {source.domain} | {size} | {source.credit} | {source.licence} |"
-        )
+        cells = [f"[{source.title}]({source.url})", source.domain, source.origin, size, source.credit, source.licence]
+        lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines) + "\n"

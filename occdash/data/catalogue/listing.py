@@ -34,6 +34,8 @@ class Source:
     credit: str
     licence: str
     notes: str
+    origin: str
+    time: str
 
 
 @dataclass(frozen=True)

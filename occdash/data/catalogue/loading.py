@@ -1,6 +1,7 @@
 """Fetching a source's file and following its recipe."""
 
 import hashlib
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,25 +12,29 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from occdash import paths
-from occdash.arrays import Floats
+from occdash.arrays import Floats, Ints
 from occdash.data.catalogue.listing import Source
-from occdash.data.formats.arff import parse_arff
+from occdash.data.cells import cell_text
 from occdash.data.formats.matrices import mat_variables, npz_variables
 from occdash.data.problem import Problem
+from occdash.data.reading import read_table
+from occdash.data.roles import MAX_CATEGORIES
+from occdash.data.table import ReadOptions
 from occdash.errors import InputError
 from occdash.limits import Limits
 
 MIN_CLASS_ROWS = 10
-_SEPARATORS = {"csv": ",", "tsv": "\t", "ssv": " "}
+_SEPARATORS = {"csv": ",", "tsv": "\t", "ssv": " ", "semicolon": ";", "whitespace": " ", "arff": None}
 
 
 @dataclass(frozen=True, eq=False)
 class LabelledRows:
-    """A source's feature matrix (rows, features) and the name of each row's class."""
+    """A source's feature matrix (rows, features) and the name of each row's class. `categories` is as in Problem."""
 
     source: Source
     features: Floats
     classes: NDArray[np.str_]
+    categories: Ints | None = None
 
     def target_classes(self) -> list[str]:
         """The classes that each make a problem, sorted by name."""
@@ -42,19 +47,43 @@ class LabelledRows:
         is_target = self.classes == target
         if not is_target.any():
             raise InputError(f"{self.source.title} has no class {target!r}.")
-        return Problem(self.features[is_target], self.features[~is_target], name or f"{self.source.title}, {target}")
+        name = name or f"{self.source.title}, {target}"
+        return Problem(self.features[is_target], self.features[~is_target], name, self.categories)
 
 
-def load(source: Source, data_dir: Path | None = None) -> LabelledRows:
-    """Read a source from the data folder or, without one, from its download."""
-    path = _download(source) if data_dir is None else _find(source, data_dir)
-    is_text = source.format == "arff" or source.format in _SEPARATORS
-    features, labels = _read_text(source, path) if is_text else _read_matrices(source, path)
-    features = np.ascontiguousarray(features, dtype=float)
-    complete = ~np.isnan(features).any(axis=1)
-    raw, inverse = np.unique(labels[complete], return_inverse=True)
-    names = np.array([_class_name(source, str(label)) for label in raw])
-    return LabelledRows(source, features[complete], names[inverse])
+def load(source: Source, data_dir: Path | None = None, keep_blanks: bool = False) -> LabelledRows:
+    """Read a source from the data folder or, without one, from its download.
+
+    As in the paper, rows with a blank are removed and every feature counts as a number. With `keep_blanks` those rows
+    stay, with NaN in all the features of a blank cell, and the features of categories are known as such.
+    """
+    frame, classes = load_frame(source, data_dir, keep_blanks)
+    columns = [_features(column) for _, column in frame.items()]
+    numbers = np.where(frame.dtypes == "category", np.arange(frame.shape[1]), -1)
+    categories = np.repeat(numbers, [column.shape[1] for column in columns])
+    known = keep_blanks and (categories >= 0).any()
+    return LabelledRows(source, np.ascontiguousarray(np.hstack(columns)), classes, categories if known else None)
+
+
+def load_frame(
+    source: Source, data_dir: Path | None = None, keep_blanks: bool = True
+) -> tuple[pd.DataFrame, NDArray[np.str_]]:
+    """A source as users have it: columns of floats and of categories, with their blanks; and each row's class."""
+    path = locate(source, data_dir)
+    cells, labels = _read_text(source, path) if source.format in _SEPARATORS else _read_matrices(source, path)
+    kept = pd.notna(labels) & (keep_blanks | cells.notna().all(axis=1).to_numpy())
+    frame = cells[kept].reset_index(drop=True)
+    for name, dtype in frame.dtypes.items():
+        if dtype.kind != "f" or name in source.categorical:
+            frame[name] = _typed(frame[name], name in source.categorical)
+    many = [name for name, column in frame.select_dtypes("category").items() if column.nunique() > MAX_CATEGORIES]
+    raw, inverse = np.unique(labels[kept].astype(str), return_inverse=True)
+    return frame.drop(columns=many), np.array([class_name(source, str(label)) for label in raw])[inverse]
+
+
+def locate(source: Source, data_dir: Path | None) -> Path:
+    """The source's file, with its checksum verified."""
+    return _download(source) if data_dir is None else _find(source, data_dir)
 
 
 def _find(source: Source, data_dir: Path) -> Path:
@@ -82,42 +111,54 @@ def _download(source: Source) -> Path:
     return path
 
 
-def _read_text(source: Source, path: Path) -> tuple[Floats, NDArray[Any]]:
-    if source.format == "arff":
-        cells = parse_arff(path.read_text(encoding="latin-1"), Limits())
+def _read_text(source: Source, path: Path) -> tuple[pd.DataFrame, NDArray[Any]]:
+    """By the users' reader, with nothing left for it to detect."""
+    encoding = "latin-1" if source.format == "arff" else "utf-8"
+    options = ReadOptions(_SEPARATORS[source.format], ".", source.header, 0, encoding, None, [source.missing])
+    table = read_table(path, options, Limits())
+    cells = table.frame.mask(table.frame.isin(["", source.missing]))[~table.empty]
+    if not table.named:
+        cells.columns = list(map(str, range(cells.shape[1])))
+    if first_outlier := re.fullmatch(r"row>=(\d+)", source.label):
+        labels = (np.arange(len(cells)) >= int(first_outlier[1])).astype(int)
     else:
-        header = 0 if source.header else None
-        cells = pd.read_csv(path, sep=_SEPARATORS[source.format], header=header, dtype=object, na_filter=False)
-    cells = cells.rename(columns=str).drop(columns=list(source.drop))
-    cells = cells[~(cells.isna() | cells.isin(["", source.missing])).any(axis=1)]
-    labels = cells.pop(source.label).to_numpy(dtype=str)
-    columns = [_encode(values.to_numpy(), name in source.categorical) for name, values in cells.items()]
-    return np.column_stack(columns), labels
+        labels = cells.pop(cell_text(source.label)).to_numpy()
+    # Columns without a name are row numbers, or are empty.
+    dropped = {*map(cell_text, source.drop), *cells.columns[cells.columns.str.startswith("unnamed ")]}
+    return cells.loc[:, ~cells.columns.isin(dropped)], labels
 
 
-def _encode(values: NDArray[Any], categorical: bool) -> NDArray[Any]:
-    try:
-        values = values.astype(float)
-    except ValueError:
-        categorical = True
-    if not categorical:
-        return values
-    categories = np.unique(values)
-    indicators: NDArray[Any] = values[:, None] == (categories[1:] if len(categories) == 2 else categories)
-    return indicators
-
-
-def _read_matrices(source: Source, path: Path) -> tuple[Floats, NDArray[Any]]:
+def _read_matrices(source: Source, path: Path) -> tuple[pd.DataFrame, NDArray[Any]]:
     with path.open("rb") as file:
         variables = (npz_variables if source.format == "npz" else mat_variables)(file, Limits())
+    labels = variables[source.label].ravel()
     if source.format == "mat-split":
         first, second = variables["train_pos_data_all"], variables["train_neg_data_all"]
-        labels = np.concatenate([np.full(len(first), 1), np.full(len(second), 2), variables[source.label].ravel()])
-        return np.vstack([first, second, variables["test_data"].T]), labels
-    return variables[source.data_key], variables[source.label].ravel()
+        labels = np.concatenate([np.full(len(first), 1), np.full(len(second), 2), labels])
+        matrix = np.vstack([first, second, variables["test_data"].T])
+    else:
+        matrix = variables[source.data_key]
+    return pd.DataFrame(matrix.astype(float)).rename(columns=str), labels
 
 
-def _class_name(source: Source, label: str) -> str:
+def _typed(column: pd.Series, categorical: bool) -> pd.Series:
+    try:
+        column = column.astype(float)
+    except ValueError:
+        categorical = True
+    return column.astype("category") if categorical else column
+
+
+def _features(column: pd.Series) -> Floats:
+    """A number as it is. A category as a 0/1 feature for each value, or a single one where there are two."""
+    if column.dtype != "category":
+        return np.asarray(column)[:, None]
+    codes, count = column.cat.codes.to_numpy()[:, None], len(column.cat.categories)
+    return np.where(codes < 0, np.nan, codes == np.arange(count == 2, count))
+
+
+def class_name(source: Source, label: str) -> str:
+    label = label.strip()
     try:
         if float(label).is_integer():
             label = str(int(float(label)))

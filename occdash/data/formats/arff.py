@@ -1,16 +1,23 @@
 """ARFF, Weka's format."""
 
 import re
+from dataclasses import replace
+from typing import TextIO
 
 import numpy as np
 import pandas as pd
 
+from occdash.data.cells import Cells
+from occdash.data.table import Table, unsettled_table
 from occdash.errors import InputError
 from occdash.limits import Limits
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*({_QUOTED}|[^,]*)\s*,")
+_WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%]|(?<=\d)%(?=,))*")
+_WEIGHT = re.compile(r"(?<=.)[\s,]*\{\s*[\d.eE+-]+\s*\}$")
 
 
 def looks_like_arff(lines: list[str]) -> bool:
@@ -19,27 +26,46 @@ def looks_like_arff(lines: list[str]) -> bool:
     return re.match(r"@(relation|attribute)\s", first, re.IGNORECASE) is not None
 
 
-def parse_arff(text: str, limits: Limits) -> pd.DataFrame:
-    """Every cell as text, and None for a missing one. Values count, not declared types, which are often wrong."""
-    lines = [(number, line) for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1) if (line := raw.strip())]
-    lines = [(number, line) for number, line in lines if not line.startswith("%")]
+def parse_arff(stream: TextIO, limits: Limits) -> Table:
+    """Values decide a column's type, not its declaration, which is often wrong."""
+    lines = [(number, line) for number, raw in enumerate(stream, 1) if (line := _without_comment(raw))]
     start = next((index for index, (_, line) in enumerate(lines) if line.lower().startswith("@data")), None)
     attributes = [match for _, line in lines[:start] if (match := _ATTRIBUTE.match(line))]
     if start is None or not attributes:
         raise InputError("This ARFF file lacks its @attribute lines or its @data line. It may have been cut short.")
+    if any(match[2].lower().startswith("relational") for match in attributes):
+        raise InputError("This ARFF file has a relational attribute, which holds a table in each cell. Flatten it.")
     body = lines[start + 1 :]
     limits.check_cells(len(body), len(attributes))
 
     # A sparse row leaves out zeros, and the zero of a nominal attribute is its first value.
     zeros = [_split(match[2].strip("{} "))[0] if match[2].startswith("{") else "0" for match in attributes]
-    cells = np.empty((len(body), len(attributes)), dtype=object)
+    cells, weighted = np.empty((len(body), len(attributes)), dtype=object), False
     for row, (number, line) in enumerate(body):
+        if line.endswith("}") and (weight := _WEIGHT.search(line)):
+            line, weighted = line[: weight.start()], True
         values = _expand(line, zeros) if line.startswith("{") else _split(line)
+        if len(values) < len(attributes):
+            # Tabs and spaces separate values too.
+            values = [_unquote(word) for word in _WORD.findall(line)]
         if len(values) != len(attributes):
             raise InputError(f"Line {number} has {len(values)} values, but there are {len(attributes)} attributes.")
         cells[row] = values
     cells[cells == "?"] = None
-    return pd.DataFrame(cells, columns=[_unquote(match[1]) for match in attributes], dtype=object)
+    frame = pd.DataFrame(dict(enumerate(map(_typed, cells.T))))
+    table = unsettled_table(frame.set_axis([_unquote(match[1]) for match in attributes], axis=1))
+    return replace(table, notes=("The rows have weights, which are not used: each counts once.",) if weighted else ())
+
+
+def _without_comment(line: str) -> str:
+    return (match[0] if "%" in line and (match := _BEFORE_COMMENT.match(line)) else line).strip()
+
+
+def _typed(cells: Cells) -> Cells:
+    try:
+        return cells.astype(float)
+    except ValueError:
+        return cells
 
 
 def _split(line: str) -> list[str]:

@@ -1,9 +1,10 @@
-"""A file's content, which may be packed with gzip, bzip2, xz or zip."""
+"""A file's content, which may be packed with gzip, bzip2, xz, zip or tar."""
 
 import bz2
 import gzip
 import lzma
 import re
+import tarfile
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ _SIGNATURES = {
     b"PAR1": "Parquet",
     b"MATLAB ": "MATLAB",
     b"\x93NUMPY": "npy",
+    b"(?s).{256}\x00ustar": "tar",
 }
 _NO_TABLE = re.compile(
     r"(.*/)?(\..*|(readme|licen[cs]e).*|.*\.(md|pdf|names|png|jpg|html))?|__MACOSX/.*", re.IGNORECASE
@@ -42,30 +44,31 @@ class Content:
 
 
 def content_of(path: Path, limits: Limits) -> Content:
-    plain = _identified(lambda: path.open("rb"))
-    with plain.open() as file:
+    content = _identified(lambda: path.open("rb"))
+    with content.open() as file:
         start = file.read(8)
     opener = next((opener for signature, opener in _OPENERS.items() if re.match(signature, start)), None)
-    if opener is None and plain.format != "zip":
-        return plain
-    unpack = partial(opener or _only_member, path)
+    if opener is None and content.format not in ("zip", "tar"):
+        return content
+    unpack = partial(opener or _zip_member, path) if content.format != "tar" else content.open
     # What an archive says of its size may be untrue, so the bytes are counted.
     with unpack() as file:
         while file.read(2**20):
             limits.check_unpacked(file.tell())
-    if (content := _identified(unpack)).format == "zip":
-        raise InputError("The file is an archive within an archive. Unpack it, and give the table inside.")
-    if content.format == "text":
+    if (content := _identified(unpack)).format == "text":
         return content
     # The other formats jump about in the file, and each jump back would unpack it again.
     with unpack() as file:
-        return Content(partial(BytesIO, file.read()), content.format)
+        content = _identified(partial(BytesIO, _tar_member(file, limits) if content.format == "tar" else file.read()))
+    if content.format in ("zip", "tar"):
+        raise InputError("The file is an archive within an archive. Unpack it, and give the table inside.")
+    return content
 
 
 def _identified(open: Callable[[], IO[bytes]]) -> Content:
     with open() as file:
-        start = file.read(8)
-        format = next((format for signature, format in _SIGNATURES.items() if start.startswith(signature)), "text")
+        start = file.read(300)
+        format = next((format for signature, format in _SIGNATURES.items() if re.match(signature, start)), "text")
         if format == "zip":
             names = zipfile.ZipFile(file).namelist()
             if all(name.endswith(".npy") for name in names):
@@ -75,12 +78,22 @@ def _identified(open: Callable[[], IO[bytes]]) -> Content:
     return Content(open, format)
 
 
-def _only_member(path: Path) -> IO[bytes]:
+def _zip_member(path: Path) -> IO[bytes]:
     with zipfile.ZipFile(path) as archive:
-        members = [member for member in archive.infolist() if not _NO_TABLE.fullmatch(member.filename)]
-        if len(members) != 1:
-            held = listed([member.filename for member in members]) or "no table"
-            raise InputError(f"The zip archive holds {held}. Unpack it, and give one table.")
-        if members[0].flag_bits & 1:
+        member = archive.getinfo(_only_table(archive.namelist()))
+        if member.flag_bits & 1:
             raise InputError("The zip archive is protected by a password. Unpack it, and give the table inside.")
-        return archive.open(members[0])
+        return archive.open(member)
+
+
+def _tar_member(file: IO[bytes], limits: Limits) -> bytes:
+    with tarfile.open(fileobj=file, mode="r:") as archive:
+        member = archive.getmember(_only_table([member.name for member in archive if member.isfile()]))
+        limits.check_unpacked(member.size)
+        return (archive.extractfile(member) or BytesIO()).read()
+
+
+def _only_table(names: list[str]) -> str:
+    if len(tables := [name for name in names if not _NO_TABLE.fullmatch(name)]) != 1:
+        raise InputError(f"The archive holds {listed(tables) or 'no table'}. Unpack it, and give one table.")
+    return tables[0]
