@@ -18,7 +18,7 @@ from occdash.detectors.registry import DETECTORS, create
 from occdash.detectors.rows import TrainingSet
 from occdash.method.folds import make_folds
 from occdash.method.protocol import WIDE
-from occdash.method.scaling import Standardiser
+from occdash.method.standardiser import Standardiser
 
 SHARED = "shared work"
 

@@ -7,7 +7,7 @@ from occdash.advice.results import Supervised
 from occdash.arrays import Floats
 from occdash.data.problem import Problem
 from occdash.detectors.rows import TrainingSet
-from occdash.method.scaling import Standardiser
+from occdash.method.standardiser import Standardiser
 from occdash.method.validation import HeldOut
 from occdash.model.blocks import Blocks
 

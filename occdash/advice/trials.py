@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from occdash.advice.evidence import LABEL_COUNTS
 from occdash.advice.ranking import best_first, split_by_fold, wins
 from occdash.arrays import Bools, Floats, Ints
-from occdash.detectors.ensemble import score_units
+from occdash.detectors.base import score_units
 from occdash.method.validation import HeldOut
 
 Members = tuple[int, ...]  # one detector or an ensemble, by position in the protocol

@@ -90,7 +90,7 @@ def held_out(
     validation = Validation.look_up(problem, protocol, folds, plugins)
     fitted: Mapping[str, Verdicts] = {}
     if validation.missing:
-        for partial in cross_validate(problem, validation.folds, validation.missing, protocol.standardise, jobs):
+        for partial in cross_validate(problem, validation.folds, validation.missing, protocol.scaling, jobs):
             fitted = partial.verdicts
             if on_progress:
                 on_progress(validation.so_far(partial), len(validation.folds))

@@ -27,6 +27,7 @@ class Detector(ABC):
     assumes: ClassVar[str]
     min_rows: ClassVar[int] = 2
     is_density: ClassVar[bool] = False
+    has_own_units: ClassVar[bool] = False  # its scores mean the same however many rows it was fitted on
 
     reject: float = 0.1
     random_state: int | None = 0
@@ -70,6 +71,16 @@ class Detector(ABC):
         return (
             midpoint_quantile(scores, self.reject) if self.is_density else -midpoint_quantile(-scores, 1 - self.reject)
         )
+
+
+def score_units(held_out: Floats) -> tuple[Floats, Floats]:
+    """The centre and the spread of each detector's scores, from held-out targets (detectors, rows).
+
+    Training scores would not do: in high dimension they are all alike, and unlike those of any new row.
+    """
+    centre = np.median(held_out, axis=1)
+    spread = np.abs(held_out - centre[:, None]).mean(axis=1)
+    return centre, np.where(spread > 1e-9 * np.abs(centre), spread, 1.0)
 
 
 def midpoint_quantile(values: Floats, share: float) -> float:

@@ -6,21 +6,11 @@ from typing import ClassVar
 import numpy as np
 
 from occdash.arrays import Floats
-from occdash.detectors.base import Detector, DetectorFailure, midpoint_quantile
+from occdash.detectors.base import Detector, DetectorFailure, midpoint_quantile, score_units
 from occdash.detectors.registry import create
 from occdash.detectors.rows import Query, TrainingSet
 
 _FOLDS = 5
-
-
-def score_units(held_out: Floats) -> tuple[Floats, Floats]:
-    """The centre and the spread of each detector's scores, from held-out targets (detectors, rows).
-
-    Training scores would not do: in high dimension they are all alike, and unlike those of any new row.
-    """
-    centre = np.median(held_out, axis=1)
-    spread = np.abs(held_out - centre[:, None]).mean(axis=1)
-    return centre, np.where(spread > 1e-9 * np.abs(centre), spread, 1.0)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -34,6 +24,7 @@ class Ensemble(Detector):
         "each measured against its own scores for held-out targets, find it unusual on average."
     )
     min_rows: ClassVar[int] = 5
+    has_own_units: ClassVar[bool] = True
 
     members: tuple[str, ...]
 

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field, fields
 
 from occdash.arrays import Json
+from occdash.method.scaling import ScalingRule
 
 _FIRST_FIELDS = (
     *("standardise", "balance_classes", "folds", "repeats", "single_repeat_above", "max_targets", "max_outliers"),
@@ -41,6 +42,10 @@ class Protocol:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(spec.name for spec in self.detectors)
+
+    @property
+    def scaling(self) -> ScalingRule:
+        return "none" if not self.standardise else "robust" if self.robust else "standard"
 
     @property
     def changes(self) -> Json:

@@ -1,49 +1,85 @@
-"""Standardisation after which the units of a column cannot matter."""
+"""From a problem's columns to the features that detectors see. A model and each fold of a profile fit one of these."""
 
-from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats
+from occdash.arrays import Bools, Floats, Ints
+from occdash.data.wild import find_fillers, find_wild, without_fillers
+from occdash.method.expectation import Expectation
+from occdash.method.standardiser import Standardiser, on_grid
 
-DEPARTURE = 10.0  # any change in a column that was constant counts as this many standard deviations
-_ROUNDING_ERROR = 8 * np.finfo(float).eps
-_STEP = 2.0**-20
-_FARTHEST = 1e12  # keeps squared distances finite
+# As stored, as the paper has it; in standard deviations; or the same with all that untidy tables call for.
+ScalingRule = Literal["none", "standard", "robust"]
+
+COMMON_BLANKS = 0.02  # from this share on, whether a column is blank is a feature
+
+_CATEGORY_STEP = 1.5  # the size of a 0/1 feature, however rare its value
+_SOFT = 3.0  # beyond so many standard deviations, a distance grows as its logarithm
+_LARGEST = 1e30
 
 
-@dataclass(frozen=True, eq=False)
-class Standardiser:
-    """Per column: (value - mean) / scale, or 0 or DEPARTURE where the training rows were `constant`.
+class Scaling:
+    """Fitted on normal `rows` (rows, features), and then called on any rows. `training` is the result for `rows`.
 
-    The sign of `scale` is taken from the data, so that even reversing a column changes nothing.
+    Under the robust rule, fillers are blanks, wild values have no say in the scale or the training rows, and a blank
+    becomes the value that the rest of its row leads one to expect. Features that mark blanks come after the others.
     """
 
-    mean: Floats
-    scale: Floats
-    constant: Bools
-
-    @classmethod
-    def fit(cls, rows: Floats) -> "Standardiser":
-        rows = np.ascontiguousarray(rows, dtype=float)
-        low, high = rows.min(axis=0), rows.max(axis=0)
-        constant = high - low <= _ROUNDING_ERROR * np.abs(high)
-        mean = np.where(constant, high, rows.mean(axis=0))
-        span = np.where(constant, 1.0, high - low)
-        # Dividing by the span first keeps the squares of very large or very small units in range.
-        centred = (rows - mean) / span
-        spread = np.where(constant, 1.0, np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(rows)))
-        first_off_centre = centred[(np.abs(centred) > _STEP).argmax(axis=0), np.arange(rows.shape[1])]
-        return cls(mean, np.copysign(spread * span, first_off_centre), constant)
+    def __init__(self, rows: Floats, categories: Ints | None = None, rule: ScalingRule = "robust") -> None:
+        self.rule = rule
+        self.categories = np.full(rows.shape[1], -1) if categories is None else categories
+        self.is_number: Bools = self.categories < 0
+        self.fillers = find_fillers(rows) if rule == "robust" else []
+        rows = without_fillers(rows, self.fillers)
+        blank = np.isnan(rows)
+        self.ordinary = np.where(find_wild(rows) & self.is_number, np.nan, rows) if rule == "robust" else rows
+        self.standardiser = Standardiser.fit(self.ordinary)
+        # A category is blank in all its features at once, so its first speaks for it.
+        self.leads_column: Bools = self.is_number | (np.diff(self.categories, prepend=-1) != 0)
+        self.often_blank: Bools = blank.sum(axis=0) >= max(COMMON_BLANKS * len(rows), 2)
+        self._unfilled = self._features(self.ordinary, blank)
 
     def __call__(self, rows: Floats) -> Floats:
-        """The rows in standard units, rounded to about a millionth so that ties stay ties in any units."""
-        scaled: Floats = np.ascontiguousarray((rows - self.mean) / self.scale)
-        expected = self.mean[self.constant]
-        changed = np.abs(rows[:, self.constant] - expected) > _ROUNDING_ERROR * np.abs(expected)
-        scaled[:, self.constant] = DEPARTURE * changed
-        np.clip(scaled, -_FARTHEST, _FARTHEST, out=scaled)
-        scaled /= _STEP
-        np.rint(scaled, out=scaled)
-        scaled *= _STEP
-        return scaled
+        return self.filled(self.unfilled(rows))
+
+    @cached_property
+    def training(self) -> Floats:
+        return self.filled(self._unfilled)
+
+    @cached_property
+    def expectation(self) -> Expectation:
+        return Expectation(np.nan_to_num(self._unfilled))
+
+    def unfilled(self, rows: Floats) -> Floats:
+        """The features, with NaN for a blank."""
+        rows = without_fillers(rows, self.fillers)
+        return self._features(rows, np.isnan(rows))
+
+    def filled(self, features: Floats) -> Floats:
+        if not (incomplete := np.isnan(features).any(axis=1)).any():
+            return features
+        features = features.copy()
+        features[incomplete] = on_grid(self.expectation.fill(features[incomplete]))
+        return features
+
+    def value(self, feature: Ints, scaled: Floats) -> Floats:
+        """The numbers that the robust rule turns into `scaled`."""
+        unsoftened = _SOFT * np.sinh((scaled / _SOFT).clip(-100, 100))
+        values: Floats = self.standardiser.mean[feature] + self.standardiser.scale[feature] * unsoftened
+        return values
+
+    def _features(self, rows: Floats, blank: Bools) -> Floats:
+        if self.rule == "none":
+            return np.where(blank, np.nan_to_num(self.standardiser.mean), rows).clip(-_LARGEST, _LARGEST)
+        features = self.standardiser(rows)
+        if self.rule == "standard":
+            return features
+        features = _SOFT * np.arcsinh(features / _SOFT)
+        if not self.is_number.all():
+            share = np.nan_to_num(self.standardiser.mean[~self.is_number])
+            features[:, ~self.is_number] = _CATEGORY_STEP * (rows[:, ~self.is_number] - share)
+        if (marked := self.often_blank & self.leads_column).any():
+            features = np.hstack([features, _CATEGORY_STEP * blank[:, marked]])
+        return on_grid(features)

@@ -12,7 +12,7 @@ from occdash.detectors.auc import auc
 from occdash.detectors.base import Detector, DetectorFailure
 from occdash.detectors.rows import Query, TrainingSet
 from occdash.method.folds import Fold
-from occdash.method.scaling import Standardiser
+from occdash.method.scaling import Scaling, ScalingRule
 from occdash.method.workers import Task, run_tasks, workers_for_one_problem
 
 FOLDS_PER_TASK = 2
@@ -79,21 +79,21 @@ class HeldOut:
 
 
 def cross_validate(
-    problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], standardise: bool, jobs: int = -1
+    problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], rule: ScalingRule, jobs: int = -1
 ) -> Iterator[HeldOut]:
     """Yield the verdicts so far as folds finish; the last result holds them all. `jobs` is as in joblib."""
     parts: list[dict[str, Verdicts]] = []
-    for part in run_tasks(fold_tasks(problem, folds, detectors, standardise), workers_for_one_problem(jobs)):
+    for part in run_tasks(fold_tasks(problem, folds, detectors, rule), workers_for_one_problem(jobs)):
         parts.append(part)
         yield HeldOut(folds[: len(parts) * FOLDS_PER_TASK], join_verdicts(parts))
 
 
 def fold_tasks(
-    problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], standardise: bool
+    problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], rule: ScalingRule
 ) -> Iterator[Task[dict[str, Verdicts]]]:
     """A short task for every `FOLDS_PER_TASK` folds. Each carries its own rows, so a worker needs no disk."""
     for start in range(0, len(folds), FOLDS_PER_TASK):
-        yield delayed(_run_folds)(*_own_rows(problem, folds[start : start + FOLDS_PER_TASK]), detectors, standardise)
+        yield delayed(_run_folds)(*_own_rows(problem, folds[start : start + FOLDS_PER_TASK]), detectors, rule)
 
 
 def _own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fold]]:
@@ -108,17 +108,14 @@ def _own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fo
 
 
 def _run_folds(
-    problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], standardise: bool
+    problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], rule: ScalingRule
 ) -> dict[str, Verdicts]:
     """Fit and apply each detector in each fold. The detectors given are patterns, and stay unfitted."""
     parts = []
     for fold in folds:
-        rows = problem.targets[fold.train]
+        scaling = Scaling(problem.targets[fold.train], problem.categories, rule)
         test = np.concatenate([problem.targets[fold.targets], problem.outliers[fold.outliers]])
-        if standardise:
-            scale = Standardiser.fit(rows)
-            rows, test = scale(rows), scale(test)
-        query = TrainingSet(rows).query(test)
+        query = TrainingSet(scaling.training).query(scaling(test))
         parts.append({name: _judge(replace(detector), query) for name, detector in detectors.items()})
     return join_verdicts(parts)
 

@@ -6,11 +6,10 @@ from typing import Self
 import numpy as np
 
 from occdash.arrays import Floats, Ints
-from occdash.detectors.base import Detector
-from occdash.detectors.ensemble import score_units
+from occdash.detectors.base import Detector, score_units
 from occdash.detectors.rows import TrainingSet
 from occdash.method.folds import Fold
-from occdash.method.scaling import Standardiser
+from occdash.method.standardiser import Standardiser
 from occdash.model.blocks import Blocks
 
 FOLDS = 5

@@ -7,7 +7,7 @@ import numpy as np
 
 from occdash.arrays import Floats
 from occdash.data.encoder import Encoded, Encoder
-from occdash.method.scaling import DEPARTURE, Standardiser
+from occdash.method.standardiser import DEPARTURE, Standardiser
 
 _MAX_ROWS = 20_000
 _NOTABLE = 2.0

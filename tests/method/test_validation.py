@@ -12,7 +12,7 @@ from occdash.detectors.neighbours import NearestNeighbour
 from occdash.detectors.registry import create
 from occdash.method.folds import make_folds, thin_folds
 from occdash.method.protocol import PAPER, WIDE, Protocol
-from occdash.method.scaling import DEPARTURE, Standardiser
+from occdash.method.standardiser import DEPARTURE, Standardiser
 from occdash.method.validation import cross_validate
 
 

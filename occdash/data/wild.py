@@ -1,0 +1,67 @@
+"""Numbers that are no ordinary readings: fillers such as -9999, and values far from all the rest of their column."""
+
+import numpy as np
+
+from occdash.arrays import Bools, Floats
+
+_FILLER_GAP = 10  # times the range of the middle 80% of the other values
+_WILD_GAP = 3
+_MOST_FILLERS = 3  # of one column, at each end
+_FEWEST_OTHER_VALUES = 5
+_LARGEST = 1e150  # differences and their squares stay finite
+
+
+def find_fillers(rows: Floats) -> list[tuple[int, float]]:
+    """The column and value of each number that comes again and again, far from all others of its column."""
+    ordered = np.sort(rows.T.clip(-_LARGEST, _LARGEST), axis=1)
+    steps = np.nan_to_num(np.diff(ordered, axis=1))
+    # Only a column with a wide gap in it needs a closer look.
+    gapped = 4 * steps.max(axis=1, initial=0) > steps.sum(axis=1)
+    varied = np.count_nonzero(steps, axis=1) >= _FEWEST_OTHER_VALUES
+    return [
+        (column, side * value)
+        for column in np.flatnonzero(gapped & varied).tolist()
+        for side in (1, -1)
+        for value in _high_fillers(side * rows[:, column])
+    ]
+
+
+def _high_fillers(cells: Floats) -> list[float]:
+    values, counts = np.unique(cells[~np.isnan(cells)], return_counts=True)
+    bounded = values.clip(-_LARGEST, _LARGEST)
+    for first in range(max(len(values) - _MOST_FILLERS, _FEWEST_OTHER_VALUES), len(values)):
+        margin = -(-(first - 1) // 10)
+        if bounded[first] - bounded[first - 1] > _FILLER_GAP * (bounded[first - 1 - margin] - bounded[margin]):
+            return list(values[first:][counts[first:] > 1].tolist())
+    return []
+
+
+def without_fillers(rows: Floats, fillers: list[tuple[int, float]]) -> Floats:
+    """With NaN in their place."""
+    rows = rows.copy() if fillers else rows
+    for column, value in fillers:
+        rows[rows[:, column] == value, column] = np.nan
+    return rows
+
+
+def find_wild(rows: Floats) -> Bools:
+    """The few cells that a gap parts from the rest of their column, several times as wide as that rest.
+
+    A long tail has no such gap, and is kept: on real tables, cutting it costs accuracy.
+    """
+    rows = rows.clip(-_LARGEST, _LARGEST)
+    wild: Bools = (rows >= _wild_from(rows)) | (-rows >= _wild_from(-rows))
+    return wild
+
+
+def _wild_from(rows: Floats) -> Floats:
+    """For each column, the lowest value above such a gap in its top tenth, or infinity."""
+    falling = -np.sort(-rows.T, axis=1)
+    known = np.count_nonzero(~np.isnan(falling), axis=1)[:, None]
+    tenth = known // 10
+    bottom = np.take_along_axis(falling, known - 1 - tenth, axis=1)
+    top = falling[:, : len(rows) // 10 + 1]
+    above, rest = top[:, :-1], top[:, 1:] - bottom
+    gapped = (above - top[:, 1:] > _WILD_GAP * rest) & (rest > 0) & (np.arange(above.shape[1]) < tenth)
+    lowest: Floats = above.min(axis=1, where=gapped, initial=np.inf)
+    return lowest
