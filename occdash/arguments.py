@@ -30,7 +30,7 @@ def _parser() -> argparse.ArgumentParser:
             add_group(added)
         return added.add_argument
 
-    add = command("serve", "Run the dashboard. Plain `occdash` does the same.", _atlas, _plugin, _data_dir)
+    add = command("serve", "Run the dashboard. Plain `occdash` does the same.", _atlas, _fitting, _data_dir)
     add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
     add("--port", type=int, default=8050, help="0 takes any free port (default: %(default)s)")
     add("--prefix", default="/", help="the path under which a reverse proxy serves the page")

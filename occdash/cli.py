@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ import occdash
 from occdash.arguments import parse_arguments
 from occdash.errors import InputError
 from occdash.imports import import_for_good
+from occdash.signals import ending_cleanly
 
 if TYPE_CHECKING:
     from occdash.atlas.placement import FoldProgress
@@ -27,7 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # on any system, users' text stays as it is
     try:
-        _COMMANDS[arguments.command](arguments)
+        # A server ends its own workers, and a program that calls this keeps its signals.
+        with ending_cleanly() if argv is None and arguments.command != "serve" else nullcontext():
+            _COMMANDS[arguments.command](arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -42,7 +46,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _serve(arguments: Arguments) -> None:
     if _plugins(arguments):
         os.environ["OCCDASH_PLUGIN"] = arguments.plugin  # for the server's worker processes
-    occdash.serve(**_pick(arguments, "host", "port", "atlas", "data_dir", "prefix"))
+    occdash.serve(**_pick(arguments, "host", "port", "atlas", "data_dir", "prefix", "jobs"))
 
 
 def _place(arguments: Arguments) -> None:
