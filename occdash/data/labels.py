@@ -15,12 +15,17 @@ from occdash.errors import InputError
 MAX_CLASSES = 50
 EMPTY_LABEL = "(empty)"
 
+_FAULTS = r"outlier|anomal(y|ous)|fraud(ulent)?|fault[y]?|fail(ed|ure)?|defect(ive)?|attack|alarm|bug(gy)?|malware"
+# The word must end the name, or be followed by one like “type”: a fault count or a target speed is a measurement.
 _LABEL_HINT = re.compile(
-    r"(^|[\W_])(label|class|target|outlier|anomaly|fraud|fault|failure|defect|attack|status|diagnosis|outcome|result"
-    r"|species|type|category|quality|condition)s?($|[\W_])",
-    re.IGNORECASE,
+    rf"(^| )(label|class|target|diagnosis|outcome|species|{_FAULTS})(e?s)?( (type|name|code|flag|found|id|[yn ]+))?$"
 )
-_NORMAL_NAMES = ("normal", "inlier", "target", "ok", "good", "benign", "healthy", "pass", "legitimate", "genuine")
+_STATE_HINT = re.compile(r"(^| )(state|status|result|quality|condition|verdict|health)$")
+_NORMAL_NAMES = (
+    *("normal", "inlier", "target", "ok", "good", "benign", "healthy", "pass", "passed", "legitimate", "genuine"),
+    *("nominal", "no fault", "no failure"),
+)
+_ODD_NAME = re.compile(rf"{_FAULTS}|bad|nok|ng|abnormal|broken|error|malignant|reject(ed)?")
 
 
 @dataclass(frozen=True)
@@ -99,14 +104,34 @@ def _spelling(name: str) -> str:
 
 
 def suggest_label(table: Table) -> str | None:
-    """A column of few values that is named like a label or, failing that, stands last or first."""
-    named = [name for test in (is_label_name, _LABEL_HINT.search) for name in reversed(table.columns) if test(name)]
-    for name in dict.fromkeys([*named[:20], *table.columns[-1:], *table.columns[:1]]):
-        classes = len(table.categories(name).keys)
-        fewest, most = (1, MAX_CLASSES) if name in named else (2, 10)
-        if len(table.columns) > 1 and fewest <= classes <= min(most, len(table) / 2):
-            return name
-    return None
+    """The column of few values whose name or values say most clearly that it is a label. Without evidence, none."""
+    texts = [name for name, dtype in table.frame.dtypes.items() if dtype.kind == "O"]
+    named = [name for name in table.columns if is_label_name(name) or _LABEL_HINT.search(_words(name))]
+    evidence = {name: _evidence(table, name) for name in reversed([*texts[-200:], *named[-20:]])}
+    best = max(evidence, key=lambda name: evidence[name], default=None)
+    return best if best is not None and evidence[best] >= 2 and len(table.columns) > 1 else None
+
+
+def _evidence(table: Table, name: str) -> int:
+    """Two points are enough. A name like “state” needs its values to agree, since it may as well hold Ohio."""
+    if table.frame[name].head(1000).nunique() > 2 * MAX_CLASSES:
+        return 0
+    categories = table.categories(name)
+    keys, rows = categories.keys, np.bincount(categories.codes + 1)
+    if not 1 <= len(keys) <= min(MAX_CLASSES, len(table) / 2):
+        return 0
+    words, normal = _words(name), any(key in _NORMAL_NAMES for key in keys)
+    odd = any(_ODD_NAME.fullmatch(key) for key in keys)
+    if is_label_name(name) or _LABEL_HINT.search(words):
+        return 3 + 2 * is_label_name(name) + normal + odd
+    if _STATE_HINT.search(words):
+        return 1 + (normal or odd or bool(rows.max() > 0.75 * len(table))) + (normal and odd)
+    # “Normal” beside “high” and “low” is a level. Alone among blanks, or beside “fault”, it is a verdict.
+    return 2 * (normal and (odd or (len(keys) == 1 and bool(rows[0] > table.empty.sum()))))
+
+
+def _words(name: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()))
 
 
 def is_label_name(name: str) -> bool:
@@ -114,8 +139,10 @@ def is_label_name(name: str) -> bool:
 
 
 def suggest_targets(labels: Labels) -> tuple[str, ...]:
-    """The class whose name says that it is normal, or else the largest."""
+    """The class whose name says that it is normal, or else the largest. That may be the empty label, as for faults."""
     names = [count.name for count in labels.classes]
+    if labels.unlabelled.sum() > labels.labelled.sum() and not {"0", "false", "no"} & set(map(_key, names)):
+        names.insert(0, EMPTY_LABEL)
     return tuple([name for name in names if _key(name) in _NORMAL_NAMES][:1] or names[:1])
 
 

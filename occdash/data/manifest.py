@@ -14,7 +14,8 @@ from occdash.data.reading import read_table
 from occdash.data.table import ReadOptions, Table
 from occdash.errors import InputError
 
-_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".arff", ".mat", ".npz")
+_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".arff", ".mat", ".npz", ".jsonl", ".zip")
+_PACKED = (".gz", ".bz2", ".xz")
 _LISTS = ("target", "keep", "drop")
 _TYPES = {"each_class": bool, "header": bool, "skip_rows": int}
 
@@ -59,12 +60,17 @@ def table_files(folder: Path) -> list[Path]:
         raise InputError(f"There is no folder {folder}. Give paper, wide, or a folder of tables.")
     # Names that start with "~$" are Excel's lock files.
     visible = (path for path in sorted(folder.iterdir()) if path.is_file() and not path.name.startswith((".", "~$")))
-    return [path for path in visible if path.name.lower().removesuffix(".gz").endswith(_SUFFIXES)]
+    return [path for path in visible if _unpacked(path).suffix.lower() in _SUFFIXES]
 
 
 def table_stem(path: Path) -> str:
     """The name without its format: "pumps" for pumps.csv and for pumps.csv.gz."""
-    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+    return _unpacked(path).stem
+
+
+def _unpacked(path: Path) -> Path:
+    inner = Path(path.stem)
+    return inner if path.suffix.lower() in (*_PACKED, ".zip") and inner.suffix.lower() in _SUFFIXES else path
 
 
 def read_manifest(table: Path, defaults: Manifest) -> Manifest:
@@ -81,7 +87,7 @@ def read_manifest(table: Path, defaults: Manifest) -> Manifest:
     for key, value in given.items():
         if key not in (known := choosing + about + reading):
             raise InputError(f"{path} has an unknown key {key!r}. The keys are: {', '.join(known)}.")
-        if key in _LISTS:
+        if key in _LISTS or (key == "missing_markers" and isinstance(value, list)):
             given[key] = tuple(map(str, value if isinstance(value, list) else [value]))
         elif not isinstance(value, kind := _TYPES.get(key, str)):
             raise InputError(f"In {path}, {key} must be of type {kind.__name__}, not {value!r}.")

@@ -14,14 +14,16 @@ from occdash.data.formats.arff import looks_like_arff, parse_arff
 from occdash.data.formats.matrices import frame_of, mat_variables, npy_variables, npz_variables
 from occdash.data.formats.packing import Content, content_of
 from occdash.data.formats.parquet import parquet_chunks, read_parquet
+from occdash.data.formats.records import looks_like_json_lines, looks_like_libsvm, parse_json_lines, parse_libsvm
 from occdash.data.formats.text import open_text
-from occdash.data.table import ReadOptions, Table, numbered, settled, unsettled_table
+from occdash.data.table import EmptySheet, ReadOptions, Table, described, numbered, settled, unsettled_table
 from occdash.errors import InputError
 from occdash.limits import Limits
 
 CHUNK_CELLS = 1_000_000
 
 _DETECT = ReadOptions()
+_PARSERS = [(looks_like_arff, parse_arff), (looks_like_json_lines, parse_json_lines), (looks_like_libsvm, parse_libsvm)]
 _VARIABLES = {"npz": npz_variables, "npy": npy_variables, "MATLAB": mat_variables}
 
 
@@ -70,8 +72,8 @@ def read_table(
             table = replace(parts[-1], frame=pd.concat(part.frame for part in parts)) if parts else file.head
     assert isinstance(table, Table)
     if table.frame.empty or table.frame.isna().all(axis=None):
-        raise _no_rows()
-    return replace(table, name=path.name if name is None else name)
+        raise EmptySheet(table.detected.sheet, table.sheets) if table.detected.sheet else _no_rows()
+    return described(replace(table, name=path.name if name is None else name))
 
 
 def read_chunks(
@@ -89,7 +91,7 @@ def read_chunks(
     with _explained(path):
         for chunk in _chunks(path, options, limits, like, width):
             rows += len(chunk.table)
-            yield chunk
+            yield replace(chunk, table=described(chunk.table))
     if not rows:
         raise _no_rows()
 
@@ -133,11 +135,13 @@ def _open(
     if content.format != "text":
         return settled(_read_binary(content, options, limits, like), options, like)
     text = open_text(content, options.encoding)
-    if not looks_like_arff(text.first_lines()):
-        return delimited.inspect(text, options, like)
+    lines = text.first_lines(options.skip_rows or 0)
+    if (parse := next((parse for looks_like, parse in _PARSERS if looks_like(lines)), None)) is None:
+        return delimited.inspect(text, lines, options, like)
     with text.open() as stream:
-        table = parse_arff(stream, limits)
-    return settled(replace(table, detected=ReadOptions(encoding=text.encoding)), options, like)
+        table = parse(stream, limits)
+    table = replace(table, detected=ReadOptions(encoding=text.encoding), notes=(*text.notes, *table.notes))
+    return settled(table, options, like)
 
 
 def _read_binary(content: Content, options: ReadOptions, limits: Limits, like: ReadOptions | None) -> Table:
@@ -148,7 +152,8 @@ def _read_binary(content: Content, options: ReadOptions, limits: Limits, like: R
             return read_workbook(file, options, limits, like.decimal if like else None)
         if content.format == "Parquet":
             return unsettled_table(read_parquet(file, limits))
-        return replace(unsettled_table(frame_of(_VARIABLES[content.format](file, limits), limits)), named=False)
+        frame = frame_of(_VARIABLES[content.format](file, limits), limits)
+        return replace(unsettled_table(frame), named="column 1" not in frame)
 
 
 def _chunks(path: Path, options: ReadOptions, limits: Limits, like: ReadOptions | None, width: int) -> Iterator[Chunk]:

@@ -1,6 +1,5 @@
 """What each column is for: a feature of some kind, the label, or nothing, and why."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -8,8 +7,9 @@ from typing import Literal
 import numpy as np
 
 from occdash.arrays import Bools, Floats
-from occdash.data.cells import is_date
 from occdash.data.choices import Choices
+from occdash.data.clocks import CLOCK, ID, clock_reason, is_id_name, worth_a_look
+from occdash.data.notation import only_limits, split_unit
 from occdash.data.table import Table
 from occdash.errors import InputError
 
@@ -17,13 +17,6 @@ Role = Literal["number", "category", "date", "label", "time", "group", "left out
 FEATURE_ROLES = ("number", "category", "date")
 DROPPED = "dropped on request"
 MAX_CATEGORIES = 100
-
-_ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]|^(index|idx|row|rownames?|level_0|no\.?|nr\.?|#)$)|[a-z]I[dD]$"
-)
-_INDEX_NAME = re.compile(r"unnamed(: 0(\.\d+)?| 1)|__index_level_\d+__", re.IGNORECASE)
-_TIME_NAME = re.compile(r"(^|[\W_])(time|timestamp|date|datetime|epoch|ts)($|[\W_])", re.IGNORECASE)
-_MIN_COUNTER_ROWS = 10
 
 
 @dataclass(frozen=True)
@@ -44,18 +37,26 @@ def assign_roles(table: Table, choices: Choices, labelled: Bools) -> tuple[Colum
 
     numbers = np.count_nonzero(~np.isnan(table.numbers), axis=0)
     words = len(table) - np.count_nonzero(table.missing, axis=0) - numbers
-    counters = _counters(table.numbers[~table.empty] if table.empty.any() else table.numbers)
+    is_text = [dtype.kind not in "biuf" for dtype in table.frame.dtypes]
+    # However a table's only column runs, it is the data.
+    suspects = worth_a_look(table.numbers, table.columns) & (len(table.columns) - len(given) > 1)
     columns = []
     for position, name in enumerate(table.columns):
         if name in given:
             columns.append(given[name])
             continue
         values = table.numbers[:, position]
-        if _is_numeric(values, numbers[position], words[position]):
-            role: Role = "number"
-            reason = "a row number or counter" if counters[position] else _named_reason(name, values)
+        role: Role = "number"
+        if is_text[position] and table.holds_dates(name):
+            role, reason = "date", CLOCK
+        elif not _is_numeric(values, numbers[position], words[position]) or (
+            is_text[position] and only_limits(table.texts(name))
+        ):
+            role, reason = "category", _text_reason(table, name)
         else:
-            role, reason = _text_role(table, name)
+            reason = clock_reason(name, values) if suspects[position] else ""
+        if name in table.index_columns:
+            reason = reason or "the index"
         columns.append(ColumnRole(name, "left out", reason) if reason and name not in kept else ColumnRole(name, role))
     return _without_sparse(table, columns, labelled, kept, choices.missing == "drop")
 
@@ -91,45 +92,18 @@ def _is_numeric(values: Floats, numbers: int, words: int) -> bool:
     return numbers >= words / 4 and len(np.unique(values[~np.isnan(values)])) > min(10, max(numbers / 2, 3))
 
 
-def _counters(numbers: Floats) -> Bools:
-    """Columns that count the rows: in equal steps, in any order, or upward with gaps in the first column."""
-    counters = np.zeros(numbers.shape[1], dtype=bool)
-    if len(numbers) < _MIN_COUNTER_ROWS:
-        return counters
-    head = np.sort(numbers[:200], axis=0)
-    with np.errstate(invalid="ignore", over="ignore"):
-        steps = np.diff(head, axis=0)
-        plausible = (head == np.round(head)).all(axis=0) & (steps > 0).all(axis=0)
-        for position in np.flatnonzero(plausible):
-            steps = np.diff(numbers[:, position])
-            ordered = np.diff(np.sort(numbers[:, position]))
-            counters[position] = (ordered == ordered[0]).all() or (position == 0 and (steps > 0).all())
-    return counters
-
-
-def _named_reason(name: str, values: Floats) -> str:
-    """Why a column of numbers is no measurement, going by its name where the values agree."""
-    is_index, is_id, is_time = _INDEX_NAME.fullmatch(name), _ID_NAME.search(name), _TIME_NAME.search(name)
-    if not (is_index or is_id or is_time) or not (values := values[np.isfinite(values)]).size:
-        return ""
-    if is_time and ((values[1:] >= values[:-1]).all() or values.min() > 1e7) and values.min() < values.max():
-        return "a date or time"
-    if not (is_index or is_id) or (values != np.round(values)).any():
-        return ""
-    return "a row number or counter" if is_index else "an id"
-
-
-def _text_role(table: Table, name: str) -> tuple[Role, str]:
+def _text_reason(table: Table, name: str) -> str:
     categories = table.categories(name)
     distinct, filled = len(categories.keys), int(np.count_nonzero(categories.codes >= 0))
     sample = categories.names[:: max(distinct // 50, 1)]
-    if sum(map(is_date, sample)) > len(sample) / 2:
-        return "date", "a date or time"
-    if _ID_NAME.search(name) or _INDEX_NAME.fullmatch(name):
-        return "category", "an id"
+    if is_id_name(name):
+        return ID
+    units = [split_unit(text)[1] for text in sample]
+    if distinct > 10 and all(units) and 1 < len(set(units)) < 5:
+        return "mixed units"
     if distinct > max(filled / 2, 5):
-        return "category", "free text" if sum(" " in text for text in sample) > len(sample) / 2 else "an id"
-    return "category", f"too many different values ({distinct:,})" if distinct > MAX_CATEGORIES else ""
+        return "free text" if sum(" " in text for text in sample) > len(sample) / 2 else ID
+    return f"too many different values ({distinct:,})" if distinct > MAX_CATEGORIES else ""
 
 
 def _without_sparse(

@@ -11,7 +11,7 @@ import pandas as pd
 
 from occdash.arrays import Bools, Floats, Ints, Json
 from occdash.data.cells import MISSING_MARKERS, SAMPLE_ROWS, Categories, Cells, cell_text, is_date, to_categories
-from occdash.data.notation import Notation, has_na_code, marked_numbers, to_numbers
+from occdash.data.notation import Notation, are_durations, has_na_code, marked_numbers, reading_of, to_numbers
 from occdash.errors import InputError
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "aligned": "  "}
@@ -59,6 +59,18 @@ class ReadOptions:
     @classmethod
     def from_json(cls, document: Json) -> Self:
         return cls(**document)
+
+
+class EmptySheet(InputError):
+    """A workbook's sheet has no rows. `sheets` are all that can be picked."""
+
+    def __init__(self, sheet: str, sheets: tuple[str, ...]) -> None:
+        super().__init__(sheet, sheets)
+        self.sheet, self.sheets = sheet, sheets
+
+    def __str__(self) -> str:
+        others = [sheet for sheet in self.sheets if sheet != self.sheet]
+        return f"The sheet “{self.sheet}” has no rows." + (f" The others are {listed(others)}." if others else "")
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +138,12 @@ class Table:
         """Whether most of a column's values are dates or times of day."""
         filled = self.cells(name)[~self.missing[:, self.position(name)]]
         sample = filled[:: max(len(filled) // 50, 1)]
-        return sum(map(is_date, sample)) > len(sample) / 2
+        first = [cell_text(cell) for cell in filled[:SAMPLE_ROWS]]
+        return sum(map(is_date, sample)) > len(sample) / 2 and not are_durations(first, name)
+
+    def texts(self, name: str) -> list[str]:
+        """A column's distinct cells of text."""
+        return [cell for cell in pd.unique(self.cells(name)).tolist() if isinstance(cell, str) and cell]
 
     def take(self, rows: Bools | slice) -> Self:
         return replace(self, frame=self.frame.iloc[rows])
@@ -195,6 +212,25 @@ def settled(table: Table, options: ReadOptions, like: ReadOptions | None) -> Tab
     )
 
 
+def described(table: Table) -> Table:
+    """With notes on the columns whose numbers have a unit, are durations or stand at a limit."""
+    noted: dict[str, list[str]] = {}
+    for name, dtype in table.frame.dtypes.items():
+        if dtype.kind != "O":
+            continue
+        # Only a column that starts with numbers is worth going through.
+        first = table.frame[name].head(SAMPLE_ROWS).dropna().astype(str)
+        if first.str.match(r"\W{0,3}\d").mean() >= 0.5 and first.map(_is_calendar_date).mean() < 0.5:
+            for note in reading_of(table.texts(name), table.notations.get(name, Notation(table.decimal)), name):
+                noted.setdefault(note, []).append(name)
+    notes = [note.replace("{}", listed(names), 1) for note, names in noted.items()]
+    return replace(table, notes=(*table.notes, *notes)) if notes else table
+
+
+def _is_calendar_date(text: str) -> bool:
+    return is_date(text) and ":" not in text[:3]
+
+
 def as_table(data: Any, name: str = "", like: ReadOptions | None = None) -> Table:
     """A table from a pandas, polars or Arrow frame, a Series, or an array (rows, features).
 
@@ -203,7 +239,7 @@ def as_table(data: Any, name: str = "", like: ReadOptions | None = None) -> Tabl
     if isinstance(data, Table):
         return data
     table = replace(unsettled_table(data), name=name, detected=ReadOptions(decimal=like.decimal if like else None))
-    return settled(table, ReadOptions(), like)
+    return described(settled(table, ReadOptions(), like))
 
 
 def unsettled_table(data: Any) -> Table:

@@ -163,10 +163,9 @@ class Block:
         return frame.copy() if frame.shape[1] > len(frame) else frame
 
 
-def inspect(text: TextFile, options: ReadOptions, like: ReadOptions | None) -> Delimited:
-    """Detect whatever `options` leaves open, from the first lines."""
-    lines = text.first_lines(options.skip_rows or 0)
-    if re.match(r'\s*(<[?!a-zA-Z]|\{\s*"|\[\s*[{\[]|%PDF)', "".join(lines[:3])):
+def inspect(text: TextFile, lines: list[str], options: ReadOptions, like: ReadOptions | None) -> Delimited:
+    """Detect whatever `options` leaves open, from the text's first `lines`."""
+    if re.match(r'\s*(<[?!]|<(html|table|[a-zA-Z]\w*>\s*<|\w+ \w+=)|\{\s*"|\[\s*[{\[]|%PDF)', "".join(lines[:3])):
         raise InputError("The file looks like JSON, XML, a web page or a PDF. Save the table as CSV.")
     separator = options.separator
     if lines and (declared := re.match(r'"?sep=(.)', lines[0], re.IGNORECASE)):
@@ -175,7 +174,7 @@ def inspect(text: TextFile, options: ReadOptions, like: ReadOptions | None) -> D
     separator = separator or detect_separator(lines)
     layout = find_layout(split_lines(lines, separator), replace(options, separator=separator))
     sample = layout.sample
-    _check_ending(text.ending, separator, sample)
+    _check_ending(text.last_lines[-1], separator, sample)
     # A file with another separator comes from another program, whose decimal mark is its own.
     earlier = like.decimal if like and (separator != "," or like.separator == ",") else None
     decimal = options.decimal or detect_decimal(sample, separator, earlier)
@@ -187,7 +186,7 @@ def inspect(text: TextFile, options: ReadOptions, like: ReadOptions | None) -> D
     head = Table(
         pd.DataFrame(cells, dtype=object),
         detected=ReadOptions(separator, decimal, layout.header, layout.skip_rows, text.encoding),
-        notes=layout.notes,
+        notes=(*text.notes, *layout.notes),
         units=layout.units,
         named=layout.header,
     )

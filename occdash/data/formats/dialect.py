@@ -6,13 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from occdash.data.cells import parse_number
+from occdash.data.cells import SAMPLE_ROWS, parse_number
+from occdash.data.notation import split_unit
 from occdash.data.table import SEPARATORS
 from occdash.errors import InputError
 
 Rows = list[list[str]]
 
 _JUDGED_CELLS = 20  # of a line
+_FEWEST_LINES = 10
 _ENOUGH_EVIDENCE = 500
 
 
@@ -38,7 +40,17 @@ def detect_separator(lines: Sequence[str]) -> str:
     # A separator that the text lacks stands for a table of one column.
     absent = [separator for separator in ",;\t|" if separator not in text][:1]
     candidates = [separator for separator in SEPARATORS.values() if separator in text or separator in absent]
-    return max(candidates or ",", key=lambda separator: _merit(split_lines(lines, separator)))
+    # The lower lines count most, since those above may be settings. The header among those breaks a tie.
+    lower = max(min(len(lines) // 2, len(lines) - _FEWEST_LINES), len(lines) - SAMPLE_ROWS // 4, 0)
+
+    def merit(separator: str) -> float:
+        rows = split_lines(lines, separator)
+        # Runs of blanks split at tabs too, and would only seem better for splitting the settings evenly.
+        doubt = 0.2 if separator.startswith(" ") and "\t" in lines[-1] else 0
+        # A short table may have no more than the last few lines.
+        return max(_merit(rows[lower:]), _merit(rows[-5:]) - 0.2, -4) + _merit(rows[-SAMPLE_ROWS:]) / 4 - doubt
+
+    return max(candidates or ",", key=merit)
 
 
 def _merit(rows: Rows) -> float:
@@ -52,13 +64,18 @@ def _merit(rows: Rows) -> float:
     numeric = 1 - sum(map(len, words)) / max(sum(map(len, cells)), 1)
     unsplit = sum(len(re.findall(r"[,;\t|]", word)) for word in words)
     # "10 200 300" is also a number with spaces between its thousands, but seldom a table's only column.
-    unsplit += sum(cell.count(" ") for cell in cells if is_number(cell)) if width == 1 else 0
+    unsplit += sum(split_unit(cell)[0].count(" ") for cell in cells if is_number(cell)) if width == 1 else 0
     uneven = sum(len(row) != width for row in rows) / len(rows)
     return numeric * (1 - uneven) - uneven - unsplit / (unsplit + len(cells) + 1) * 2
 
 
 def is_number(cell: str) -> bool:
-    return not (math.isnan(parse_number(cell, ".")) and math.isnan(parse_number(cell, ",")))
+    """Also with a unit, or at a detection limit."""
+    number, unit = split_unit(cell)
+    # A whole number before letters is as likely a name, such as 1st or 450nm.
+    if unit and number.isdecimal() and " " not in cell:
+        return False
+    return not (math.isnan(parse_number(number, ".")) and math.isnan(parse_number(number, ",")))
 
 
 def detect_decimal(rows: Rows, separator: str | None, like: str | None = None) -> str:
@@ -67,7 +84,7 @@ def detect_decimal(rows: Rows, separator: str | None, like: str | None = None) -
     undecided: dict[int, str] = {}
     marked = ((column, cell) for row in rows for column, cell in enumerate(row) if "." in cell or "," in cell)
     for column, cell in marked:
-        with_point, with_comma = (not math.isnan(parse_number(cell, mark)) for mark in ".,")
+        with_point, with_comma = (not math.isnan(parse_number(split_unit(cell)[0], mark)) for mark in ".,")
         if with_point and with_comma:
             undecided.setdefault(column, cell)
         elif with_point or with_comma:

@@ -26,7 +26,17 @@ _MAT_PIECE_BYTES = 2048  # unpacks to 2 MB at most
 def npz_variables(file: IO[bytes], limits: Limits) -> Variables:
     with zipfile.ZipFile(file) as archive:
         limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
-        return {name.removesuffix(".npy"): _read_array(archive.open(name), limits) for name in archive.namelist()}
+        variables = {name.removesuffix(".npy"): _read_array(archive.open(name), limits) for name in archive.namelist()}
+    if not {"format", "shape", "data"} <= variables.keys():
+        return variables
+    from scipy.sparse import load_npz
+
+    # This is how SciPy saves one sparse matrix. Its indices are trusted when it is made dense, so check them first.
+    limits.check_cells(math.prod(variables["shape"].tolist()[:-1]), int(variables["shape"][-1]))
+    file.seek(0)
+    if hasattr(matrix := load_npz(file), "check_format"):
+        matrix.check_format()
+    return {"X": matrix.toarray()}
 
 
 def npy_variables(file: IO[bytes], limits: Limits) -> Variables:
@@ -50,10 +60,16 @@ def _read_array(file: IO[bytes], limits: Limits) -> NDArray[Any]:
 def mat_variables(file: IO[bytes], limits: Limits) -> Variables:
     """The arrays of a MATLAB 5 file. Field `d` of a struct or PRTools object `a` is named `a.d`."""
     from scipy.io import loadmat
+    from scipy.io.matlab import MatlabOpaque
 
     _check_mat_size(file, limits)
     variables: dict[str, Any] = {}
-    for name, value in loadmat(file, spmatrix=False).items():
+    loaded = loadmat(file, spmatrix=False)
+    # MATLAB keeps the contents of its objects here, as bytes in a format of its own.
+    has_objects = loaded.pop("__function_workspace__", None) is not None
+    for name, value in loaded.items():
+        if isinstance(value, MatlabOpaque):
+            continue
         if isinstance(value, np.ndarray) and value.dtype.names and value.size == 1:
             variables |= {f"{name}.{field}": value.flat[0][field] for field in value.dtype.names}
         elif hasattr(value, "shape"):
@@ -62,16 +78,30 @@ def mat_variables(file: IO[bytes], limits: Limits) -> Variables:
         if hasattr(value, "toarray"):
             limits.check_cells(*value.shape)
             variables[name] = value.toarray()
+    if has_objects and not any(value.dtype.kind in "biuf" and min(value.shape) > 1 for value in variables.values()):
+        raise InputError(
+            "The file holds a MATLAB object, such as a table, which only MATLAB can open. Save a matrix, with "
+            "X = table2array(T); save('data.mat', 'X'), or write CSV with writetable."
+        )
     return variables
 
 
 def frame_of(variables: Variables, limits: Limits) -> pd.DataFrame:
-    """The matrix `X`, or else the largest, with a column for each vector of as many rows."""
-    numeric = {name: value for name, value in variables.items() if value.dtype.kind in "biuf" and value.ndim in (1, 2)}
+    """The matrix `X`, or else the largest, with a column for each vector of as many rows. Or vectors alone."""
+    numeric = {name: value for name, value in variables.items() if value.dtype.kind in "biuf" and value.ndim}
     if not numeric:
         raise InputError(f"The file holds no matrix of numbers. Its variables are: {', '.join(variables) or 'none'}.")
-    name = max(numeric, key=lambda name: (name.lower() == "x", numeric[name].size))
-    matrix = numeric[name] if numeric[name].ndim == 2 else numeric[name][:, None]
+    name = max(numeric, key=lambda name: (name.lower() == "x" and not _is_vector(numeric[name]), numeric[name].size))
+    if (matrix := numeric[name]).ndim > 2:
+        raise InputError(
+            f"{name} has the shape {' × '.join(map(str, matrix.shape))}, and a table has two dimensions. "
+            "Reshape it to one row for each example."
+        )
+    if _is_vector(matrix) and not name.endswith((".d", ".data")):
+        columns = {other: value for other, value in variables.items() if _is_vector(value) and value.size > 1}
+        # A lone row named X is one example, and any other vector one column.
+        if name != "X" or matrix.ndim == 1 or len(matrix) > 1 or len(columns) > 1:
+            return _frame_of_vectors(columns or {name: matrix}, limits)
     others = {other: value for other, value in variables.items() if other != name}
     if name.lower() != "x" and "." not in name:
         _refuse_second_matrix(name, matrix, others)
@@ -80,16 +110,32 @@ def frame_of(variables: Variables, limits: Limits) -> pd.DataFrame:
     if labels := _prtools_labels(owner, variables, len(matrix)):
         vectors = {"label": labels}
     else:
-        vectors = {other: _cells(value) for other, value in others.items() if value.size in value.shape}
+        vectors = {other: _cells(value) for other, value in others.items() if _is_vector(value)}
         matrix = _match_rows(name, matrix, vectors)
     limits.check_cells(*matrix.shape)
     frame = pd.DataFrame(matrix.astype(float)).rename(columns=lambda index: f"column {index + 1}")
     return frame.assign(**{other: cells for other, cells in vectors.items() if len(cells) == len(frame)})
 
 
+def _is_vector(array: NDArray[Any]) -> bool:
+    return array.size in array.shape
+
+
+def _frame_of_vectors(vectors: Variables, limits: Limits) -> pd.DataFrame:
+    """Shorter vectors of text are names or settings. Shorter ones of numbers would be columns that got lost."""
+    longest = max(vectors, key=lambda name: vectors[name].size)
+    rows = vectors[longest].size
+    for name, vector in vectors.items():
+        if vector.dtype.kind in "biuf" and rows / 10 < vector.size < rows:
+            raise InputError(f"{longest} has {rows:,} values and {name} has {vector.size:,}, so they make no table.")
+    limits.check_cells(rows, len(vectors))
+    columns = {name: _cells(vector) for name, vector in vectors.items() if vector.size == rows}
+    return pd.DataFrame(columns).rename(columns={"X": "column 1"})
+
+
 def _refuse_second_matrix(name: str, matrix: NDArray[Any], others: Variables) -> None:
     for other, value in others.items():
-        if value.ndim == 2 and min(value.shape) > 1 and value.shape[1] == matrix.shape[1]:
+        if value.ndim == 2 and min(value.shape) > 1 and value.shape[1] in matrix.shape:
             raise InputError(f"Both {name} and {other} could be the features. Save one matrix as X, its labels as y.")
 
 

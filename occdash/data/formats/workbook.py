@@ -8,12 +8,12 @@ from functools import cache
 from typing import IO
 
 import pandas as pd
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from occdash.data.cells import SAMPLE_ROWS, cell_text
 from occdash.data.formats.dialect import Rows, detect_decimal
 from occdash.data.formats.layout import find_layout, footer_length, footer_notes, name_columns
-from occdash.data.table import ReadOptions, Table, listed, numbered, unsettled_table
+from occdash.data.table import EmptySheet, ReadOptions, Table, listed, numbered, unsettled_table
 from occdash.errors import InputError
 from occdash.limits import Limits
 
@@ -25,7 +25,11 @@ def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: s
     file.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(file)
-    except PasswordError as error:
+    except CalamineError as error:
+        # An encrypted xlsx is wrapped in the container of the old xls, and is taken for a damaged one of those.
+        file.seek(0)
+        if not isinstance(error, PasswordError) and "EncryptedPackage".encode("utf-16-le") not in file.read():
+            raise
         raise InputError("The workbook is protected by a password. Save a copy without one.") from error
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in worksheets)
@@ -34,6 +38,8 @@ def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: s
     elif not (candidates := [name for name in names if name.casefold() == options.sheet.casefold()]):
         raise InputError(f"There is no sheet “{options.sheet}”. The workbook has {listed(names)}.")
     sheet = max(map(book.get_sheet_by_name, candidates), key=lambda sheet: sheet.height * sheet.width)
+    if not sheet.height:
+        raise EmptySheet(sheet.name, names)
     limits.check_cells(sheet.total_height, sheet.total_width)
 
     grid = sheet.to_python(skip_empty_area=False)

@@ -1,0 +1,100 @@
+"""Columns of numbers that say which row this is, or when it was, and so are no measurement.
+
+Every new row lies beyond their range. How the values run decides, and the name only settles what they leave open.
+"""
+
+import re
+
+import numpy as np
+
+from occdash.arrays import Bools, Floats
+
+COUNTER, CLOCK, ID = "a row number or counter", "a date or time", "an id"
+
+_MIN_ROWS = 10
+_FIRST_ROWS = 200
+_INDEX_NAME = re.compile(r"(?i)unnamed(: 0(\.\d+)?| 1)|__index_level_\d+__")
+_ID_NAME = re.compile(r"(?i:[\W_](id|uuid|guid)$|^id[\W_])|[a-z]I[dD]$")
+_BARE_ID_NAME = re.compile(r"(?i)id|uuid|guid|index|idx|row|rownames?|level_0|#")
+_COUNTER_WORD = re.compile(r"no|nr|n|num(ber)?|rec(ord)?|sample|seq(uence)?|scan|serial|frame|row|line")
+_CLOCK_WORD = re.compile(r"(date|up)?time|(time)?stamp|date|epoch|ts|unix|utc|elapsed|seconds|at")
+_BESIDE_CLOCK_WORD = re.compile(r"t|[mun]?s|secs?|min(utes)?|h(ours)?|days|in|start|end|log|event|local|run|test|rel")
+_EPOCH = (6e8, 2.3e9)  # 1989 to 2042
+
+
+def is_id_name(name: str) -> bool:
+    return bool(_ID_NAME.search(name) or _BARE_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name))
+
+
+def worth_a_look(numbers: Floats, names: list[str]) -> Bools:
+    """A first sifting of all columns at once, since a table may have tens of thousands."""
+    head = numbers[:_FIRST_ROWS]
+    with np.errstate(invalid="ignore", over="ignore"):
+        steps, ordered = np.diff(head, axis=0), np.diff(np.sort(head, axis=0), axis=0)
+        rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
+        one_way = 4 * np.minimum(rises, falls) <= np.maximum(rises, falls)
+        distinct_whole = ~((ordered == 0) | (head[1:] % 1 > 0)).any(axis=0)
+    named = np.array([is_id_name(name) for name in names], dtype=bool)
+    return np.asarray(one_way | distinct_whole | named | (head > 1e7).any(axis=0))
+
+
+def clock_reason(name: str, values: Floats) -> str:
+    """Why a column is no measurement, or nothing if it may be one."""
+    values = values[np.isfinite(values)]
+    if not values.size or np.abs(values).max() > 1e30:
+        return ""
+    whole, distinct = bool((values == np.round(values)).all()), np.unique(values)
+    if whole and (_INDEX_NAME.fullmatch(name) or _ID_NAME.search(name)):
+        return COUNTER if _INDEX_NAME.fullmatch(name) else ID
+    if len(values) < _MIN_ROWS or len(distinct) == 1:
+        return ""
+
+    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    others = [word for word in words if not _CLOCK_WORD.fullmatch(word)]
+    timely = len(others) < len(words)
+    # Time is a clock's name, and response time is not.
+    clock_name = (timely or words == ["t"]) and all(map(_BESIDE_CLOCK_WORD.fullmatch, others))
+    steps = np.diff(values)
+    moves = steps[steps != 0]
+    one_way = max(np.mean(moves > 0), np.mean(moves < 0)) >= 0.9 and len(moves) > 1
+    if _in_epoch(distinct) and (one_way or timely or (whole and _spread_over_days(values))):
+        return CLOCK
+    if clock_name and (one_way or distinct[0] > 1e7):
+        return CLOCK
+    # Hours of the day come in steady steps too, but never leave their range.
+    if _steady(steps) and len(distinct) > len(values) / 6:
+        return COUNTER if whole and not timely else CLOCK
+    if not whole:
+        return ""
+    if one_way and timely and _is_calendar(distinct):
+        return CLOCK
+    # Measurements so close together would repeat.
+    unique, density = len(distinct) == len(values), len(values) / (np.ptp(values) + 1)
+    if unique and (density > 0.85 or (one_way and density > 0.2) or _steady(np.diff(distinct), share=1)):
+        return COUNTER
+    if _BARE_ID_NAME.fullmatch(name) and (one_way or len(distinct) > 0.9 * len(values)):
+        return ID
+    counter_name = bool(words) and _COUNTER_WORD.fullmatch(words[-1])
+    return COUNTER if counter_name and one_way and len(distinct) > 0.9 * len(values) else ""
+
+
+def _steady(steps: Floats, share: float = 0.8) -> bool:
+    """Whether most steps are alike, whatever the gaps and restarts. Sorted measurements have steps of all sizes."""
+    usual = np.median(steps)
+    return bool(usual != 0 and np.mean(np.abs(steps - usual) <= abs(usual) / 4) >= share)
+
+
+def _in_epoch(distinct: Floats) -> bool:
+    """Whether the values could count seconds, or their thousandths and so on, from 1970."""
+    return any(_EPOCH[0] * unit < distinct[0] and distinct[-1] < _EPOCH[1] * unit for unit in (1, 1e3, 1e6, 1e9))
+
+
+def _spread_over_days(values: Floats) -> bool:
+    """Shuffled moments cover hours to years evenly, where measurements gather about a middle."""
+    span, (lower, upper) = np.ptp(values), np.quantile(values, [0.25, 0.75])
+    return bool(2e-6 < span / values.max() < 0.05 and upper - lower > 0.42 * span)
+
+
+def _is_calendar(distinct: Floats) -> bool:
+    """Whether the values are like 20240131."""
+    return bool(distinct[0] > 19e6 and distinct[-1] < 21e6 and (distinct % 10_000 <= 1231).all())
