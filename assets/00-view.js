@@ -4,13 +4,14 @@ window.occdash = (() => {
   const MAX_QUERY = 1800; // servers refuse long request lines, so a longer link goes in the fragment
   const TYPED = ["search", "targets", "features", "auc"]; // a run of changes to one of these is one step in history
   const VIEWPOINT = ["zoom", "camera"];
-  const FRAME = ["atlas", "map", "dims", "axes"]; // a viewpoint means nothing once one of these has changed
+  const FRAME = ["atlas", "map", "dims", "axes", "layout"]; // a viewpoint means nothing once one of these has changed
 
   let view = null;
-  let settings = null; // from the server: version, defaults, signals
+  let settings = null; // from the server: version, defaults, signals, filters
   let visit = 0; // counts the links opened; a new one redraws the map at the link's viewpoint
   let reading = null; // changes that were asked for while the server reads a link
   let lastChanged = "";
+  let marks = {}; // for each upload, its name and whether the map draws it
   const published = {};
   const listeners = [];
 
@@ -25,10 +26,31 @@ window.occdash = (() => {
     return [`v=${settings.version}`, ...keys.map((key) => `${key}=${encode(state[key])}`)].join("&");
   }
 
+  const withoutUpload = ({ uploads, select, compare, traces }, id) => ({
+    uploads: uploads.filter((other) => other !== id),
+    select: select.filter((other) => other !== id),
+    compare: compare === id ? "" : compare,
+    traces: traces.filter((trace) => !trace.startsWith(`${id}:`)),
+  });
+
+  /** The view without the uploads that are neither on the map nor in the panel. An id opens an upload to anyone. */
+  function seenView() {
+    const inPanel = view.panel === "details" && view.select.length ? [...view.select, view.compare] : [];
+    const unseen = view.uploads.filter((id) => marks[id]?.drawn === false && !inPanel.includes(id));
+    return unseen.reduce((rest, id) => ({ ...rest, ...withoutUpload(rest, id) }), view);
+  }
+
+  // The address can be passed on, so it holds what is seen. The tab's own history keeps the rest.
   function writeAddress(newStep) {
-    const query = queryOf(view);
+    const query = queryOf(seenView());
     const address = location.pathname + (query.length > MAX_QUERY ? "#" : "?") + query;
-    history[newStep ? "pushState" : "replaceState"](null, "", address);
+    history[newStep ? "pushState" : "replaceState"]({ query: queryOf(view) }, "", address);
+  }
+
+  function noteUploads(drawn) {
+    if (same(marks, drawn)) return;
+    marks = drawn;
+    if (!reading) writeAddress(false);
   }
 
   function publish() {
@@ -44,24 +66,30 @@ window.occdash = (() => {
     listeners.forEach((listener) => listener(view));
   }
 
-  /** Have the server read a query. `quiet` drops its notices; `newStep` adds a step to the history. */
-  function open(query, { quiet = false, newStep = false } = {}) {
-    reading = { changes: [], quiet, newStep, at: performance.now() };
-    setStore("link", { query, at: reading.at });
+  /** Have the server read a query. `switched` means a change of atlas; `newStep` adds a step to the history. */
+  function open(query, { switched = false, newStep = false } = {}) {
+    reading = { changes: [], newStep, at: performance.now() };
+    setStore("link", { query, switched, at: reading.at });
   }
 
-  const openAddress = () => open([location.search, location.hash].map((part) => part.slice(1)).join("&"));
+  const openAddress = () => open(history.state?.query ?? [location.search, location.hash].map((part) => part.slice(1)).join("&"));
+
+  /** Stop waiting for a link that the server may never read, and put the controls back. */
+  function abandon() {
+    reading = null;
+    if (view) listeners.forEach((listener) => listener(view));
+  }
 
   function receive(opened) {
     if (opened.at !== reading?.at) return; // another link has been opened since
-    const { changes, quiet, newStep } = reading;
+    const { changes, newStep } = reading;
     reading = null;
     ({ view, settings } = opened);
     visit += 1;
     lastChanged = "";
     writeAddress(newStep);
     publish();
-    if (!quiet) opened.notices.forEach((text) => occdash.notify(text, { stay: true }));
+    opened.notices.forEach((text) => occdash.notify(text, { stay: true }));
     changes.forEach((change) => updateView(...change));
   }
 
@@ -73,10 +101,11 @@ window.occdash = (() => {
     if (!changed.length) return;
     const next = { ...view };
     if (changed.some((key) => FRAME.includes(key))) Object.assign(next, { zoom: [], camera: [] });
+    if (changed.includes("atlas") || changed.includes("map")) next.region = "";
     if (changed.includes("select")) next.compare = "";
     Object.assign(next, changes);
     // What another atlas lacks is for the server to say.
-    if (changed.includes("atlas")) return open(queryOf(next), { quiet: true, newStep: true });
+    if (changed.includes("atlas")) return open(queryOf(next), { switched: true, newStep: true });
 
     view = next;
     const onlyViewpoint = changed.every((key) => VIEWPOINT.includes(key));
@@ -96,14 +125,7 @@ window.occdash = (() => {
     updateView(({ uploads }) => ({ uploads: [...new Set([...uploads, id])], select: [id], panel: "details" }));
   }
 
-  function hideUpload(id) {
-    updateView(({ uploads, select, compare, traces }) => ({
-      uploads: uploads.filter((other) => other !== id),
-      select: select.filter((other) => other !== id),
-      compare: compare === id ? "" : compare,
-      traces: traces.filter((trace) => !trace.startsWith(`${id}:`)),
-    }));
-  }
+  const hideUpload = (id) => updateView((now) => withoutUpload(now, id));
 
   window.addEventListener("popstate", openAddress);
 
@@ -111,6 +133,12 @@ window.occdash = (() => {
     actions: {}, // what buttons with data-action do, by name
     view: () => view,
     visit: () => visit,
+    query: () => queryOf(view),
+    isReading: () => Boolean(reading),
+    isFiltered: () => settings.filters.some((key) => view[key].length),
+    sharedUploads: () => seenView().uploads.map((id) => marks[id]?.name ?? "an upload"),
+    noteUploads,
+    abandon,
     onView: (listener) => void listeners.push(listener),
     updateView,
     showUpload,

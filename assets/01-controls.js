@@ -38,7 +38,7 @@
     const page = document.querySelector(".page");
     page.dataset.space = view.axes ? "flat" : `${view.dims}d`;
     page.classList.toggle("table-open", view.table);
-    page.classList.toggle("filtered", ["search", "domain", "targets", "features", "auc"].some((key) => view[key].length));
+    page.classList.toggle("filtered", occdash.isFiltered());
   }
 
   // Dash replaces a panel's elements when it redraws one, which would drop the keyboard's focus to the top of the page.
@@ -71,7 +71,7 @@
   occdash.onRedraw = (listener) => void redrawListeners.push(listener);
   occdash.flipped = flipped;
   occdash.onView(showView);
-  new MutationObserver(afterRedraw).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-set"] });
+  new MutationObserver(afterRedraw).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-set", "data-stop", "data-subject", "data-results-for"] });
 
   occdash.notify = (text, { stay = false } = {}) => {
     const shelf = document.getElementById("notices");
@@ -97,8 +97,11 @@
   actions.copyLink = async () => {
     // Browsers offer the clipboard only to https and localhost, and a team's server is often neither.
     const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
-    if (copied) occdash.notify("Link copied. It opens exactly this view.");
-    else window.prompt("Copy this link. It opens exactly this view.", location.href);
+    const uploads = new Intl.ListFormat("en").format(occdash.sharedUploads());
+    const shares = uploads ? `shares the results and column names of ${uploads}, but no rows` : "shares no upload";
+    const about = `It opens this view, and ${shares}.`;
+    if (copied) occdash.notify(`Link copied. ${about}`, { stay: Boolean(uploads) });
+    else window.prompt(`Copy this link. ${about}`, location.href);
   };
 
   actions.switchTheme = () => {
@@ -108,17 +111,37 @@
     occdash.updateDisplay({ theme });
   };
 
-  // Dash keeps quiet about a request that fails, which would leave a page that ignores its user.
+  // Dash keeps quiet about a request that fails, which would leave a page that ignores its user. The banner stays
+  // until the whole view has been drawn afresh, which happens by itself once a lost server answers again.
+  let lost = false;
+  let failedIn = null; // the visit in which a request failed
+  const banner = () => document.getElementById("offline");
+
+  function fail(unreachable) {
+    lost ||= unreachable;
+    failedIn = occdash.visit();
+    occdash.abandon();
+    banner()?.removeAttribute("hidden");
+  }
+
+  function recover() {
+    if (lost && !occdash.isReading()) occdash.openAddress();
+    lost = false;
+  }
+
+  occdash.onView(() => occdash.visit() !== failedIn && banner().setAttribute("hidden", ""));
+  window.addEventListener("online", recover);
+
   const plainFetch = window.fetch;
   window.fetch = async (resource, options) => {
-    const isCallback = String(resource).includes("_dash-update-component");
-    const report = (reached) => isCallback && document.getElementById("offline")?.toggleAttribute("hidden", reached);
+    if (!String(resource).includes("_dash-update-component")) return plainFetch(resource, options);
     try {
       const response = await plainFetch(resource, options);
-      report(response.ok);
+      if (response.ok) recover();
+      else fail(response.status > 501); // a proxy's answer for a server that is down
       return response;
     } catch (error) {
-      report(false);
+      fail(true);
       throw error;
     }
   };

@@ -4,7 +4,7 @@
   const plot = () => document.querySelector("#map .js-plotly-plot");
   const rounded = (numbers) => numbers.map((number) => Number(number.toPrecision(5)));
   const vector = ([x, y, z]) => ({ x, y, z });
-  const is3d = () => Boolean(plot()?._fullLayout.scene);
+  const is3d = () => Boolean(plot()?.layout?.scene);
   const display = {};
 
   occdash.updateDisplay = (changes) => {
@@ -36,6 +36,7 @@
   };
 
   // Plotly reports a 3D wheel zoom one step late, so the camera is read from the scene itself.
+  // This is our one use of Plotly's private parts, and why pyproject.toml bounds its version.
   const liveCamera = () => plot()._fullLayout.scene._scene.getCamera();
   const cameraNumbers = ({ eye, center }) => rounded([eye.x, eye.y, eye.z, center.x, center.y, center.z]);
 
@@ -46,16 +47,44 @@
       const [camera, home] = [liveCamera(), plot().layout.meta.home["scene.camera"]].map(cameraNumbers);
       updateView({ camera: camera.every((number, at) => Math.abs(number - home[at]) < 1e-6) ? [] : camera });
     } else if (keys.includes("range")) {
-      const { xaxis, yaxis } = plot()._fullLayout;
+      const { xaxis, yaxis } = plot().layout;
       updateView({ zoom: rounded([...xaxis.range, ...yaxis.range]) });
-      // Which labels fit depends on the zoom.
-      if (occdash.view().labels) occdash.setStore("map-changed", { visit: occdash.visit(), at: performance.now() });
+      renameSoon();
     }
+  }
+
+  // Which names fit depends on the zoom. They wait for the gesture's end, since a redrawing would interrupt it.
+  let namesTimer;
+  function renameSoon() {
+    clearTimeout(namesTimer);
+    namesTimer = setTimeout(() => {
+      if (pressedAt || occdash.pinching()) renameSoon();
+      else occdash.setStore("map-changed", { visit: occdash.visit(), at: performance.now() });
+    }, 150);
   }
 
   let adding = false; // whether Shift was down when the gesture began
   let pressedAt = null;
+  let onName = false; // whether it began on a region's name, which wins over the dots beneath
   let hovered = null;
+  let tappedAt = -Infinity;
+
+  /** The id of the region whose name is under the pointer. The names let events through, so that dragging works. */
+  function regionAt({ x, y }) {
+    const names = plot()?.data?.find((trace) => trace.name === "regions");
+    for (const text of document.querySelectorAll("#map .textpoint text")) {
+      const { left, right, top, bottom } = text.getBoundingClientRect();
+      const id = names.ids[names.text.indexOf(text.dataset.unformatted)];
+      if (id && left <= x && x <= right && top <= y && y <= bottom) return id;
+    }
+  }
+
+  function hover({ points }) {
+    hovered = points[0].customdata;
+    if (!hovered || performance.now() - tappedAt > 1500) return;
+    tappedAt = -Infinity;
+    select(hovered);
+  }
 
   function select(id) {
     updateView((view) => ({ select: adding ? occdash.flipped(view.select, id) : [id], panel: "details" }));
@@ -76,9 +105,11 @@
     wired.add(graph);
     graph.on("plotly_relayout", rememberViewpoint);
     graph.on("plotly_selected", selectRegion);
-    graph.on("plotly_hover", ({ points }) => (hovered = points[0].customdata));
+    graph.on("plotly_hover", hover);
     graph.on("plotly_unhover", () => (hovered = null));
-    graph.on("plotly_click", ({ points }) => !is3d() && points[0].customdata && select(points[0].customdata));
+    graph.on("plotly_click", ({ points: [{ customdata }] }) => {
+      if (customdata && !is3d() && !onName && !occdash.pinching()) select(customdata);
+    });
     graph.on("plotly_doubleclick", actions.resetZoom);
   });
 
@@ -88,13 +119,24 @@
   onMap("pointerdown", (event) => {
     adding = event.shiftKey;
     pressedAt = event;
+    onName = Boolean(regionAt(event));
   });
 
-  // In 3D, Plotly misses a quick click, repeats a held one, and takes the start of a drag for one.
-  onMap("pointerup", (event) => {
+  onMap("pointermove", (event) => plot()?.classList.toggle("on-name", Boolean(regionAt(event))));
+
+  // On the document, because Plotly covers the page while a button is down.
+  function release(event) {
     const still = pressedAt && Math.hypot(event.x - pressedAt.x, event.y - pressedAt.y) < 5;
-    if (is3d() && still && hovered) select(hovered);
-  });
+    pressedAt = null;
+    if (!still || event.type === "pointercancel" || occdash.pinching()) return;
+    if (onName) return updateView({ region: regionAt(event) ?? "", select: [], panel: "details" });
+    // In 3D, Plotly misses a quick click, repeats a held one, and takes the start of a drag for one.
+    if (is3d() && event.pointerType === "touch") {
+      tappedAt = performance.now();
+      setTimeout(() => occdash.pointAt(event));
+    } else if (is3d() && hovered) select(hovered);
+  }
+  for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, release, { capture: true });
 
   // Plotly turns and zooms the scene without telling the figure, so the next patch would undo the gesture.
   function keepCamera() {
@@ -126,12 +168,13 @@
       const middle = (low + high) / 2 + 0.1 * steps * (high - low);
       return [middle - (factor * (high - low)) / 2, middle + (factor * (high - low)) / 2];
     };
-    const { xaxis, yaxis } = plot()._fullLayout;
+    const { xaxis, yaxis } = plot().layout;
     return Plotly.relayout(plot(), { "xaxis.range": shifted(xaxis.range, right), "yaxis.range": shifted(yaxis.range, up) });
   }
 
-  actions.zoomIn = () => move(0, 0, 1 / 1.4);
-  actions.zoomOut = () => move(0, 0, 1.4);
+  occdash.zoom = (factor) => move(0, 0, factor);
+  actions.zoomIn = () => occdash.zoom(1 / 1.4);
+  actions.zoomOut = () => occdash.zoom(1.4);
   actions.resetZoom = async () => {
     await Plotly.relayout(plot(), structuredClone(plot().layout.meta.home));
     updateView({ zoom: [], camera: [] });
@@ -151,7 +194,7 @@
     "=": actions.zoomIn,
     "-": actions.zoomOut,
     0: actions.resetZoom,
-    Escape: () => updateView({ select: [] }),
+    Escape: () => updateView(({ select }) => (select.length ? { select: [] } : { region: "" })),
   };
 
   document.addEventListener("keydown", (event) => {
@@ -160,30 +203,5 @@
     KEYS[event.key]();
   });
 
-  /** The map as it stands, with the legend that the page draws beside it, and as vectors where it is flat. */
-  function figureToExport() {
-    const { data, layout } = structuredClone({ data: plot().data, layout: plot().layout });
-    const { legend, categories, background } = layout.meta;
-    const type = is3d() ? "scatter3d" : "scatter";
-    for (const trace of data) {
-      if (trace.type === "scattergl") trace.type = type;
-      trace.showlegend = trace.name === "missing" && trace.x.length > 0;
-    }
-    data.find((trace) => trace.name === "missing").name = layout.meta.missing;
-    data.find((trace) => trace.name === "problems").marker.showscale = !categories.length;
-    for (const [name, color] of categories) {
-      data.push({ type, name, mode: "markers", x: [null], y: [null], z: [null], marker: { color, size: 9 } });
-    }
-    const title = { text: legend, x: 0.02, font: { size: 16 } };
-    const margin = { l: 20, r: 20, t: 50, b: 20 };
-    return { data, layout: { ...layout, title, margin, showlegend: true, legend: { orientation: "h" }, paper_bgcolor: background } };
-  }
-
-  actions.exportFigure = async ({ dataset: { format } }) => {
-    const href = await Plotly.toImage(figureToExport(), { format, width: 1200, height: 860, scale: format === "png" ? 2 : 1 });
-    Object.assign(document.createElement("a"), { href, download: `occdash-${occdash.view().atlas}.${format}` }).click();
-  };
-
-  actions.exportTable = ({ dataset: { format } }) => occdash.setStore("export-wanted", { format, at: performance.now() });
   actions.startTrace = ({ dataset: { trace } }) => occdash.setStore("trace-wanted", { trace, at: performance.now() });
 })();

@@ -5,11 +5,22 @@
 
   let searchTimer;
   let typed = "";
+  let entered = false;
   document.addEventListener("input", ({ target }) => {
     if (target !== searchBox()) return;
+    entered = false;
     clearTimeout(searchTimer);
     searchTimer = setTimeout(() => updateView({ search: (typed = target.value) }), 120);
   });
+
+  // Enter waits for the results of the text as it is now.
+  function takeFirstResult() {
+    const results = document.getElementById("search-results");
+    if (!entered || results.querySelector("[data-results-for]")?.dataset.resultsFor !== searchBox().value) return;
+    entered = false;
+    results.querySelector("button")?.click();
+  }
+  occdash.onRedraw(takeFirstResult);
 
   occdash.onView(({ search }) => {
     if (search !== typed) window.dash_clientside.set_props("search", { value: (typed = search) });
@@ -30,7 +41,10 @@
       event.preventDefault();
       stops[stops.indexOf(target) + step]?.focus();
     }
-    if (key === "Enter" && target === searchBox()) stops[1]?.click();
+    if (key === "Enter" && target === searchBox()) {
+      entered = true;
+      takeFirstResult();
+    }
   });
 
   // A range is set by its two selects, or by dragging across its histogram, whose bars lie between their options.
@@ -93,6 +107,29 @@
 
   const USERS_OWN = ["rowClicked", "checkboxSelected", "spaceKey", "keyboardSelectAll", "uiSelectAll"];
 
+  // A click with one of these keys, or Space, adds to the selection, which may hold problems that the table hides.
+  let extending = false;
+  for (const type of ["pointerdown", "keydown"]) {
+    const note = (event) => (extending = event.ctrlKey || event.metaKey || event.shiftKey || event.key === " ");
+    document.addEventListener(type, note, { capture: true });
+  }
+
+  function takeSelection({ source }) {
+    if (!USERS_OWN.includes(source)) return;
+    const shown = grid.getSelectedNodes().map((node) => node.id);
+    const hidden = ({ select }) => (extending ? select.filter((id) => !grid.getRowNode(id)) : []);
+    updateView((view) => ({ select: [...hidden(view), ...shown], panel: "details" }));
+  }
+
+  /** The table's ids as it is sorted; none if it is not. */
+  occdash.tableOrder = () => {
+    const ids = [];
+    if (occdash.view().table && grid?.getColumnState().some(({ sort }) => sort)) {
+      grid.forEachNodeAfterFilterAndSort((node) => ids.push(node.id));
+    }
+    return ids;
+  };
+
   let placed = false;
   occdash.fillTable = async (rowData, component) => {
     const { set_props: setProps } = window.dash_clientside;
@@ -102,9 +139,7 @@
     grid = await window.dash_ag_grid.getApiAsync("table");
     grid.addEventListener("rowDataUpdated", showSelection);
     grid.addEventListener("sortChanged", () => grid.ensureIndexVisible(0));
-    grid.addEventListener("selectionChanged", ({ source }) => {
-      if (USERS_OWN.includes(source)) updateView({ select: grid.getSelectedNodes().map((node) => node.id), panel: "details" });
-    });
+    grid.addEventListener("selectionChanged", takeSelection);
     showSelection();
   };
   occdash.onView(showSelection);
@@ -116,12 +151,14 @@
     heading.scrollIntoView({ behavior: "smooth" });
   };
 
-  // A panel about something else starts at its top.
+  // A panel about something else starts at its top. On a phone it is the page that scrolls.
   let subject = "";
   occdash.onRedraw(() => {
     const content = document.querySelector("#panel > [data-subject]");
     if (!content || content.dataset.subject === subject) return;
     subject = content.dataset.subject;
     content.parentElement.scrollTop = 0;
+    const side = content.closest(".side");
+    if (side.getBoundingClientRect().top < 0 && !occdash.view().tour) side.scrollIntoView();
   });
 })();

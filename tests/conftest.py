@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
-from occdash.atlas.atlas import Origin
+from occdash.atlas.atlas import Identity
 from occdash.atlas.build import build_atlas
 from occdash.atlas.files import load_atlas, save_atlas
 from occdash.atlas.sources import Candidate
@@ -63,10 +63,14 @@ def small_atlas_folder(home, tmp_path_factory, quick_protocol, blobs):
         problem = blobs(
             20 + 10 * number, 30, features=(2, 4, 12, 30)[number % 4], shift=1 + 2 * (number % 3), seed=number
         )
-        origin = Origin(
-            f"blobs-{number}", f"Blobs {number}", f"family-{number % 4}", domain=("round", "flat")[number % 2]
+        identity = Identity(
+            f"blobs-{number}",
+            f"Blobs {number}",
+            f"family-{number % 4}",
+            domain=("round", "flat")[number % 2],
+            origin=("observed", "classes", "classes")[number % 3],
         )
-        return lambda: [Candidate(origin, lambda: problem)]
+        return lambda: [Candidate(identity, lambda: problem)]
 
     folder = tmp_path_factory.mktemp("atlases") / "small"
     save_atlas(build_atlas("small", [table(number) for number in range(12)], quick_protocol, jobs=1), folder)

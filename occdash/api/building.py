@@ -8,14 +8,14 @@ from typing import Any, Unpack
 from joblib import parallel_config
 
 from occdash.api.inputs import ColumnOptions, to_choices, to_prepared
-from occdash.atlas.atlas import Atlas, Origin
+from occdash.atlas.atlas import Atlas, Identity
 from occdash.atlas.build import build_atlas
 from occdash.atlas.files import SHIPPED_ATLASES, check_replaceable, save_atlas
 from occdash.atlas.paper_traces import with_paper_traces
 from occdash.atlas.sources import Candidate, TableSource, catalogue_tables, distinct_ids, folder_tables
 from occdash.atlas.summary import HOME_GROUND, leaderboard, shortfalls
 from occdash.data.manifest import Manifest
-from occdash.data.table import ReadOptions
+from occdash.data.table import ReadOptions, counted
 from occdash.detectors.plugin import Plugins
 from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
@@ -71,7 +71,9 @@ def atlas_as_text(atlas: Atlas) -> str:
     lines = [f"The atlas {atlas.name} has {len(atlas.entries)} problems and {len(atlas.detectors)} detectors."]
     for found in atlas.maps.values():
         stress = f"stress {found.stress_2d:.3f} in 2D and {found.stress_3d:.3f} in 3D"
-        lines.append(f"  {found.name}: {len(found.entries)} problems, {stress}")
+        lines.append(
+            f"  {found.name}: {len(found.entries)} problems in {counted(len(found.regions), 'region')}, {stress}"
+        )
     lines += [f"Left out {problem}: {reason}" for problem, reason in atlas.left_out.items()]
     judged = [entry for entry in atlas.entries if entry.profile.mean_auc is not None]
     for rank, standing in enumerate(leaderboard(judged), 1):
@@ -80,7 +82,8 @@ def atlas_as_text(atlas: Atlas) -> str:
             ranked = [f"{judged[row].id} ({below[row]:.3f})" for row in below.argsort(kind="stable")]
             lines += [
                 f"{standing.detector} is number {rank} of {len(atlas.detectors)}, with a mean AUC of "
-                f"{standing.mean_auc:.3f}. It ran on {standing.coverage:.0%} of the problems, and is within "
+                f"{standing.mean_auc:.3f}. With each family counted once, it ran on {standing.coverage:.0%} of the "
+                f"problems, and is within "
                 f"{HOME_GROUND} of the best on {standing.home_ground:.0%}.",
                 f"  least shortfall: {', '.join(ranked[:3])}",
                 f"  most shortfall: {', '.join(ranked[:-4:-1])}",
@@ -90,8 +93,8 @@ def atlas_as_text(atlas: Atlas) -> str:
 
 def _given_tables(tables: Mapping[str, Any], columns: ColumnOptions) -> list[TableSource]:
     def table(name: str, problem_id: str) -> TableSource:
-        origin = Origin(problem_id, str(name), family=problem_id)
-        return lambda: [Candidate(origin, lambda: to_prepared(tables[name], **columns).problem)]
+        identity = Identity(problem_id, str(name), family=problem_id)
+        return lambda: [Candidate(identity, lambda: to_prepared(tables[name], **columns).problem)]
 
     return list(map(table, tables, distinct_ids(map(str, tables))))
 

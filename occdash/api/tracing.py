@@ -30,12 +30,15 @@ def trace(
     `values` replaces the usual steps. `report` gets the warnings about the table, and a line for each step;
     `on_step` gets the trace so far.
     """
+    loaded = load_atlas(atlas)
+    for warning in loaded.warnings:
+        report(f"Warning: {warning}")
     if not isinstance(problem := data, Problem):
         prepared = to_prepared(data, **columns)
         problem = prepared.problem
         for warning in prepared.warnings:
             report(f"Warning: {warning}")
-    for so_far in run_trace(problem, load_atlas(atlas), vary, values=values, plugins=plugins, jobs=jobs):
+    for so_far in run_trace(problem, loaded, vary, values=values, plugins=plugins, jobs=jobs):
         report(f"Step {len(so_far.steps)} of {len(so_far.values)} is done.")
         on_step(so_far)
     return so_far
@@ -43,9 +46,15 @@ def trace(
 
 def trace_as_json(result: Trace) -> Json:
     """What `occdash trace --json` prints."""
-    keys = ("value", "xy", "xyz", "mean_auc", "best_auc", "best_detector", "dropped")
+    keys = ("value", "xy", "xyz", "mean_auc", "best_auc", "best_detector", "dropped", "tied")
     steps = [{key: getattr(step, key) for key in keys} for step in result.steps]
-    return {"vary": result.vary, "map": result.map, "steps": steps, "still_rising": result.still_rising}
+    return {
+        "vary": result.vary,
+        "map": result.map,
+        "steps": steps,
+        "still_rising": result.still_rising,
+        "verdict": result.verdict,
+    }
 
 
 def trace_as_text(result: Trace) -> str:
@@ -56,7 +65,8 @@ def trace_as_text(result: Trace) -> str:
     for step in result.steps:
         x, y, mean, best = map(_figure, [*(step.xy or (None, None)), step.mean_auc, step.best_auc])
         dropped = f"  (dropped out: {', '.join(step.dropped)})" if step.dropped else ""
-        lines.append(f"{step.value:7g} {x:>8} {y:>8} {mean:>9} {best:>9}  {step.best_detector or '-'}{dropped}")
+        winner = f"{step.best_detector or '-'}" + (f", tied with {len(step.tied)} more" if step.tied else "")
+        lines.append(f"{step.value:7g} {x:>8} {y:>8} {mean:>9} {best:>9}  {winner}{dropped}")
     return "\n".join([*lines, "", result.verdict] if result.verdict else lines)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from occdash.arrays import Floats
 from occdash.atlas.atlas import Atlas, AtlasMap, Entry
 from occdash.atlas.profile import MAPS, MapName, Profile
+from occdash.atlas.regions import with_regions
 from occdash.errors import InputError
 from occdash.method.distances import distance_matrix
 from occdash.method.embedding import embed, orient_flat, principal_axes, stress
@@ -40,15 +41,19 @@ def too_many_failures(profile: Profile) -> str:
 def make_map(name: MapName, protocol: Protocol, entries: tuple[Entry, ...]) -> AtlasMap:
     profiles = [entry.profile for entry in entries]
     disagreements = np.array([profile.disagreement(name, protocol.balance_classes) for profile in profiles])
-    distances = distance_matrix(disagreements, len(protocol.detectors))
-    # Two problems that share no pair of detectors are as unlike as any.
-    distances[np.isnan(distances)] = np.nanmax(distances)
+    distances = without_gaps(distance_matrix(disagreements, len(protocol.detectors)))
     sample_size = np.log([profile.sample_size for profile in profiles])
     mean_auc = np.array([profile.mean_auc if name == "all-rows" else None for profile in profiles], dtype=float)
     xy = orient_flat(embed(distances, 2), downward=sample_size, rightward=mean_auc)
     xyz = principal_axes(embed(distances, 3))
     remote = _remote_distance(distances, [entry.family for entry in entries])
-    return AtlasMap(name, protocol, entries, xy, xyz, stress(xy, distances), stress(xyz, distances), remote)
+    found = AtlasMap(name, protocol, entries, xy, xyz, stress(xy, distances), stress(xyz, distances), remote)
+    return with_regions(found, distances)
+
+
+def without_gaps(distances: Floats) -> Floats:
+    """Two problems that share no pair of detectors are as unlike as any."""
+    return np.where(np.isnan(distances), np.nanmax(distances), distances)
 
 
 def _remote_distance(distances: Floats, families: list[str]) -> float:

@@ -1,6 +1,7 @@
 """An atlas: many profiles under one protocol, and their maps."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -9,13 +10,25 @@ import numpy as np
 
 from occdash.arrays import Floats, Json
 from occdash.atlas.profile import MAPS, MapName, Profile
+from occdash.detectors.registry import REVISION
 from occdash.errors import InputError
 from occdash.method.distances import distance_matrix, distances_to
+from occdash.method.neighbourhoods import place_among, vote
 from occdash.method.protocol import Protocol
+
+# What a problem's outliers are. All but the first count as real anomalies.
+ORIGINS = {
+    "classes": "merely the table's other classes",
+    "observed": "faults, fraud, attacks, defects or disease, as they occurred",
+    "staged": "faults or attacks that were provoked on a real system",
+    "simulated": "faults or events from a simulation",
+    "outcome": "rows that a later event singled out, such as a death or a default",
+}
+REAL_ORIGINS = tuple(ORIGINS)[1:]
 
 
 @dataclass(frozen=True, eq=False)
-class Origin:
+class Identity:
     """Which problem this is, and whose data. Problems of one `family` share their underlying data."""
 
     id: str
@@ -24,24 +37,31 @@ class Origin:
     source: str = ""  # the table: its slug in the catalogue, or its file in a user's folder
     target: str = ""
     domain: str = ""
-    kind: str = ""  # "anomaly" where the outliers are real anomalies, "multiclass" where they are the other classes
+    kind: str = ""  # "anomaly" where one class of the table is the target, "multiclass" where each is in turn
     paper_id: int | None = None
     credit: str = ""
     licence: str = ""
     url: str = ""
     note: str = ""
     recipe: Json = field(default_factory=dict)  # for a user's own table, how it was read and labelled
+    origin: str = ""  # one of ORIGINS, where it is known
+    keeps_blanks: bool = False  # whether the table was read with its rows that have blanks
+
+    @property
+    def real_anomalies(self) -> bool:
+        """Whether the outliers are known to be more than just another class."""
+        return self.origin in REAL_ORIGINS
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Entry(Origin):
+class Entry(Identity):
     """A problem of an atlas."""
 
     profile: Profile
 
     @classmethod
-    def of(cls, origin: Origin, profile: Profile) -> "Entry":
-        return cls(**asdict(origin), profile=profile)
+    def of(cls, identity: Identity, profile: Profile) -> "Entry":
+        return cls(**asdict(identity), profile=profile)
 
 
 @dataclass(frozen=True)
@@ -50,9 +70,25 @@ class Neighbour:
     distance: float
 
 
+@dataclass(frozen=True)
+class Region:
+    """A named part of a map. `rows` are its problems' places in the map's `entries`, the most central first."""
+
+    name: str
+    rows: tuple[int, ...]
+
+    @property
+    def id(self) -> str:
+        """The name as a link writes it."""
+        return re.sub(r"[\s,]+", "-", self.name)
+
+
 @dataclass(frozen=True, eq=False)
 class AtlasMap:
-    """The problems that lie on one map. `xy` and `xyz` have a row for each of `entries`."""
+    """The problems that lie on one map. `xy`, `xyz` and `xy_neighbours` have a row for each of `entries`.
+
+    An atlas of format 1 has no `regions` and no `xy_neighbours` until it is upgraded.
+    """
 
     name: MapName
     protocol: Protocol
@@ -62,11 +98,18 @@ class AtlasMap:
     stress_2d: float
     stress_3d: float
     remote_distance: float  # 95% of the problems have one of another family nearer than this
+    regions: tuple[Region, ...] = ()
+    xy_neighbours: Floats | None = None  # the layout that keeps neighbours together
 
     @cached_property
     def index(self) -> dict[str, int]:
         """The row of each problem id."""
         return {entry.id: row for row, entry in enumerate(self.entries)}
+
+    @cached_property
+    def region_by_id(self) -> dict[str, Region]:
+        """The region of each problem id."""
+        return {self.entries[row].id: region for region in self.regions for row in region.rows}
 
     @cached_property
     def disagreements(self) -> Floats:
@@ -86,25 +129,52 @@ class AtlasMap:
         return distances_to(self.disagreement(profile), self.disagreements, len(self.protocol.detectors))
 
     def neighbours(
-        self, profile: Profile, count: int = 10, *, without_family: str | None = None
+        self, profile: Profile, count: int = 10, *, without_family: str | None = None, real_anomalies: bool = False
     ) -> tuple[Neighbour, ...]:
-        """The nearest problems by G. An entry's own profile does not find that entry."""
+        """The nearest problems by G. An entry's own profile does not find that entry.
+
+        `without_family` leaves one family out, and `real_anomalies` all problems whose outliers are not real anomalies.
+        """
         distances = self.distances_to(profile)
         nearest = [
             Neighbour(self.entries[row].id, float(distances[row]))
             for row in distances.argsort(kind="stable")
             if self.entries[row].profile is not profile and self.entries[row].family != without_family
-            if not np.isnan(distances[row])
+            if not np.isnan(distances[row]) and (self.entries[row].real_anomalies or not real_anomalies)
         ]
         return tuple(nearest[:count])
+
+    def region_among(self, neighbours: Sequence[Neighbour]) -> Region | None:
+        """The region of a new problem with these nearest problems."""
+        if not self.regions:
+            return None
+        labels = [self.regions.index(self.region_by_id[near.id]) for near in neighbours]
+        return self.regions[vote(np.array(labels), np.array([near.distance for near in neighbours]))]
+
+    def point_among(self, neighbours: Sequence[Neighbour]) -> tuple[float, ...] | None:
+        """Where a new problem with these nearest problems lies in the neighbour layout."""
+        if self.xy_neighbours is None:
+            return None
+        points = self.xy_neighbours[[self.index[near.id] for near in neighbours]]
+        return tuple(place_among(points, np.array([near.distance for near in neighbours])).tolist())
 
 
 @dataclass(frozen=True, eq=False)
 class Atlas:
-    """`left_out` gives, by id, the reason for each problem that is on no map.
+    """Many problems, profiled under one protocol, and their maps. `load_atlas` opens one and `build` makes one.
 
-    `probe` is the profile of a small generated problem, by which a change in the detectors can be noticed.
-    `extras` holds the other JSON files of the atlas's folder by stem, such as "traces" and "advice".
+    Attributes:
+        entries: The problems, each with its `id`, `name`, `family`, `origin` and `profile`.
+        maps: "all-rows" and "targets-only", where there are enough problems for them.
+        probe: The profile of a small generated problem, by which a change in the detectors can be noticed.
+        left_out: By id, the reason for each problem that is on no map.
+        extras: The other JSON files of the atlas's folder by stem, such as "traces" and "advice".
+        revision: That of the detectors which built it.
+
+    Example:
+        >>> atlas = occdash.load_atlas("paper")
+        >>> atlas.by_id["iris.iris-setosa"].profile.targets
+        50
     """
 
     name: str
@@ -114,6 +184,17 @@ class Atlas:
     probe: Profile
     left_out: Mapping[str, str] = field(default_factory=dict)
     extras: Mapping[str, Json] = field(default_factory=dict)
+    revision: int = REVISION
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What to know before setting new results beside this atlas's."""
+        if self.revision == REVISION:
+            return ()
+        return (
+            f"The atlas {self.name} was built with revision {self.revision} of the detectors, and this occdash has "
+            f"revision {REVISION}. New results may not compare with its own until it is built again.",
+        )
 
     @property
     def detectors(self) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from math import ceil
 import numpy as np
 
 from occdash.atlas.assemble import assemble
-from occdash.atlas.atlas import Atlas, Entry, Origin
+from occdash.atlas.atlas import Atlas, Entry, Identity
 from occdash.atlas.profile import Profile
 from occdash.atlas.profiling import Validation, profile_problem
 from occdash.atlas.sources import TableSource
@@ -35,16 +35,16 @@ def build_atlas(
     entries, left_out = [], {}
     for number, read in enumerate(tables, 1):
         progress = f"[table {number}/{len(tables)}]"
-        validations: dict[Origin, Validation] = {}
+        validations: dict[Identity, Validation] = {}
         for candidate in read():
             try:
-                validations[candidate.origin] = Validation.look_up(candidate.make(), protocol, plugins=plugins)
+                validations[candidate.identity] = Validation.look_up(candidate.make(), protocol, plugins=plugins)
             except InputError as error:
-                left_out[candidate.origin.id] = str(error)
-                report(f"{progress} {candidate.origin.id}: left out. {error}")
-        for origin, profile in zip(validations, _profiles(list(validations.values()), jobs), strict=True):
-            entries.append(Entry.of(origin, profile))
-            report(f"{progress} {origin.id}: {_work_done(validations[origin])}")
+                left_out[candidate.identity.id] = str(error)
+                report(f"{progress} {candidate.identity.id}: left out. {error}")
+        for identity, profile in zip(validations, _profiles(list(validations.values()), jobs), strict=True):
+            entries.append(Entry.of(identity, profile))
+            report(f"{progress} {identity.id}: {_work_done(validations[identity])}")
     probe = profile_problem(probe_problem(), protocol, plugins=plugins, jobs=jobs)
     return assemble(name, protocol, entries, probe, left_out)
 
@@ -72,7 +72,7 @@ def _profiles(validations: list[Validation], jobs: int) -> Iterator[Profile]:
             for validation in validations
             if validation.missing
             for task in fold_tasks(
-                validation.problem, validation.folds, validation.missing, validation.protocol.standardise
+                validation.problem, validation.folds, validation.missing, validation.protocol.scaling
             )
         ),
         jobs,

@@ -4,24 +4,26 @@ import io
 import json
 import zipfile
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 
 import numpy as np
 
 from occdash import paths
 from occdash.arrays import Floats, Json
-from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Origin
+from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Identity, Region
 from occdash.atlas.profile import ARRAY_FIELDS, Profile
 from occdash.errors import InputError
 from occdash.method.protocol import Protocol
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED_ATLASES = ("wide", "paper")
 DEFAULT_ATLAS = "wide"
 _EXTRAS = ("advice", "traces")
 _COUNTS = ("targets", "targets_used", "outliers", "outliers_used", "features", "failures")
 _MAP_FIGURES = ("stress_2d", "stress_3d", "remote_distance")
+_LAYOUTS = ("xy", "xyz", "xy_neighbours")
+_NOT_IN_FORMAT_1: Json = {"revision": 1, "regions": {}}
 
 
 def atlas_folder(atlas: str | Path) -> Path:
@@ -30,7 +32,15 @@ def atlas_folder(atlas: str | Path) -> Path:
 
 
 def load_atlas(atlas: str | Path | Atlas = DEFAULT_ATLAS) -> Atlas:
-    """Open "wide", "paper" or the folder of an atlas."""
+    """Open an atlas. This runs no code of the atlas's, and needs none of its tables.
+
+    Args:
+        atlas: "wide", "paper", or the folder of an atlas. An `Atlas` is returned as it is.
+
+    Example:
+        >>> len(occdash.load_atlas("paper").entries)
+        91
+    """
     if isinstance(atlas, Atlas):
         return atlas
     folder = atlas_folder(atlas)
@@ -61,15 +71,17 @@ def save_atlas(atlas: Atlas, folder: Path) -> None:
     profiles = [entry.profile for entry in atlas.entries]
     arrays = {name: np.array([getattr(profile, name) for profile in profiles]) for name in ARRAY_FIELDS}
     for name, atlas_map in atlas.maps.items():
-        arrays |= {f"{name}.xy": atlas_map.xy, f"{name}.xyz": atlas_map.xyz}
+        arrays |= {f"{name}.{key}": points for key in _LAYOUTS if (points := getattr(atlas_map, key)) is not None}
     index = {
         "format": FORMAT,
         "name": atlas.name,
+        "revision": atlas.revision,
         "protocol": atlas.protocol.to_json(),
         "maps": {name: {key: getattr(found, key) for key in _MAP_FIGURES} for name, found in atlas.maps.items()},
+        "regions": {name: list(map(asdict, found.regions)) for name, found in atlas.maps.items()},
         "left_out": dict(atlas.left_out),
         "problems": [
-            {field.name: getattr(entry, field.name) for field in fields(Origin)}
+            {field.name: getattr(entry, field.name) for field in fields(Identity)}
             | {key: getattr(entry.profile, key) for key in _COUNTS}
             for entry in atlas.entries
         ],
@@ -88,7 +100,7 @@ def _read_index(folder: Path) -> Json:
     index = _read_json(folder / "atlas.json")
     if index["format"] > FORMAT:
         raise InputError(f"The atlas in {folder} has format {index['format']}, from a newer occdash. Please upgrade.")
-    return index
+    return _NOT_IN_FORMAT_1 | index
 
 
 def _from_parts(index: Json, arrays: dict[str, Floats], extras: dict[str, Json]) -> Atlas:
@@ -100,9 +112,11 @@ def _from_parts(index: Json, arrays: dict[str, Floats], extras: dict[str, Json])
     maps = {}
     for name, figures in index["maps"].items():
         members = tuple(entry for entry in entries if name in entry.profile.maps)
-        maps[name] = AtlasMap(name, protocol, members, arrays[f"{name}.xy"], arrays[f"{name}.xyz"], **figures)
+        layouts: Json = {key: arrays[f"{name}.{key}"] for key in _LAYOUTS if f"{name}.{key}" in arrays}
+        regions = tuple(Region(item["name"], tuple(item["rows"])) for item in index["regions"].get(name, ()))
+        maps[name] = AtlasMap(name, protocol, members, regions=regions, **layouts, **figures)
     probe = Profile.from_json(index["probe"])
-    return Atlas(index["name"], protocol, tuple(entries), maps, probe, index["left_out"], extras)
+    return Atlas(index["name"], protocol, tuple(entries), maps, probe, index["left_out"], extras, index["revision"])
 
 
 def _read_json(path: Path) -> Json:

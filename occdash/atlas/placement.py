@@ -7,7 +7,7 @@ import numpy as np
 
 from occdash.arrays import Json
 from occdash.atlas.assemble import too_many_failures
-from occdash.atlas.atlas import Atlas, AtlasMap, Neighbour
+from occdash.atlas.atlas import Atlas, AtlasMap, Neighbour, Region
 from occdash.atlas.profile import MapName, Profile
 from occdash.atlas.profiling import NOT_LOADED, held_out
 from occdash.data.problem import Problem
@@ -110,7 +110,12 @@ def locate(profile: Profile, atlas: Atlas) -> Placement:
     if not profile.maps:
         raise InputError(too_many_failures(profile))
     positions = {name: position_on(atlas.maps[name], profile) for name in profile.maps if name in atlas.maps}
-    return Placement(atlas.name, atlas.fingerprint, profile, positions, _warnings(profile, positions))
+    return Placement(atlas.name, atlas.fingerprint, profile, positions, atlas.warnings + _warnings(profile, positions))
+
+
+def region_of(placement: Placement, atlas: Atlas) -> Region | None:
+    """The region of a new or a stored placement, on its most telling map. None on an atlas without regions."""
+    return atlas.maps[placement.map].region_among(placement.position.neighbours)
 
 
 def position_on(atlas_map: AtlasMap, profile: Profile) -> Position:

@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from occdash.atlas.atlas import Origin
+from occdash.atlas.atlas import Identity
 from occdash.data.catalogue.listing import PaperProblem, Source, paper_problems, sources
 from occdash.data.catalogue.loading import load
 from occdash.data.manifest import Manifest, read_manifest, table_files, table_stem
 from occdash.data.problem import Problem
 from occdash.errors import InputError
+from occdash.method.protocol import PAPER, WIDE
 
 
 @dataclass(frozen=True)
 class Candidate:
     """A problem on its way into an atlas. `make` raises InputError where it cannot be had."""
 
-    origin: Origin
+    identity: Identity
     make: Callable[[], Problem]
 
 
@@ -41,16 +42,25 @@ def folder_tables(folder: Path, defaults: Manifest) -> list[TableSource]:
     ]
 
 
-def problem_of(origin: Origin, data_dir: Path | None = None) -> Problem:
+def problem_of(identity: Identity, data_dir: Path | None = None) -> Problem:
     """The rows behind an atlas's problem, from the data folder or the catalogue's download."""
-    if not origin.source:
-        raise InputError(f"The rows of {origin.name} were given in Python, and the atlas does not keep them.")
-    if not origin.recipe:
-        return load(sources()[origin.source], data_dir).problem(origin.target, origin.name)
-    if data_dir is None or not (data_dir / origin.source).is_file():
-        raise InputError(f"This needs the table {origin.source}: give the folder that holds it with --data-dir.")
-    manifest = Manifest.from_json(origin.recipe)
-    return manifest.problem(manifest.read(data_dir / origin.source))
+    if not identity.source:
+        raise InputError(f"The rows of {identity.name} were given in Python, and the atlas does not keep them.")
+    if not identity.recipe:
+        rows = load(sources()[identity.source], data_dir, keep_blanks=identity.keeps_blanks)
+        return rows.problem(identity.target, identity.name)
+    if data_dir is None or not (data_dir / identity.source).is_file():
+        raise InputError(f"This needs the table {identity.source}: give the folder that holds it with --data-dir.")
+    manifest = Manifest.from_json(identity.recipe)
+    if not identity.keeps_blanks:
+        manifest = replace(manifest, choices=replace(manifest.choices, missing="drop"))
+    return manifest.problem(manifest.read(data_dir / identity.source))
+
+
+def origin_of(identity: Identity) -> str:
+    """What a problem's outliers are. For one that was stored without this, the catalogue may know."""
+    source = None if identity.recipe else sources().get(identity.source)
+    return identity.origin or (source.origin if source else "")
 
 
 def distinct_ids(names: Iterable[str]) -> Iterator[str]:
@@ -66,25 +76,29 @@ def distinct_ids(names: Iterable[str]) -> Iterator[str]:
         yield candidate
 
 
+def _keeps_blanks(atlas: str) -> bool:
+    return (PAPER if atlas == "paper" else WIDE).missing == "keep"
+
+
 def _catalogue_problems(source: Source, atlas: str, data_dir: Path | None) -> list[Candidate]:
-    rows = load(source, data_dir)
+    rows = load(source, data_dir, keep_blanks=_keeps_blanks(atlas))
     in_paper = {problem.target: problem for problem in paper_problems() if problem.source == source.slug}
     targets = rows.target_classes()
     return [
         Candidate(
-            _catalogue_origin(source, target, class_id, in_paper.get(target), atlas), partial(rows.problem, target)
+            _catalogue_identity(source, target, class_id, in_paper.get(target), atlas), partial(rows.problem, target)
         )
         for target, class_id in zip(targets, distinct_ids(targets), strict=True)
         if atlas == "wide" or target in in_paper
     ]
 
 
-def _catalogue_origin(source: Source, target: str, class_id: str, paper: PaperProblem | None, atlas: str) -> Origin:
+def _catalogue_identity(source: Source, target: str, class_id: str, paper: PaperProblem | None, atlas: str) -> Identity:
     name, notes = _problem_name(source.title, target), [source.notes]
     if paper and atlas == "paper":
         stand_in = "A stand-in for the paper's data." if paper.status == "stand-in" else ""
         name, notes = paper.name, [stand_in, paper.notes, source.notes]
-    return Origin(
+    return Identity(
         id=f"{source.slug}.{class_id}",
         name=name,
         family=source.family,
@@ -92,6 +106,8 @@ def _catalogue_origin(source: Source, target: str, class_id: str, paper: PaperPr
         target=target,
         domain=source.domain,
         kind=source.kind,
+        origin=source.origin,
+        keeps_blanks=_keeps_blanks(atlas),
         paper_id=paper.paper_id if paper else None,
         credit=source.credit,
         licence=source.licence,
@@ -106,8 +122,8 @@ def _problem_name(table: str, target: str) -> str:
 
 
 def _own_problems(path: Path, table_id: str, manifest: Manifest) -> list[Candidate]:
-    def origin(problem_id: str, name: str, recipe: Manifest) -> Origin:
-        return Origin(
+    def identity(problem_id: str, name: str, recipe: Manifest) -> Identity:
+        return Identity(
             id=problem_id,
             name=name,
             family=manifest.family or table_id,
@@ -116,6 +132,7 @@ def _own_problems(path: Path, table_id: str, manifest: Manifest) -> list[Candida
             domain=manifest.domain,
             credit=manifest.credit,
             recipe=recipe.to_json(),
+            keeps_blanks=recipe.choices.missing != "drop",
         )
 
     name = manifest.name or table_stem(path)
@@ -123,11 +140,13 @@ def _own_problems(path: Path, table_id: str, manifest: Manifest) -> list[Candida
         table = manifest.read(path)
         by_class = manifest.by_class(table)
     except InputError as error:
-        return [Candidate(origin(table_id, name, manifest), partial(_refuse, str(error)))]
+        return [Candidate(identity(table_id, name, manifest), partial(_refuse, str(error)))]
     if not by_class:
-        return [Candidate(origin(table_id, name, manifest), partial(manifest.problem, table))]
+        return [Candidate(identity(table_id, name, manifest), partial(manifest.problem, table))]
     return [
-        Candidate(origin(f"{table_id}.{class_id}", _problem_name(name, target), recipe), partial(recipe.problem, table))
+        Candidate(
+            identity(f"{table_id}.{class_id}", _problem_name(name, target), recipe), partial(recipe.problem, table)
+        )
         for (target, recipe), class_id in zip(by_class.items(), distinct_ids(by_class), strict=True)
     ]
 

@@ -20,7 +20,11 @@ FAILED_AUC = 0.5  # what a failure counts as in a ranking
 
 @dataclass(frozen=True)
 class Standing:
-    """A detector's record, with each family of datasets counted once. The last three are shares of the problems."""
+    """A detector's record. Each family of datasets counts once, also in the last three, which are shares.
+
+    `shortfall` is its mean distance below the best AUC. `wins` is how often it is the best, `home_ground` how often
+    it is within 0.02 of the best, and `coverage` how often it could be fitted.
+    """
 
     detector: str
     mean_auc: float
@@ -61,6 +65,12 @@ def best_aucs(profiles: Sequence[Profile]) -> Floats:
     return best
 
 
+def best_detectors(profile: Profile) -> list[str]:
+    """All that tie for the highest AUC; none without outliers."""
+    best = profile.best_auc
+    return [name for name, auc in profile.auc_by_detector.items() if auc is not None and auc == best]
+
+
 def shortfalls(profiles: Sequence[Profile]) -> Floats:
     """How far (problems, detectors) each AUC is below the problem's best, with failures at 0.5."""
     below: Floats = (best_aucs(profiles)[:, None] - ranking_aucs(profiles)).clip(0)
@@ -74,7 +84,15 @@ def family_weights(entries: Sequence[Entry]) -> Floats:
 
 
 def leaderboard(entries: Sequence[Entry]) -> list[Standing]:
-    """Best first, over those of `entries` that have outliers. Detectors that tie for a win share it."""
+    """Rank the detectors by mean AUC, best first. A failure counts as 0.5, and detectors that tie share the win.
+
+    Args:
+        entries: Some problems of one atlas. Those without outliers are passed over.
+
+    Example:
+        >>> entries = occdash.load_atlas("wide").entries
+        >>> occdash.leaderboard([entry for entry in entries if entry.real_anomalies])[0].detector
+    """
     judged = [entry for entry in entries if entry.profile.mean_auc is not None]
     if not judged:
         return []

@@ -11,6 +11,8 @@ from occdash.atlas.atlas import Atlas
 from occdash.atlas.placement import Position, locate
 from occdash.atlas.profile import MapName, Profile
 from occdash.atlas.profiling import held_out
+from occdash.atlas.summary import best_detectors
+from occdash.atlas.verdicts import VERDICTS, Curve, still_rising
 from occdash.data.manipulations import flip_labels, keep_features, shift_means
 from occdash.data.problem import Problem
 from occdash.detectors.plugin import Plugins
@@ -27,7 +29,6 @@ QUANTITIES: dict[Vary, str] = {
 }
 NEEDS_OUTLIERS: tuple[Vary, ...] = ("mean-shift", "label-flip")
 FEWEST_TARGETS = 3
-RISING = 0.01  # the gain in AUC from doubling the targets that counts as still rising
 _MAX_STEPS = 6
 
 
@@ -41,6 +42,7 @@ class Step:
     best_auc: float | None
     best_detector: str | None
     dropped: tuple[str, ...]  # the detectors that fail here and ran on the unchanged problem
+    tied: tuple[str, ...] = ()  # those that do exactly as well as `best_detector`
 
     @property
     def position(self) -> Position | None:
@@ -58,7 +60,17 @@ class Step:
 
 @dataclass(frozen=True)
 class Trace:
-    """`steps` run from the mildest change to the strongest, and are complete when there is one for each of `values`."""
+    """A problem's path across the map, as `trace` returns it.
+
+    Attributes:
+        vary: What was changed: "sample-size", "mean-shift", "label-flip" or "features".
+        values: The sizes of the change. The usual ones run from the mildest to the strongest.
+        steps: For each of `values` that is done, its `value`, `xy`, `xyz`, `mean_auc` and `best_auc`.
+
+    Example:
+        >>> path = occdash.trace("pumps.csv", "sample-size", label="state", target="good")
+        >>> path.verdict, [step.best_auc for step in path.steps]
+    """
 
     vary: Vary
     atlas_fingerprint: str
@@ -71,24 +83,17 @@ class Trace:
 
     @property
     def still_rising(self) -> bool | None:
-        """Whether the best AUC still gains from more targets at the full size; None where this trace cannot say."""
-        if self.vary != "sample-size" or len(self.steps) < 2:
-            return None
-        full, fewer = self.steps[:2]
-        if full.best_auc is None or fewer.best_auc is None:
-            return None
-        return bool((full.best_auc - fewer.best_auc) / np.log2(full.value / fewer.value) >= RISING)
+        """Whether the best AUC still gains from more targets at the largest size; None where this trace cannot say."""
+        return still_rising(self._curve) if self.vary == "sample-size" and len(self._curve) > 1 else None
 
     @property
     def verdict(self) -> str | None:
-        """`still_rising` in words."""
-        if self.still_rising is None:
-            return None
-        full, fewer = self.steps[:2]
-        change = f"from {fewer.best_auc:.3f} with {fewer.value:g} targets to {full.best_auc:.3f} with {full.value:g}"
-        if self.still_rising:
-            return f"The best AUC is still rising, {change}: more rows are likely to help."
-        return f"The best AUC has levelled off, going {change}: more rows are unlikely to help much."
+        """What the trace means, in a sentence or two. None until two steps have an AUC."""
+        return VERDICTS[self.vary](self._curve) if len(self._curve) > 1 else None
+
+    @property
+    def _curve(self) -> Curve:
+        return sorted({step.value: step.best_auc for step in self.steps if step.best_auc is not None}.items())
 
     def to_json(self) -> Json:
         return asdict(self)
@@ -98,7 +103,8 @@ class Trace:
         steps = []
         for step in data["steps"]:
             positions = {name: Position.from_json(position) for name, position in step["positions"].items()}
-            steps.append(Step(**{**step, "positions": positions, "dropped": tuple(step["dropped"])}))
+            names = {key: tuple(step.get(key, ())) for key in ("dropped", "tied")}
+            steps.append(Step(**{**step, "positions": positions, **names}))
         return cls(data["vary"], data["atlas_fingerprint"], tuple(data["values"]), tuple(steps))
 
 
@@ -118,12 +124,24 @@ def run_trace(
     failed_anyway = held_out(problem, protocol, plugins=plugins, jobs=jobs).failures
     for value in trace.values:
         profile = _profile_step(problem, vary, value, protocol, plugins, jobs)
-        best = None if profile.best_auc is None else profile.detectors[int(np.nanargmax(profile.auc))]
+        best = best_detectors(profile)
         positions = locate(profile, atlas).positions if profile.maps else {}
         dropped = tuple(name for name in profile.failures if name not in failed_anyway)
-        step = Step(value, positions, profile.mean_auc, profile.best_auc, best, dropped)
+        step = Step(
+            value, positions, profile.mean_auc, profile.best_auc, best[0] if best else None, dropped, tuple(best[1:])
+        )
         trace = replace(trace, steps=(*trace.steps, step))
         yield trace
+
+
+def amount(vary: Vary, value: float) -> str:
+    """A step in words, such as "20 targets" or "1 label swapped each way"."""
+    if value != 1:
+        return f"{value:,g} {QUANTITIES[vary]}"
+    if vary == "mean-shift":
+        return "the true distance between the class means"
+    noun, space, rest = QUANTITIES[vary].partition(" ")
+    return f"1 {noun.removesuffix('s')}{space}{rest}"
 
 
 def shipped_traces(atlas: Atlas) -> dict[tuple[str, Vary], Trace]:
@@ -157,6 +175,8 @@ def _check(problem: Problem, vary: Vary, values: Sequence[float] | None, protoco
         raise InputError(
             f"A {vary} trace needs at least {MIN_OUTLIERS} labelled outliers, and there are {len(problem.outliers)}."
         )
+    if vary == "mean-shift" and not problem.is_number.any():
+        raise InputError("A mean-shift trace moves numbers, and this table has only categories.")
     if vary == "features" and problem.features < 2:
         raise InputError("A features trace needs at least 2 features, and there is 1.")
     least = {"sample-size": FEWEST_TARGETS, "features": 1}.get(vary, 0)

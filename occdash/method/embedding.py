@@ -23,7 +23,7 @@ class Plane:
 
 def embed(distances: Floats, dims: int) -> Floats:
     """Points (problems, dims) of least stress, by SMACOF from the classical solution."""
-    points, previous = _classical(distances, dims), np.inf
+    points, previous = classical(distances, dims), np.inf
     for _ in range(_MAX_STEPS):
         moved, error = _guttman_step(points, distances)
         if error >= previous * (1 - 1e-6):
@@ -103,7 +103,8 @@ def _errors(tries: Floats, points: Floats, distances: Floats) -> Floats:
     return row_squares(_gaps(tries, points) - distances)
 
 
-def _classical(distances: Floats, dims: int) -> Floats:
+def classical(distances: Floats, dims: int) -> Floats:
+    """Classical MDS: the points (problems, dims) whose inner products come closest to those that G implies."""
     from scipy.linalg import eigh
     from scipy.sparse.linalg import eigsh
 

@@ -7,13 +7,22 @@ import pandas as pd
 from dash import Dash, Input, Output, State, dcc, no_update
 from dash.development.base_component import Component
 
+from occdash.api.exporting import entry_record, placed_record, records_frame
 from occdash.arrays import Json
+from occdash.atlas.atlas import Identity
+from occdash.atlas.summary import best_detectors
 from occdash.data.export import to_csv
 from occdash.web.links import change_view
-from occdash.web.rows import summary_row
 from occdash.web.scene import Scene, Subject
 from occdash.web.server.workspace import Workspace
 from occdash.web.stores import VIEW
+
+# The page's CSV has always begun with these, and has had names of its own for some of `occdash export`'s columns.
+_FIRST = (
+    *("id", "name", "domain", "paper_id", "targets", "outliers", "features", "sample_size", "mean_auc"),
+    *("best_detector", "family", "x", "y"),
+)
+_AXES = {"x3": "axis_1", "y3": "axis_2", "z3": "axis_3"}
 
 
 def export_machinery() -> list[Component]:
@@ -21,8 +30,14 @@ def export_machinery() -> list[Component]:
 
 
 def problems_frame(scene: Scene, ids: Iterable[str]) -> pd.DataFrame:
-    """A row for each problem, with its position on the scene's map and each detector's AUC."""
-    return pd.DataFrame([_full_row(scene, subject) for subject in scene.subjects(ids)], dtype=object)
+    """The columns of `occdash export` for some problems and uploads, after the page's own."""
+    if not (subjects := scene.subjects(ids)):
+        return pd.DataFrame()
+    frame = records_frame(_record(scene, subject) for subject in subjects)
+    frame["best_detector"] = [", ".join(best_detectors(subject.profile)) for subject in subjects]
+    renamed = _AXES | {f"auc:{name}": f"auc_{name}" for name in scene.atlas.detectors}
+    parts = frame[list(_FIRST)], frame[list(renamed)].rename(columns=renamed), frame.drop(columns=list(_FIRST))
+    return pd.concat(parts, axis=1)
 
 
 def distances_frame(scene: Scene) -> pd.DataFrame:
@@ -33,11 +48,11 @@ def distances_frame(scene: Scene) -> pd.DataFrame:
     return pd.concat([names, pd.DataFrame(scene.map.distances.round(6), columns=ids)], axis=1)
 
 
-def _full_row(scene: Scene, subject: Subject) -> Json:
-    xy, xyz = scene.position(subject.id, 2) or (None,) * 2, scene.position(subject.id, 3) or (None,) * 3
-    position = dict(zip(("x", "y", "axis_1", "axis_2", "axis_3"), (*xy, *xyz), strict=True))
-    aucs = {f"auc_{name}": auc for name, auc in subject.profile.auc_by_detector.items()}
-    return summary_row(subject) | {"family": subject.entry and subject.entry.family} | position | aucs
+def _record(scene: Scene, subject: Subject) -> Json:
+    if subject.entry:
+        return entry_record(scene.map, subject.entry)
+    identity = Identity(subject.id, subject.name, family="", domain="upload")
+    return placed_record(scene.map, identity, subject.profile, scene.position(subject.id))
 
 
 def register(app: Dash, workspace: Workspace) -> None:
@@ -46,10 +61,10 @@ def register(app: Dash, workspace: Workspace) -> None:
         scene, what = Scene.of(view, workspace), wanted["format"]
         if what == "distances":
             frame = distances_frame(scene)
-        elif what == "selection":
-            frame = problems_frame(scene, scene.view.select)
         else:
-            frame = problems_frame(scene, [*scene.view.uploads, *(entry.id for entry in scene.matching_entries)])
+            place = {name: at for at, name in enumerate(wanted["order"])}  # as the table is sorted
+            ids = scene.view.select if what == "selection" else scene.listed
+            frame = problems_frame(scene, sorted(ids, key=lambda name: place.get(name, len(place))))
         if frame.empty:
             change_view("Select some problems first." if what == "selection" else "No problem passes the filters.")
             return no_update

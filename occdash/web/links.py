@@ -4,7 +4,7 @@ from dash import Dash, Input, Output, set_props
 
 from occdash.arrays import Json
 from occdash.web.server.workspace import Workspace
-from occdash.web.stores import CHANGE, LINK, OPENED, SIGNALS
+from occdash.web.stores import CHANGE, FILTERS, LINK, OPENED, SIGNALS
 from occdash.web.view import VERSION, View, read_link
 
 
@@ -14,13 +14,14 @@ def change_view(notice: str = "", *, new_step: bool = False, **changes: object) 
 
 
 def register(app: Dash, workspace: Workspace) -> None:
-    settings = {"version": VERSION, "defaults": View("").to_json(), "signals": SIGNALS}
+    settings = {"version": VERSION, "defaults": View("").to_json(), "signals": SIGNALS, "filters": FILTERS}
 
     @app.callback(Output(OPENED, "data"), Input(LINK, "data"))
     def read(link: Json) -> Json:
-        opened = read_link(
-            link["query"], workspace.atlases, lambda upload, atlas: bool(workspace.placed(upload, atlas))
-        )
+        def has_upload(upload: str, atlas: str) -> bool:
+            return bool(workspace.placed(upload, atlas))
+
+        opened = read_link(link["query"], workspace.atlases, has_upload, switched=link.get("switched", False))
         return {"view": opened.view.to_json(), "notices": opened.notices, "settings": settings, "at": link["at"]}
 
     app.clientside_callback("() => occdash.start()", Input("map-frame", "id"), prevent_initial_call=False)

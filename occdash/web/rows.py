@@ -1,21 +1,22 @@
-"""A problem as a row, for the table and for exports."""
+"""A problem as a row of the table."""
 
 from occdash.arrays import Json
+from occdash.atlas.summary import best_detectors
 from occdash.web.scene import Subject
 
 
 def summary_row(subject: Subject) -> Json:
     profile, entry = subject.profile, subject.entry
-    aucs = {name: auc for name, auc in profile.auc_by_detector.items() if auc is not None}
     return {
         "id": subject.id,
         "name": subject.name,
         "domain": entry.domain if entry else "upload",
         "paper_id": entry and entry.paper_id,
         "targets": profile.targets,
+        "targets_used": profile.targets_used,
         "outliers": profile.outliers,
         "features": profile.features,
         "sample_size": profile.sample_size,
         "mean_auc": profile.mean_auc,
-        "best_detector": max(aucs, key=aucs.__getitem__, default=None),
+        "best_detector": ", ".join(best_detectors(profile)) or None,
     }

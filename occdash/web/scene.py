@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Json
-from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Neighbour
+from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Neighbour, Region
+from occdash.atlas.placement import Position
 from occdash.atlas.profile import Profile
 from occdash.atlas.summary import directions
 from occdash.atlas.trace import Step, shipped_traces
@@ -66,6 +67,20 @@ class Scene:
     def matching_entries(self) -> list[Entry]:
         return [entry for entry, passes in zip(self.map.entries, self.matches, strict=True) if passes]
 
+    @property
+    def listed(self) -> list[str]:
+        """The ids in the table: the uploads, then the problems that pass the filters."""
+        return [*self.view.uploads, *(entry.id for entry in self.matching_entries)]
+
+    @property
+    def region(self) -> Region | None:
+        """The one that the view names."""
+        return next((region for region in self.map.regions if region.id == self.view.region), None)
+
+    @property
+    def by_neighbours(self) -> bool:
+        return self.view.layout == "neighbours"
+
     @cached_property
     def axes(self) -> list[int]:
         """The coordinates that are drawn, of the 2D map or the 3D one."""
@@ -74,11 +89,15 @@ class Scene:
     @cached_property
     def points(self) -> Floats:
         """Where the map's problems are drawn."""
+        if self.by_neighbours and self.map.xy_neighbours is not None:
+            return self.map.xy_neighbours
         return (self.map.xy if self.view.dims == 2 else self.map.xyz)[:, self.axes]
 
     @property
     def directions(self) -> dict[str, Plane]:
         """The targets alone say nothing of overlap, so on their map mean AUC gets no direction, whatever its fit."""
+        if self.by_neighbours:  # its long distances mean little, and so would an arrow across it
+            return {}
         fitted = _directions(self.map, self.view.dims, tuple(self.axes))
         return {name: plane for name, plane in fitted.items() if (name, self.map.name) != ("mean_auc", "targets-only")}
 
@@ -95,28 +114,32 @@ class Scene:
     def name(self, subject_id: str) -> str:
         return (self.atlas.by_id.get(subject_id) or self.uploads[subject_id]).name
 
-    def position(self, subject_id: str, dims: int) -> Point | None:
-        """On the 2D or the 3D map, if the problem lies on it."""
-        if (row := self.map.index.get(subject_id)) is not None:
-            return tuple((self.map.xy if dims == 2 else self.map.xyz)[row].tolist())
-        upload = self.uploads.get(subject_id)
-        placed = upload.placement.positions.get(self.map.name) if upload and upload.placement else None
-        return None if placed is None else placed.xy if dims == 2 else placed.xyz
+    def position(self, upload_id: str) -> Position | None:
+        """Of an upload on this map, if it lies on it."""
+        upload = self.uploads.get(upload_id)
+        return upload.placement.positions.get(self.map.name) if upload and upload.placement else None
+
+    def drawn_at(self, position: Position) -> Point:
+        if self.by_neighbours and (point := self.map.point_among(position.neighbours)):
+            return point
+        return tuple((position.xy if self.view.dims == 2 else position.xyz)[axis] for axis in self.axes)
 
     def point(self, subject_id: str) -> Point | None:
         """Where a problem is drawn, if it is."""
-        position = self.position(subject_id, self.view.dims)
-        return position and tuple(position[axis] for axis in self.axes)
+        if (row := self.map.index.get(subject_id)) is not None:
+            return tuple(self.points[row].tolist())
+        position = self.position(subject_id)
+        return self.drawn_at(position) if position else None
 
     def path(self, trace_name: str) -> list[tuple[Step, Point]]:
         """The steps of a trace that lie on this map, and where they are drawn."""
         running = self.traces[trace_name]
         steps = running.trace.steps if running and running.trace else ()
-        return [
-            (step, tuple((position.xy if self.view.dims == 2 else position.xyz)[axis] for axis in self.axes))
-            for step in steps
-            if (position := step.positions.get(self.map.name))
-        ]
+        return [(step, self.drawn_at(position)) for step in steps if (position := step.positions.get(self.map.name))]
+
+    def region_of(self, subject_id: str) -> Region | None:
+        position = self.position(subject_id)
+        return self.map.region_among(position.neighbours) if position else self.map.region_by_id.get(subject_id)
 
     @cached_property
     def extent(self) -> Floats:
@@ -137,7 +160,7 @@ class Scene:
         if self.map.name not in subject.profile.maps:
             return ()
         family = subject.entry.family if subject.entry and self.view.others else None
-        return self.map.neighbours(subject.profile, without_family=family)
+        return self.map.neighbours(subject.profile, without_family=family, real_anomalies=self.view.real)
 
 
 def find_trace(name: str, atlas_name: str, workspace: Workspace) -> RunningTrace | None:

@@ -20,20 +20,21 @@ SEARCH_CHANGED = "search-changed"
 TABLE_CHANGED = "table-changed"
 TOUR_CHANGED = "tour-changed"
 
-_FILTERS = ("search", "domain", "targets", "features", "auc")
-_SUBJECTS = ("select", "compare", "uploads", "traces")
+FILTERS = ("search", "domain", "origin", "region", "targets", "features", "auc")
+_FRAME = ("atlas", "map", "dims", "axes", "layout")
+_SUBJECTS = ("select", "compare", "others", "real", "uploads", "traces")
 # A signal fires when one of its keys changes, and also for some more of them while the view has certain values.
 SIGNALS = {
-    MAP_CHANGED: {"keys": ("atlas", "map", "dims", "axes", "colour", "labels", "others", *_FILTERS, *_SUBJECTS)},
+    MAP_CHANGED: {"keys": (*_FRAME, "colour", "labels", *FILTERS, *_SUBJECTS)},
     ATLAS_CHANGED: {"keys": ("atlas",)},
     PANEL_CHANGED: {
-        "keys": ("atlas", "map", "dims", "axes", "panel", "detector", "others", *_SUBJECTS),
+        "keys": (*_FRAME, "panel", "detector", "origin", "region", *_SUBJECTS),
         "while": {"panel": "filters"},
-        "also": _FILTERS,
+        "also": FILTERS,
     },
-    SEARCH_CHANGED: {"keys": ("search",), "while": {"search": True}, "also": ("atlas", "map", *_FILTERS)},
-    TABLE_CHANGED: {"keys": ("table",), "while": {"table": True}, "also": ("atlas", "map", "uploads", *_FILTERS)},
-    TOUR_CHANGED: {"keys": ("atlas", "tour")},
+    SEARCH_CHANGED: {"keys": ("search",), "while": {"search": True}, "also": ("atlas", "map", *FILTERS)},
+    TABLE_CHANGED: {"keys": ("table",), "while": {"table": True}, "also": ("atlas", "map", "uploads", *FILTERS)},
+    TOUR_CHANGED: {"keys": ("tour",), "while": {"tour": True}, "also": _FRAME},
 }
 
 

@@ -7,15 +7,16 @@ from dataclasses import asdict, dataclass, fields, replace
 from urllib.parse import parse_qsl, urlencode
 
 from occdash.arrays import Json
-from occdash.atlas.atlas import Atlas
+from occdash.atlas.atlas import ORIGINS, Atlas
 from occdash.atlas.profile import MapName
 from occdash.atlas.trace import QUANTITIES
 
 VERSION = 1
 PANELS = ("details", "detectors", "filters", "about")
-COLOURS = ("sample_size", "mean_auc", "features", "domain", "winner")
+COLOURS = ("sample_size", "mean_auc", "features", "domain", "winner", "origin")
 DETECTOR_COLOURS = ("auc", "shortfall")
 AXES = ("1,2", "1,3", "2,3")
+LAYOUTS = ("mds", "neighbours")
 TOUR_STOPS = 7
 
 Numbers = tuple[float, ...]
@@ -29,10 +30,13 @@ class View:
     map: MapName = "all-rows"
     dims: int = 2
     axes: str = ""  # a pair of the 3D map's axes, drawn flat
+    layout: str = "mds"  # of the 2D map
     colour: str = "sample_size"
     labels: bool = False
     search: str = ""
     domain: tuple[str, ...] = ()
+    origin: tuple[str, ...] = ()
+    region: str = ""  # a filter, whose panel shows while nothing is selected
     targets: Numbers = ()  # this and the next two: lowest and highest
     features: Numbers = ()
     auc: Numbers = ()
@@ -40,6 +44,7 @@ class View:
     select: tuple[str, ...] = ()
     compare: str = ""
     others: bool = False  # neighbours come from other families only
+    real: bool = False  # neighbours are problems with real anomalies only
     traces: tuple[str, ...] = ()  # each SUBJECT:MANIPULATION
     panel: str = "details"
     detector: str = ""
@@ -70,8 +75,13 @@ def write_link(values: Mapping[str, object]) -> str:
     return urlencode({key: _as_text(value) for key, value in values.items() if value}, safe=":,")
 
 
-def read_link(query: str, atlases: Mapping[str, Atlas], has_upload: Callable[[str, str], bool]) -> Opened:
-    """Read a query. The first of `atlases` is the default; `has_upload` takes an upload's id and an atlas's name."""
+def read_link(
+    query: str, atlases: Mapping[str, Atlas], has_upload: Callable[[str, str], bool], *, switched: bool = False
+) -> Opened:
+    """Read a query. The first of `atlases` is the default; `has_upload` takes an upload's id and an atlas's name.
+
+    With `switched`, the query is no link that someone opened, but a view carried over to another atlas.
+    """
     given = dict(parse_qsl(query))
     notices = []
     if given.pop("v", str(VERSION)) != str(VERSION):
@@ -84,16 +94,17 @@ def read_link(query: str, atlases: Mapping[str, Atlas], has_upload: Callable[[st
         try:
             value, unknown = _read(key, text, view, atlases, has_upload)
         except ValueError:
-            notices.append(f"The link's {key}, {_quoted(text)}, cannot be used here, so the default is shown.")
+            unusable = f"The link's {key}, {_quoted(text)}, cannot be used here, so the default is shown."
+            notices.append(_lacking(view, key, [text]) if switched else unusable)
             continue
         view = replace(view, **{key: value})  # type: ignore[arg-type]
         if unknown:
-            notices.append(_left_out(key, unknown))
+            notices.append(_lacking(view, key, unknown) if switched else _left_out(key, unknown))
     if given:
         notices.append(f"Unknown in the link, and ignored: {_quoted(', '.join(given))}.")
     maps = atlases[view.atlas].maps
     view = replace(view, map=view.map if view.map in maps else next(iter(maps)), dims=3 if view.axes else view.dims)
-    return Opened(view, tuple(notices))
+    return Opened(replace(view, layout="mds") if view.dims == 3 else view, tuple(notices))
 
 
 def _read(
@@ -101,6 +112,7 @@ def _read(
 ) -> tuple[object, list[str]]:
     """A key's value, and the items left out of it if it is a list. Raises ValueError if it has no usable value."""
     atlas = atlases[view.atlas]
+    atlas_map = atlas.maps.get(view.map) or atlas.map()
 
     def is_subject(name: str) -> bool:
         return name in atlas.by_id or name in view.uploads
@@ -118,13 +130,19 @@ def _read(
             return int(_one_of(text, ("2", "3"))), []
         case "axes":
             return _one_of(text, AXES), []
+        case "layout":
+            return _one_of(text, LAYOUTS[:1] if atlas_map.xy_neighbours is None else LAYOUTS), []
         case "colour":
             by_detector = [f"{kind}:{name}" for kind in DETECTOR_COLOURS for name in atlas.detectors]
             return _one_of(text, [*COLOURS, *by_detector]), []
-        case "labels" | "others" | "table":
+        case "labels" | "others" | "real" | "table":
             return _one_of(text, ("0", "1")) == "1", []
         case "domain":
             return _known(text, {domain_key(entry.domain) for entry in atlas.entries}.__contains__)
+        case "origin":
+            return _known(text, lambda name: name in ORIGINS and any(entry.origin for entry in atlas.entries))
+        case "region":
+            return _one_of(text, [region.id for region in atlas_map.regions]), []
         case "targets" | "features" | "auc":
             return _intervals(text, 1), []
         case "uploads":
@@ -132,7 +150,7 @@ def _read(
         case "select":
             return _known(text, is_subject)
         case "compare":
-            return _one_of(text, [*atlas.by_id, *view.uploads]), []
+            return _one_of(text, {*atlas.by_id, *view.uploads} - {*view.select}), []
         case "traces":
             return _known(text, is_trace)
         case "panel":
@@ -183,6 +201,11 @@ def _left_out(key: str, unknown: list[str]) -> str:
     if key == "uploads":
         return "An upload in this link is not on this server. It may have been deleted."
     return f"Not in this atlas, and left out of the link's {key}: {_quoted(', '.join(unknown))}."
+
+
+def _lacking(view: View, key: str, items: list[str]) -> str:
+    what = {"select": "problem", "compare": "problem", "traces": "trace"}.get(key, key)
+    return f"The atlas {view.atlas} has no {what} {_quoted(', '.join(items))}, so that was left out of the view."
 
 
 def _quoted(text: str) -> str:

@@ -22,7 +22,8 @@ def shortened(text: str, length: int) -> str:
 
 
 def sizes(profile: Profile) -> str:
-    return f"{counted(profile.targets, 'target')} · {counted(profile.features, 'feature')}"
+    used = f" ({profile.targets_used:,} used)" if profile.targets_used < profile.targets else ""
+    return f"{counted(profile.targets, 'target')}{used} · {counted(profile.features, 'feature')}"
 
 
 def faithfulness(stress: float) -> str:

@@ -150,7 +150,7 @@ def test_an_unusable_plugin_is_refused(folder, plugins, message):
 
 def test_a_newer_format_is_refused_and_left_untouched(small_atlas_folder, small_atlas, tmp_path):
     index = shutil.copytree(small_atlas_folder, tmp_path / "atlas") / "atlas.json"
-    index.write_text(newer := '{"format": 2}')
+    index.write_text(newer := '{"format": 99}')
     for action in (occdash.load_atlas, lambda folder: save_atlas(small_atlas, folder)):
         with pytest.raises(InputError, match="newer occdash"):
             action(index.parent)

@@ -6,7 +6,7 @@ import pytest
 
 from occdash import InputError, Trace
 from occdash.atlas.placement import place
-from occdash.atlas.trace import default_values, run_trace
+from occdash.atlas.trace import Step, amount, default_values, run_trace
 from occdash.data.manipulations import flip_labels, keep_features, shift_means
 from occdash.method.protocol import WIDE
 
@@ -107,3 +107,49 @@ def test_without_outliers_a_trace_runs_on_the_targets_only_map(small_atlas, blob
 def test_an_impossible_step_is_refused(small_atlas, blobs, vary, value):
     with pytest.raises(InputError, match="whole number from"):
         final(blobs(), small_atlas, vary, values=[value])
+
+
+def made_up(vary, aucs):
+    return Trace(vary, "", tuple(aucs), tuple(Step(value, {}, auc, auc, "nn", ()) for value, auc in aucs.items()))
+
+
+def test_the_order_of_the_values_does_not_change_the_verdict():
+    aucs = {4: 0.6, 8: 0.9, 16: 0.9}
+    rising, falling = made_up("sample-size", aucs), made_up("sample-size", dict(reversed(aucs.items())))
+    assert (rising.still_rising, rising.verdict) == (False, falling.verdict)
+
+
+@pytest.mark.parametrize(
+    ("vary", "aucs", "words"),
+    [
+        ("features", {8: 0.9, 4: 0.8, 1: 0.6}, "falls from 0.900 with 8 features to 0.800 with 4"),
+        ("features", {8: 0.9, 4: 0.9, 2: 0.89, 1: 0.6}, "holds up, going from 0.900 with 8 features to 0.890 with 2"),
+        ("features", {8: 0.52, 4: 0.52}, "near chance"),
+        (
+            "label-flip",
+            {0: 0.99, 1: 0.98, 5: 0.9, 9: 0.7},
+            "0.700 with 9 labels swapped each way. Swapping 5 costs 0.090",
+        ),
+        ("label-flip", {0: 0.99, 1: 0.98}, "1 label swapped each way: so many wrong labels would hardly show"),
+        ("mean-shift", {0.5: 0.7, 4: 0.99}, "rises from 0.700 at 0.5 to 0.990 at 4 times"),
+        ("mean-shift", {0.5: 0.99, 4: 1}, "stand out even"),
+        ("mean-shift", {0.5: 0.8, 4: 0.8}, "is not what sets the outliers apart"),
+    ],
+)
+def test_every_kind_of_trace_says_what_its_numbers_mean(vary, aucs, words):
+    assert words in made_up(vary, aucs).verdict
+
+
+def test_one_of_something_is_singular():
+    assert (amount("features", 1), amount("label-flip", 1)) == ("1 feature", "1 label swapped each way")
+
+
+def test_a_step_names_all_the_detectors_that_tie(small_atlas, blobs):
+    [step] = final(blobs(), small_atlas, "mean-shift", values=[20]).steps
+    assert (step.best_auc, step.best_detector) == (1, "gauss")
+    assert {"nn", "parzen"} <= set(step.tied)
+
+
+def test_a_table_of_categories_alone_has_no_means_to_shift(small_atlas, blobs):
+    with pytest.raises(InputError, match="only categories"):
+        final(replace(blobs(), categories=np.arange(4)), small_atlas, "mean-shift")

@@ -59,12 +59,13 @@ class Visitor:
         self.browser, self.url = browser, url
         self.contexts, self.complaints, self.allowed = [], [], []
 
-    def __call__(self, query="", width=1440, height=900, theme="light", url=None, webgl=True):
+    def __call__(self, query="", width=1440, height=900, theme="light", url=None, webgl=True, touch=False):
         """WebGL is slow without a graphics card, so a test that has no need of it is quicker with it off."""
         address = url or f"{self.url}?{query}"
         context = self.browser.new_context(
             viewport={"width": width, "height": height},
             color_scheme=theme,
+            has_touch=touch,
             permissions=["clipboard-read", "clipboard-write"],
         )
         context.set_default_timeout(PATIENCE_MS)

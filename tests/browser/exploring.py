@@ -3,6 +3,7 @@
 import json
 from urllib.parse import parse_qsl, urlsplit
 
+import numpy as np
 from playwright.sync_api import expect
 
 PLOT = "document.querySelector('#map .js-plotly-plot')"
@@ -88,3 +89,10 @@ def download(page, label):
     with page.expect_download() as started:
         press(page, label)
     return started.value.path().read_bytes()
+
+
+def loneliest(atlas_map, points):
+    """The problem that is easiest to aim at."""
+    apart = np.linalg.norm(points[:, None] - points, axis=2) + np.diag(np.full(len(points), np.inf))
+    row = apart.min(axis=1).argmax()
+    return atlas_map.entries[row], points[row]

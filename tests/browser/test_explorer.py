@@ -1,6 +1,7 @@
 """Finding one's way on the map."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from tests.browser.exploring import (
     drag,
     expect_heading,
     link_keys,
+    loneliest,
     pixel_in_3d,
     pixel_of,
     press,
@@ -28,13 +30,6 @@ from tests.browser.exploring import (
 @pytest.fixture(scope="module")
 def paper_map():
     return load_atlas("paper").map()
-
-
-def loneliest(atlas_map, points):
-    """The problem that is easiest to aim at."""
-    apart = np.linalg.norm(points[:, None] - points, axis=2) + np.diag(np.full(len(points), np.inf))
-    row = apart.min(axis=1).argmax()
-    return atlas_map.entries[row], points[row]
 
 
 def map_updates(page):
@@ -170,6 +165,9 @@ def test_box_lasso_and_table_share_one_selection_which_can_be_exported(visit, pa
     assert download(page, "Map as PNG").startswith(b"\x89PNG")
     svg = download(page, "Map as SVG").decode()
     assert "Sample size" in svg and "<image" not in svg
+    assert all(text in svg for text in ("pass the filter: search “setosa”", "left out by the filter", ">selected<"))
+    across = [float(x) for x in re.findall(r'class="point[^>]*translate\(([\d.]+),', svg)]
+    assert max(across) > 800  # of 1,200, whatever the shape of the map on screen
 
 
 def test_a_selection_too_long_for_a_request_line_still_opens(visit, site):
@@ -194,7 +192,7 @@ def test_back_and_forward_step_through_the_meaningful_changes(visit):
         page.get_by_role("searchbox").fill(text)
         wait_for_view(page, f"view.search === '{text}'")
     page.get_by_label("Atlas", exact=True).select_option("paper")
-    wait_for_view(page, "view.atlas === 'paper'")
+    expect(page.locator(".notice").nth(2)).to_contain_text("The atlas paper has no colour “auc:ecod”")
     assert link_keys(page) == {"v": "1", "atlas": "paper", "labels": "1", "search": "11"}  # it has no ecod, no blobs
 
     page.go_back()
@@ -260,3 +258,69 @@ def test_without_webgl_the_map_is_drawn_flat_and_a_lost_server_is_reported(visit
     page.context.set_offline(True)
     press(page, "Detectors")
     expect(page.get_by_role("alert")).to_contain_text("did not answer")
+
+
+def test_the_page_recovers_from_a_switch_of_atlas_while_the_network_was_cut(visit):
+    page = visit(webgl=False)
+    visit.allow("")
+    page.route("**/_dash-update-component", lambda route: route.abort())
+    page.get_by_label("Atlas", exact=True).select_option("paper")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    expect(page.get_by_label("Atlas", exact=True)).to_have_value("small")
+    press(page, "Detectors")
+    page.unroute_all(behavior="wait")
+    press(page, "Switch between light and dark")  # the first request that gets through brings everything up to date
+    expect_heading(page, "Leaderboard")
+    expect(page.locator("#offline")).to_be_hidden()
+
+
+def test_enter_waits_for_the_results_of_the_whole_text(visit):
+    page = visit("atlas=paper", webgl=False)
+    page.get_by_role("searchbox").press_sequentially("i")
+    expect(page.locator("#search-results button").first).to_be_visible()
+    page.keyboard.type("ris, v")
+    page.keyboard.press("Enter")
+    expect_heading(page, "Iris, versicolor")
+    page.get_by_role("searchbox").fill("mcd")
+    page.keyboard.press("Enter")
+    expect_heading(page, "mcd")
+
+
+def test_the_table_fits_exports_as_sorted_and_adds_to_a_selection_that_it_hides(visit, paper_map):
+    page = visit("atlas=paper&table=1&select=nist16.0,nist16.1&search=iris", width=1280, height=720, webgl=False)
+    rows = page.locator("#table .ag-row")
+    expect(rows).to_have_count(3)
+    edge = page.locator("#table-holder").bounding_box()["width"]
+    cut = f"(cells) => cells.filter((c) => c.scrollWidth > c.clientWidth || c.getBoundingClientRect().right > {edge})"
+    assert page.locator("#table .ag-cell").evaluate_all(cut) == []
+
+    rows.first.locator("[col-id=name]").click(modifiers=["Control"])
+    expect_heading(page, "3 problems")
+    page.get_by_role("columnheader", name="Mean AUC").click()
+    expect(page.get_by_role("columnheader", name="Mean AUC")).to_have_attribute("aria-sort", "ascending")
+    assert pd.read_csv(io.BytesIO(download(page, "Table as CSV")))["mean_auc"].is_monotonic_increasing
+
+
+def test_a_place_name_opens_its_region_and_gives_way_on_zooming_in(visit, paper_map):
+    page = visit("atlas=paper&layout=neighbours", webgl=False)
+    expect(page.locator("#caption")).to_contain_text("long distances mean little")
+    names = wait_for_trace(page, "regions", "trace.ids.length")
+    region = next(region for region in paper_map.regions if region.id == names["ids"][0])
+    page.mouse.click(*pixel_of(page, (names["x"][0], names["y"][0])))
+    expect_heading(page, region.name.capitalize())
+    expect(page.locator("#count")).to_contain_text(f"{len(region.rows)} of 91")
+    assert "select" not in link_keys(page)
+
+    page.mouse.wheel(0, -100)
+    for _ in range(3):
+        press(page, "Zoom in")
+    wait_for_trace(page, "labels", "trace.x.length")
+    assert wait_for_trace(page, "regions")["ids"] == []
+
+
+def test_text_in_3d_keeps_its_size_across_a_switch_of_atlas(visit):
+    page = visit("dims=3", width=900, height=600)
+    page.get_by_label("Atlas", exact=True).select_option("paper")
+    expect(page.locator("#count")).to_have_text("91 problems")
+    label = page.locator("#map .annotation-text", has_text="higher mean AUC")
+    expect(label).to_have_css("font-size", "12px")

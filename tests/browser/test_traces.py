@@ -42,9 +42,9 @@ def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, monkeypat
     other.wait_for_function(f"!{PLOT}.data.some((trace) => trace.name === 'path')")
 
 
-def test_the_tour_steps_through_the_papers_figures_as_ordinary_links(visit):
-    page = visit(webgl=False)
-    page.get_by_role("link", name="Take the tour").click()
+def test_enter_steps_through_the_tour_as_ordinary_links_and_leads_back_to_the_start(visit):
+    page = visit("colour=features", webgl=False)
+    page.get_by_role("link", name="Take the tour").press("Enter")
     for number, stop in enumerate(STOPS, 1):
         expect(page.locator("#tour h2")).to_have_text(f"Figure {number}: {stop.title}")
         assert link_keys(page)["tour"] == str(number)
@@ -52,8 +52,11 @@ def test_the_tour_steps_through_the_papers_figures_as_ordinary_links(visit):
             paths = f"{PLOT}.data.filter((trace) => trace.name === 'path' && trace.x.length > 1)"
             page.wait_for_function(f"{paths}.length === {len(link_keys(page)['traces'].split(','))}")
         if number < len(STOPS):
-            page.get_by_role("link", name="Next").click()
+            expect(page.get_by_role("link", name="Next")).to_be_focused()
+            page.keyboard.press("Enter")
     expect(page.locator("#caption")).to_contain_text("Axis 2")
     expect(page.locator(".notice")).to_have_count(0)
-    press(page, "End the tour")
+    expect(page.get_by_role("button", name="Finish")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(page.locator("#tour")).to_be_empty()
+    assert link_keys(page) == {"v": "1", "atlas": "small", "colour": "features"}

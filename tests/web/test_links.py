@@ -12,7 +12,11 @@ from occdash.atlas.files import load_atlas
 from occdash.web.view import View, read_link, write_link
 
 # Links that people hold. Add to them, and never change one.
-RELEASED = json.loads((Path(__file__).parents[1] / "released" / "1.0" / "links.json").read_text())
+RELEASED = [
+    link
+    for path in sorted(Path(__file__).parents[1].glob("released/*/links.json"))
+    for link in json.loads(path.read_text())
+]
 UPLOAD = "u0123456789abcdef0123456789abcde"
 KEYS = [field.name for field in fields(View)]
 
@@ -56,6 +60,7 @@ def test_the_released_links_and_the_manual_cover_every_key():
             "panel=7",
             "detector=os.system",
         ),
+        *("layout=tsne", "origin=mars", "region=atlantis", "real=2"),
         *("tour=8", "zoom=0,0,0,1", "zoom=0,1e999,0,1", "camera=0,0,0,0,0,0", "camera=1,2", "shape=round", "v=2"),
     ],
 )
@@ -88,3 +93,20 @@ def test_any_link_gives_a_view_that_its_own_link_restores(read, values):
     view = read(urlencode(values)).view
     again = read(write_link(view.to_json()))
     assert (again.view, again.notices) == (view, ())
+
+
+def test_a_link_cannot_compare_a_problem_with_itself(read):
+    opened = read("select=nist16.0&compare=nist16.0")
+    assert (opened.view.select, opened.view.compare, len(opened.notices)) == (("nist16.0",), "", 1)
+
+
+def test_a_switch_of_atlas_says_what_the_other_lacks(paper):
+    opened = read_link("atlas=paper&panel=detectors&detector=lof", {"paper": paper}, lambda *_: False, switched=True)
+    assert opened.notices == ("The atlas paper has no detector “lof”, so that was left out of the view.",)
+
+
+def test_an_atlas_of_the_first_release_opens_without_the_neighbour_layout(read):
+    atlases = {"small": load_atlas(Path(__file__).parents[1] / "released" / "1.0" / "atlas")}
+    opened = read("layout=neighbours&origin=observed", atlases)
+    assert (opened.view, len(opened.notices)) == (View("small"), 2)
+    assert read("layout=neighbours&dims=3").view.layout == "mds"

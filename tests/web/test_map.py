@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from occdash.atlas.trace import run_trace
+from occdash.atlas.trace import run_trace, shipped_traces
 from occdash.jobs.state import JobState
 from occdash.web.figures.colouring import colouring
 from occdash.web.figures.patches import fingerprints, patch_to
@@ -187,6 +187,53 @@ def test_a_patch_gives_the_same_figure_as_drawing_afresh(scene_of, draw, dims, c
 
 
 def test_recolouring_sends_no_positions_and_no_viewpoint(scene_of, draw):
-    (before, _), (after, _) = draw(scene_of()), draw(scene_of(colour="mean_auc", zoom=(0, 1, 0, 1)))
+    panned = tuple(scene_of().extent.T.ravel() + 0.001)
+    (before, _), (after, _) = draw(scene_of()), draw(scene_of(colour="mean_auc", zoom=panned))
     operations = patch_to(after, fingerprints(after), fingerprints(before)).to_plotly_json()["operations"]
     assert {operation["location"][-1] for operation in operations} == {"marker", "hovertext", "meta"}
+
+
+def test_in_3d_an_uploads_star_and_name_and_all_other_text_are_in_front(scene_of, draw, small_atlas, upload_of):
+    upload = upload_of()
+    figure, traces = draw(scene_of(small_atlas, [upload], dims=3, labels=True))
+    *_, star, name = figure["layout"]["scene"]["annotations"]
+    assert (star["text"], name["text"]) == ("★", "mine.csv")
+    assert [star[axis] for axis in "xyz"] == pytest.approx(upload.placement.position.xyz, abs=1e-5)
+    assert not any("text" in trace["mode"] for trace in traces.values())
+
+
+def test_steps_keep_their_numbers_however_many_traces_are_drawn(scene_of, draw, paper):
+    shipped = {":".join(key): RunningTrace(trace, JobState("", "done")) for key, trace in shipped_traces(paper).items()}
+    figure, _ = draw(scene_of(traces=dict(list(shipped.items())[:5])))
+    paths = [trace for trace in figure["data"] if trace["name"] == "path"]
+    assert len(paths) == 5
+    assert paths[0]["text"] == ["200", "100", "50", "25", "15"]
+
+
+def test_the_neighbour_layout_has_uploads_and_traces_and_no_arrows(scene_of, draw, small_atlas, upload_of, blobs):
+    own = blobs(40, 30, features=12, shift=5, seed=2)  # the rows of blobs-2
+    *_, trace = run_trace(own, small_atlas, "sample-size", values=(40, 10), jobs=1)
+    running = {"blobs-2:sample-size": RunningTrace(trace, JobState("", "done"))}
+    _, traces = draw(scene_of(small_atlas, [upload_of()], running, layout="neighbours"))
+    layout = small_atlas.map().xy_neighbours
+    assert points(traces["problems"]) == pytest.approx(layout)
+    assert points(traces["path"])[0] == pytest.approx(layout[2], abs=1e-3)
+    assert np.all((layout.min(axis=0) <= points(traces["uploads"])) & (points(traces["uploads"]) <= layout.max(axis=0)))
+    assert draw(scene_of(layout="neighbours"))[1]["arrows"]["x"] == []
+
+
+def test_place_names_give_way_to_problems_names_on_zooming_in(scene_of, draw, paper):
+    _, far = draw(scene_of())
+    assert (set(far["regions"]["ids"]), far["labels"]["text"]) == ({region.id for region in paper.map().regions}, [])
+    x, y = paper.map().xy[paper.map().index[IRIS]]
+    _, close = draw(scene_of(zoom=(x - 0.03, x + 0.03, y - 0.03, y + 0.03)))
+    assert close["regions"]["ids"] == [] != close["labels"]["text"]
+
+
+def test_origin_colours_and_filters_and_limits_an_uploads_nearest(scene_of, draw, small_atlas, upload_of):
+    real, upload = {"blobs-0", "blobs-3", "blobs-6", "blobs-9"}, upload_of()
+    assert set(draw(scene_of(small_atlas, origin=("observed",)))[1]["problems"]["customdata"]) == real
+    colours = colouring(scene_of(small_atlas, colour="origin"), LIGHT)
+    assert [colours.categories[round(4 * value)][0] for value in colours.values[:2]] == ["observed", "classes"]
+    scene = scene_of(small_atlas, [upload], real=True)
+    assert {near.id for near in scene.neighbours(*scene.subjects([upload.id]))} == real

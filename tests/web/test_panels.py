@@ -6,21 +6,25 @@ import pandas as pd
 import pytest
 from dash import dcc, html
 
+import occdash
 from occdash.atlas.assemble import assemble
-from occdash.atlas.atlas import Entry, Origin
+from occdash.atlas.atlas import Entry, Identity
+from occdash.atlas.placement import place
 from occdash.atlas.profiling import profile_problem
 from occdash.atlas.summary import detector_assumes, leaderboard, pair_gaps
-from occdash.atlas.trace import run_trace
+from occdash.atlas.trace import run_trace, shipped_traces
 from occdash.data.export import to_csv
 from occdash.jobs.state import JobState
 from occdash.web import wording
 from occdash.web.exports import distances_frame, problems_frame
+from occdash.web.figures.trace_chart import trace_chart
 from occdash.web.panels import legend, problem
 from occdash.web.panels.about import about
 from occdash.web.panels.comparison import comparison
 from occdash.web.panels.detectors import all_detectors, one_detector
 from occdash.web.panels.filters import filters
 from occdash.web.panels.header import search_results
+from occdash.web.panels.regions import one_region
 from occdash.web.panels.selection import selection
 from occdash.web.panels.table import table_rows
 from occdash.web.panels.welcome import welcome
@@ -107,7 +111,7 @@ def test_the_targets_only_map_does_not_speak_of_overlap_as_a_direction(scene_of,
 def test_an_atlas_with_no_outliers_at_all_has_every_panel_and_colour(scene_of, draw, small_atlas, blobs, words):
     protocol = small_atlas.protocol
     entries = [
-        Entry.of(Origin(f"p{seed}", f"P {seed}", "one"), profile_problem(blobs(20, 0, seed=seed), protocol, jobs=1))
+        Entry.of(Identity(f"p{seed}", f"P {seed}", "one"), profile_problem(blobs(20, 0, seed=seed), protocol, jobs=1))
         for seed in range(5)
     ]
     atlas = assemble("own", protocol, entries, small_atlas.probe, {"tiny": "It has 4 targets."})
@@ -168,3 +172,63 @@ def test_exports_carry_names_and_a_formula_stays_text(scene_of, renamed, upload_
 )
 def test_numbers_are_short_and_have_no_exponent(value, text):
     assert wording.number(value) == text
+
+
+def test_a_regions_panel_has_its_traits_its_best_and_worst_detectors_and_examples(scene_of, paper, words):
+    region = paper.map().region_by_id[IRIS]
+    entries = [paper.map().entries[row] for row in region.rows]
+    scene = scene_of(region=region.id)
+    shown, board = one_region(scene, scene.region), [standing.detector for standing in leaderboard(entries)]
+    assert ranked(shown) == board[:4] + board[-4:]
+    assert "mean AUC of 0.9 or more 100%" in words(shown)
+    assert entries[0].name in words(shown)
+    assert {entry.id for entry in scene.matching_entries} == {entry.id for entry in entries}
+
+
+def test_an_upload_is_told_its_region(scene_of, small_atlas, blobs, upload_of, words):
+    copy = replace(upload_of(), placement=place(blobs(40, 30, features=12, shift=5, seed=2), small_atlas, jobs=1))
+    scene = scene_of(small_atlas, [copy])
+    told = words(problem.overview_of(scene, *scene.subjects([copy.id])))
+    assert f"Region: {small_atlas.map().region_by_id['blobs-2'].name}" in told
+
+
+def test_the_leaderboard_gives_real_anomalies_separately(scene_of, small_atlas, words):
+    shown = all_detectors(scene_of(small_atlas, origin=("observed",)))
+    assert ranked(shown) == [standing.detector for standing in leaderboard(small_atlas.entries[::3])]
+    assert "over 4 problems" in words(shown)
+
+
+def test_a_share_that_counts_families_says_so_beside_the_plain_count(scene_of, paper, words):
+    ran = sum("mcd" not in entry.profile.failures for entry in paper.entries)
+    text = words(one_detector(scene_of(), "mcd"))
+    assert f"Each family counts once. Counted one by one, it runs on {ran} of them" in text
+    assert "of problems" not in text
+
+
+def test_sizes_say_how_many_targets_were_used(paper):
+    profile = replace(paper.by_id[IRIS].profile, targets=1407, targets_used=1000, features=10)
+    assert wording.sizes(profile) == "1,407 targets (1,000 used) · 10 features"
+
+
+def test_all_detectors_that_tie_are_the_best(scene_of, paper):
+    [row] = table_rows(scene_of(search="setosa"))
+    perfect = [name for name, auc in paper.by_id[IRIS].profile.auc_by_detector.items() if auc == 1]
+    assert row["best_detector"].split(", ") == perfect
+    assert len(perfect) > 1
+
+
+def test_the_pages_csv_has_the_commands_columns_after_its_own(scene_of, paper):
+    command = occdash.export(paper).to_frame()
+    page = problems_frame(scene_of(), command["id"])
+    pd.testing.assert_frame_equal(page[command.columns], command)
+    assert list(page.columns[9:17]) == ["best_detector", "family", "x", "y", "axis_1", "axis_2", "axis_3", "auc_gauss"]
+    assert page["axis_1"].equals(page["x3"]) and page["auc_gauss"].equals(page["auc:gauss"])
+
+
+def test_a_search_finds_a_detector(scene_of, words):
+    assert words(search_results(scene_of(search="MCD"))).startswith("mcd detector")
+
+
+def test_a_traces_chart_has_room_beyond_its_first_and_last_point(paper):
+    axis = trace_chart(shipped_traces(paper)[DIGIT, "label-flip"], "red")["layout"]["xaxis"]
+    assert axis["range"][0] < min(axis["tickvals"]) < max(axis["tickvals"]) < axis["range"][1]

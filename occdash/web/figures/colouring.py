@@ -3,11 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from occdash.arrays import Floats
+from occdash.atlas.atlas import REAL_ORIGINS
 from occdash.atlas.summary import HOME_GROUND, detector_family
 from occdash.web import wording
 from occdash.web.figures.base import CATEGORICAL, MUTED, plain
@@ -20,6 +21,7 @@ TITLES = {
     "features": "Dimensionality",
     "winner": "Winning detector family",
     "domain": "Domain",
+    "origin": "Origin of the outliers",
 }
 _NO_OUTLIERS = "no outliers, so no AUC"
 _WORST_SHORTFALL = 0.2
@@ -56,6 +58,8 @@ def colouring(scene: Scene, theme: Theme) -> Colouring:
             return _auc(TITLES[kind], columns.mean_auc, theme, _NO_OUTLIERS)
         case "domain":
             return _domains(scene)
+        case "origin":
+            return _origins(scene)
         case "winner":
             return _winners(scene)
     column = scene.atlas.detectors.index(detector)
@@ -121,6 +125,15 @@ def _domains(scene: Scene) -> Colouring:
     shown = Counter(domain for domain, passes in zip(domains, scene.matches, strict=True) if passes)
     named = [domain for domain, _ in shown.most_common(len(CATEGORICAL))]
     return _categorical(TITLES["domain"], domains, [plain(domain) for domain in domains], named, "other domains")
+
+
+def _origins(scene: Scene) -> Colouring:
+    origins = scene.columns.origins
+    hover = [f"Origin: {plain(origin or 'not recorded')}" for origin in origins]
+    kinds = [origin or None for origin in origins]
+    named = list(REAL_ORIGINS) if any(origins) else []
+    colours = _categorical(TITLES["origin"], kinds, hover, named, "classes")
+    return replace(colours, missing="not recorded", categories=colours.categories or [("classes", MUTED)])
 
 
 def _winners(scene: Scene) -> Colouring:

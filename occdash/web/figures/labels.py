@@ -1,12 +1,12 @@
-"""Text on the map: where it goes, and naming as many points as there is room for."""
+"""Text on the map, and finding room for it: tags come first, then place names, then the problems' names."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from occdash.arrays import Floats, Json
+from occdash.arrays import Bools, Floats, Json
 from occdash.web import wording
 from occdash.web.figures.base import CLEAR, plain
 from occdash.web.figures.canvas import Canvas
@@ -14,13 +14,14 @@ from occdash.web.scene import Point, Scene
 
 # In pixels. The font is the visitor's, so letters are as wide as in DejaVu Sans, a wide one.
 _LETTER, _BOLD_LETTER, _LINE, _SPACE = 6.2, 7.5, 20, 14
+_CLOSE_UP = 2.5  # the magnification from which place names give way to the problems' names
 
 Side = Literal["left", "center", "right"]
 
 
 @dataclass(frozen=True)
 class Tag:
-    """Text that is always shown: above its point or `below` it, and to its `side` if there is room there."""
+    """Bold text above its point or `below` it, and to its `side` if there is room there."""
 
     text: str
     point: Point
@@ -31,24 +32,116 @@ class Tag:
     def width(self) -> float:
         return _BOLD_LETTER * len(self.text) + _SPACE
 
+    @property
+    def position(self) -> str:
+        return f"{'bottom' if self.below else 'top'} {self.side}"
 
-def tags(name: str, shown: Sequence[Tag], scene: Scene, canvas: Canvas, colour: str, clearance: int) -> Json:
+
+class Room:
+    """Where text has been put so far. Places are in pixels to the right of the canvas's middle, and above it."""
+
+    def __init__(self, scene: Scene, canvas: Canvas) -> None:
+        self.scene, self.canvas = scene, canvas
+        self._taken = np.empty((0, 4))  # the middle and the size of each box
+
+    @property
+    def close_up(self) -> bool:
+        return not self.canvas.solid and self._scale(self._corners) >= _CLOSE_UP * self._scale(self.scene.extent)
+
+    def pixels(self, points: Floats) -> Floats:
+        """In 3D, roughly."""
+        scene = self.scene
+        if not self.canvas.solid:
+            return np.asarray((points - self._corners.mean(axis=0)) * self._scale(self._corners))
+        eye = np.array(scene.view.camera[:3] or scene.home_eye)
+        around, above = np.arctan2(eye[1], eye[0]), np.arctan2(eye[2], np.hypot(*eye[:2]))
+        right = [-np.sin(around), np.cos(around), 0]
+        up = [-np.cos(around) * np.sin(above), -np.sin(around) * np.sin(above), np.cos(above)]
+        scale = 0.8 * min(self.canvas.width, self.canvas.height) / np.ptp(scene.extent, axis=0).max()
+        return np.asarray((points - scene.extent.mean(axis=0)) @ np.array([right, up]).T * scale)
+
+    def free(self, boxes: Floats) -> Bools:
+        """Whether each box covers no text."""
+        apart = np.abs(boxes[:, None, :2] - self._taken[:, :2]) >= (boxes[:, None, 2:] + self._taken[:, 2:]) / 2
+        return np.asarray(np.all(apart.any(axis=2), axis=1))
+
+    def in_view(self, boxes: Floats) -> Bools:
+        inside = 2 * np.abs(boxes[:, :2]) + boxes[:, 2:] < np.array([self.canvas.width, self.canvas.height])
+        return np.asarray(inside.all(axis=1))
+
+    def take(self, box: Floats) -> None:
+        self._taken = np.vstack([self._taken, box])
+
+    def fit(self, tags: Iterable[Tag], clearance: int, *, always: bool = True) -> list[Tag]:
+        """Each tag on a side of its mark where it has room. Unless `always`, one without room is left out."""
+        fitted = []
+        for tag in tags:
+            sides: tuple[Side, ...] = (tag.side, "center", "left", "right")
+            options = [replace(tag, side=side, below=below) for below in (tag.below, not tag.below) for side in sides]
+            boxes = np.array([self._box(option, clearance) for option in options])
+            free = self.free(boxes)
+            best = int((2 * self.in_view(boxes) + free).argmax())
+            if always or free[best]:
+                self.take(boxes[best])
+                fitted.append(options[best])
+        return fitted
+
+    def _box(self, tag: Tag, clearance: int) -> list[float]:
+        across, upward = self.pixels(np.array(tag.point))
+        shift = {"left": -0.5, "center": 0, "right": 0.5}[tag.side] * (tag.width + clearance)
+        return [across + shift, upward + (-1 if tag.below else 1) * (8 + 0.65 * clearance), tag.width, _LINE]
+
+    @property
+    def _corners(self) -> Floats:
+        return np.reshape(self.scene.view.zoom, (2, 2)).T if self.scene.view.zoom else self.scene.extent
+
+    def _scale(self, corners: Floats) -> float:
+        return float(([self.canvas.width, self.canvas.height] / np.ptp(corners, axis=0)).min())
+
+
+def tags(name: str, shown: Sequence[Tag], canvas: Canvas, colour: str, clearance: int) -> Json:
     """`clearance` is the width in pixels of the mark that the text must stay clear of."""
-    places = [f"{'bottom' if tag.below else 'top'} {_side(tag, scene, canvas)}" for tag in shown]
     return canvas.trace(
         name,
         [tag.point for tag in shown],
         mode="markers+text",
         marker={"size": canvas.size(clearance), "color": CLEAR},
         text=[plain(tag.text) for tag in shown],
-        textposition="top center" if canvas.solid or not shown else places,
+        textposition=[tag.position for tag in shown] or "top center",
         textfont={"size": 12, "color": colour, "weight": 600},
     )
 
 
-def labels(scene: Scene, canvas: Canvas, taken: Sequence[Tag]) -> Json:
-    """The problems' names, where they cover neither each other nor a tag. Zooming in makes room for more."""
-    rows = _with_room(scene, canvas, taken) if scene.view.labels else []
+def place_names(room: Room) -> Json:
+    """Each region's name where its problems lie thickest, if there is room there. `ids` says which it names."""
+    scene, canvas = room.scene, room.canvas
+    # In 3D they would cover each other as the map turns, and beside a trace they would hide its steps.
+    hidden = canvas.solid or room.close_up or any(scene.traces.values())
+    points, texts, ids = [], [], []
+    for region in () if hidden else scene.map.regions:
+        if scene.view.region not in ("", region.id):
+            continue
+        lines = [wording.shortened(line, 32) for line in region.name.replace(", ", ",\n").split("\n")]
+        members = scene.points[list(region.rows[:200])]
+        pixels = room.pixels(members)
+        thickest = np.exp(-(((pixels[:, None] - pixels) / 50) ** 2).sum(axis=2)).sum(axis=1).argsort()[::-1]
+        size = [7.2 * max(map(len, lines)) + 6, 15 * len(lines) + 6]
+        boxes = np.column_stack([pixels, np.tile(size, (len(pixels), 1))])
+        usable = room.free(boxes) & room.in_view(boxes)
+        # The thinnest quarter are strays, which lie among other regions.
+        if spots := [at for at in thickest[: 1 + 3 * len(members) // 4] if usable[at]]:
+            room.take(boxes[spots[0]])
+            points.append(members[spots[0]].tolist())
+            texts.append("<br>".join(map(plain, lines)))
+            ids.append(region.id)
+    font = {"size": 11, "color": canvas.theme.ink, "style": "italic", "weight": 600}
+    return canvas.trace("regions", points, mode="text", text=texts, ids=ids, textfont=font)
+
+
+def labels(room: Room) -> Json:
+    """The problems' names, as many as there is room for, on demand or in a close-up."""
+    scene, canvas = room.scene, room.canvas
+    rows = _with_room(room) if scene.view.labels or room.close_up else []
     return canvas.trace(
         "labels",
         scene.points[rows].tolist(),
@@ -66,49 +159,15 @@ def _label(scene: Scene, row: int) -> str:
     return wording.shortened(table, 20) + comma + wording.shortened(target, 16 if table else 30)
 
 
-def _side(tag: Tag, scene: Scene, canvas: Canvas) -> Side:
-    across = _on_screen(np.array(tag.point), scene, canvas)[0]
-    inward: Side = "left" if across > 0 else "right"
-    for side in (tag.side, "center"):
-        if abs(across + _shift(side, tag.width)) + tag.width / 2 < canvas.width / 2:
-            return side
-    return inward
-
-
-def _shift(side: str, width: float) -> float:
-    return {"left": -width / 2, "center": 0, "right": width / 2}[side]
-
-
-def _with_room(scene: Scene, canvas: Canvas, taken: Sequence[Tag]) -> list[int]:
-    entries, pixels = scene.map.entries, _on_screen(scene.points, scene, canvas)
-    widths = np.array([_LETTER * len(_label(scene, row)) + _SPACE for row in range(len(entries))])
-    free = scene.matches & (np.abs(pixels[:, 0]) + widths / 2 < canvas.width / 2)
-    free &= np.abs(pixels[:, 1]) + _LINE < canvas.height / 2
-
-    def occupy(middle: Floats, width: float, height: float) -> None:
-        apart = np.abs(pixels - middle)
-        free[(apart[:, 0] < (widths + width) / 2) & (apart[:, 1] < height * (2 if canvas.solid else 1))] = False
-
-    for tag in taken:
-        offset = [_shift(_side(tag, scene, canvas), tag.width), -_LINE if tag.below else 0]
-        occupy(_on_screen(np.array(tag.point), scene, canvas) + offset, tag.width, 1.5 * _LINE)
+def _with_room(room: Room) -> list[int]:
+    scene, entries = room.scene, room.scene.map.entries
+    widths = [_LETTER * len(_label(scene, row)) + _SPACE for row in range(len(entries))]
+    heights = np.full(len(entries), _LINE * (2 if room.canvas.solid else 1))
+    boxes = np.column_stack([room.pixels(scene.points) + np.array([0, _LINE / 2]), widths, heights])
     chosen = []
-    for row in sorted(range(len(entries)), key=lambda row: entries[row].paper_id is None):
-        if free[row]:
+    candidates = np.flatnonzero(scene.matches & room.in_view(boxes)).tolist()
+    for row in sorted(candidates, key=lambda row: entries[row].paper_id is None):
+        if room.free(boxes[[row]])[0]:
             chosen.append(row)
-            occupy(pixels[row], widths[row], _LINE)
+            room.take(boxes[row])
     return chosen
-
-
-def _on_screen(points: Floats, scene: Scene, canvas: Canvas) -> Floats:
-    """Pixels to the right of the canvas's middle, and above it; in 3D, roughly."""
-    if canvas.solid:
-        eye = np.array(scene.view.camera[:3] or scene.home_eye)
-        around, above = np.arctan2(eye[1], eye[0]), np.arctan2(eye[2], np.hypot(*eye[:2]))
-        right = [-np.sin(around), np.cos(around), 0]
-        up = [-np.cos(around) * np.sin(above), -np.sin(around) * np.sin(above), np.cos(above)]
-        scale = 0.8 * min(canvas.width, canvas.height) / np.ptp(scene.extent, axis=0).max()
-        return np.asarray((points - scene.extent.mean(axis=0)) @ np.array([right, up]).T * scale)
-    corners = np.reshape(scene.view.zoom, (2, 2)).T if scene.view.zoom else scene.extent
-    scale = ([canvas.width, canvas.height] / np.ptp(corners, axis=0)).min()
-    return np.asarray((points - corners.mean(axis=0)) * scale)

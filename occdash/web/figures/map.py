@@ -1,17 +1,22 @@
 """The map. It has the same traces whatever is coloured, filtered or selected, so those changes can be patches."""
 
 from itertools import compress
+from textwrap import wrap
 
 import numpy as np
 
 from occdash.arrays import Bools, Json
+from occdash.web import filters
 from occdash.web.figures import overlays
 from occdash.web.figures.base import CLEAR, FONT, HOVER_LABEL, plain
 from occdash.web.figures.canvas import Canvas
 from occdash.web.figures.colouring import Colouring
-from occdash.web.figures.labels import labels, tags
+from occdash.web.figures.foreground import lift_text
+from occdash.web.figures.labels import Room, Tag, labels, place_names, tags
 from occdash.web.figures.terrain import terrain
 from occdash.web.scene import Scene
+
+_ARROW_TIP, _RING = 2, 18  # the widths in pixels of the marks that text stays clear of
 
 BLANK: Json = {
     "data": [],
@@ -22,24 +27,29 @@ BLANK: Json = {
 def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
     """`layout.meta` tells assets/04-map.js how to reset the viewpoint, and what an exported legend says."""
     size = float(np.clip(0.26 * np.sqrt(canvas.width * canvas.height / len(scene.points)), 4.5, 11).round())
-    directions, names = overlays.arrow_tags(scene), overlays.name_tags(scene)
+    room, directions, names = _fit_tags(scene, canvas)
+    paths = overlays.paths(scene, canvas, room)
     data = [
         *([] if canvas.solid else [terrain(scene.points)]),
         *_problems(scene, colours, canvas, size),
         overlays.arrows(scene, canvas),
-        tags("directions", directions, scene, canvas, canvas.theme.muted, 2),
-        labels(scene, canvas, [*directions, *names]),
-        *overlays.paths(scene, canvas),
+        tags("directions", directions, canvas, canvas.theme.muted, _ARROW_TIP),
+        *paths,
         *overlays.selection(scene, canvas, size),
+        place_names(room),
+        labels(room),
         overlays.uploads(scene, canvas),
-        tags("names", names, scene, canvas, canvas.theme.ink, 18),
+        tags("names", names, canvas, canvas.theme.ink, _RING),
     ]
-    axes, home = _solid_axes(scene, canvas) if canvas.solid else _flat_axes(scene)
+    axes, home = _solid_axes(scene, canvas) if canvas.solid else _flat_axes(scene, canvas)
+    if canvas.solid:
+        axes["scene"]["annotations"] = lift_text(data)
     meta = {
         "home": home,
         "legend": plain(f"{scene.atlas.name} atlas, {scene.map.name} map · {colours.title}"),
+        "remark": "<br>".join(plain(line) for remark in _remarks(scene) for line in wrap(remark, 150)),
         "categories": [(plain(name), colour) for name, colour in colours.categories],
-        "missing": plain(colours.missing),
+        "keys": {name: plain(text) for name, text in _keys(scene, colours).items()},
         "background": canvas.theme.background,
     }
     layout = {
@@ -54,6 +64,37 @@ def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
         "meta": meta,
     }
     return {"data": data, "layout": layout | axes}
+
+
+def _fit_tags(scene: Scene, canvas: Canvas) -> tuple[Room, list[Tag], list[Tag]]:
+    """Names step aside for the arrows' labels. Where they cannot, the arrows' labels give way."""
+    room, directions, names = Room(scene, canvas), overlays.arrow_tags(scene), overlays.name_tags(scene)
+    fitted = room.fit(directions, _ARROW_TIP), room.fit(names, _RING, always=canvas.solid)
+    if len(fitted[1]) == len(names):
+        return room, *fitted
+    room = Room(scene, canvas)
+    names = room.fit(names, _RING)
+    return room, room.fit(directions, _ARROW_TIP, always=False), names
+
+
+def _remarks(scene: Scene) -> list[str]:
+    """What an exported picture must say, since it leaves the page behind."""
+    remarks = ["This layout keeps neighbours together. Its long distances mean little."] if scene.by_neighbours else []
+    if used := filters.in_words(scene.view):
+        remarks.append(f"{scene.matches.sum():,} of {len(scene.matches):,} problems pass the filter: {'; '.join(used)}")
+    return remarks
+
+
+def _keys(scene: Scene, colours: Colouring) -> dict[str, str]:
+    """What the marks of each trace mean."""
+    nearest = "its nearest by G" + " with real anomalies" * scene.view.real + ", of other families" * scene.view.others
+    return {
+        "dimmed": "left out by the filter",
+        "missing": colours.missing,
+        "selected": "selected",
+        "neighbours": "compared with it" if scene.view.compare else nearest,
+        "uploads": "uploaded table",
+    }
 
 
 def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> list[Json]:
@@ -99,13 +140,20 @@ def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> 
     ]
 
 
-def _flat_axes(scene: Scene) -> tuple[Json, Json]:
+def _flat_axes(scene: Scene, canvas: Canvas) -> tuple[Json, Json]:
     across, upward = scene.extent.T.tolist()
     zoom = list(scene.view.zoom)
-    axes = {
+    axes: Json = {
         "xaxis": {"visible": False, "range": zoom[:2] or across},
         "yaxis": {"visible": False, "range": zoom[2:] or upward, "scaleanchor": "x"},
     }
+    if scene.view.axes:
+        first, second = scene.view.axes.split(",")
+        shared = {"xref": "paper", "yref": "paper", "showarrow": False, "font": {"color": canvas.theme.muted}}
+        axes["annotations"] = [
+            shared | {"text": f"axis {first} →", "x": 0.5, "y": 0},
+            shared | {"text": f"axis {second} →", "x": 0, "y": 0.5, "textangle": -90, "xshift": 8},
+        ]
     return axes, {"xaxis.range": across, "yaxis.range": upward}
 
 

@@ -3,16 +3,15 @@
 import numpy as np
 
 from occdash.arrays import Json
-from occdash.atlas.trace import QUANTITIES, Step, Trace
+from occdash.atlas.trace import Step, Trace, amount
 from occdash.web import wording
 from occdash.web.figures.base import CATEGORICAL, CLEAR, plain
 from occdash.web.figures.canvas import GAP, Canvas
-from occdash.web.figures.labels import Side, Tag
+from occdash.web.figures.labels import Room, Side, Tag
 from occdash.web.scene import Point, Scene
 
 _DIRECTIONS = {"sample_size": "larger sample size", "mean_auc": "higher mean AUC"}
 _NAMED_AT_MOST = 2  # selected problems
-_NUMBERED_AT_MOST = 2  # paths
 
 
 def arrows(scene: Scene, canvas: Canvas) -> Json:
@@ -94,7 +93,7 @@ def path_colour(scene: Scene, name: str) -> str:
     return CATEGORICAL[scene.view.traces.index(name) % len(CATEGORICAL)]
 
 
-def paths(scene: Scene, canvas: Canvas) -> list[Json]:
+def paths(scene: Scene, canvas: Canvas, room: Room) -> list[Json]:
     """Each trace as a line from a star through circles. A hollow circle is a step where detectors dropped out."""
     traces = []
     for name, running in scene.traces.items():
@@ -102,15 +101,15 @@ def paths(scene: Scene, canvas: Canvas) -> list[Json]:
         steps, colour = scene.path(name), path_colour(scene, name)
         points, title = [point for _, point in steps], plain(scene.name(subject))
         fills = [canvas.theme.background if step.dropped else colour for step, _ in steps]
-        numbered = len(scene.traces) <= _NUMBERED_AT_MOST
+        numbers = room.fit([Tag(f"{step.value:g}", point, "right", below=True) for step, point in steps], 9)
         path = canvas.trace(
             "path",
             points,
             mode="lines+markers+text",
             line={"color": colour, "width": 5 if canvas.solid else 2},
             marker={"size": canvas.size(9), "color": fills, "line": {"color": colour, "width": 2}},
-            text=[f"{step.value:g}" if numbered else "" for step, _ in steps],
-            textposition="bottom right",
+            text=[tag.text for tag in numbers],
+            textposition=[tag.position for tag in numbers] or "bottom right",
             textfont={"size": 11, "color": canvas.theme.ink},
             customdata=[subject] * len(steps),
             hovertext=[f"<b>{title}</b><br>{_describe(step, trace)}" for step, _ in steps if trace],
@@ -121,7 +120,7 @@ def paths(scene: Scene, canvas: Canvas) -> list[Json]:
 
 
 def _describe(step: Step, trace: Trace) -> str:
-    lines = [f"{step.value:g} {QUANTITIES[trace.vary]}"]
+    lines = [amount(trace.vary, step.value)]
     if step.mean_auc is not None:
         lines.append(f"Mean AUC {wording.auc(step.mean_auc)}, best {wording.auc(step.best_auc)}")
     if step.dropped:

@@ -44,3 +44,5 @@ def _parts(figure: Json) -> Iterator[tuple[Path, Any]]:
     for key, value in figure["layout"].items():
         if key not in _VIEWPOINT:
             yield ("layout", key), value
+    if scene := figure["layout"].get("scene"):
+        yield ("layout", "scene", "annotations"), scene["annotations"]

@@ -1,5 +1,7 @@
 """AUC along a trace."""
 
+import numpy as np
+
 from occdash.arrays import Json
 from occdash.atlas.trace import QUANTITIES, Trace
 from occdash.web.figures.base import MUTED, chart_layout
@@ -21,16 +23,20 @@ def trace_chart(trace: Trace, colour: str) -> Json:
             "x": values,
             "y": aucs,
             "line": line,
+            "cliponaxis": False,
             "marker": {"size": 7, "symbol": symbols},
             "hovertemplate": f"{name} %{{y:.3f}} at %{{x}}<extra></extra>",
         }
         for name, (aucs, line) in series.items()
     ]
+    logarithmic = trace.vary in ("sample-size", "features")
+    low, high = (np.log10(end) if logarithmic else end for end in (min(trace.values), max(trace.values)))
+    margin = 0.06 * (high - low) or 0.5
     across = {
         "title": {"text": QUANTITIES[trace.vary], "standoff": 4},
-        "type": "log" if trace.vary in ("sample-size", "features") else "linear",
+        "type": "log" if logarithmic else "linear",
         "tickvals": trace.values,
-        "autorangeoptions": {"include": trace.values},
+        "range": [float(low - margin), float(high + margin)],
     }
     return {
         "data": data,

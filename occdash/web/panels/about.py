@@ -3,6 +3,7 @@
 from dash import html
 from dash.development.base_component import Component
 
+from occdash.atlas.atlas import ORIGINS
 from occdash.data.table import counted
 from occdash.web.components import data_table, section
 from occdash.web.panels.pieces import heading
@@ -32,6 +33,10 @@ def about(scene: Scene) -> list[Component]:
         "Sample size.": f"Targets for each feature. At most {protocol.max_targets:,} targets are used.",
         "AUC.": "The chance that a detector finds an outlier stranger than a target: 0.5 is a coin toss, 1 is perfect.",
         "Family.": "Problems made from the same data, such as the ten digits of one table.",
+        "Origin.": "What a problem's outliers are. "
+        + " ".join(f"{name.capitalize()}: {meaning}." for name, meaning in ORIGINS.items())
+        + " All but the first count as real anomalies. The catalogue's origins are model-labelled.",
+        "Region.": "A group of problems that are near each other by G, named after what most of them share.",
         "The two maps.": "All rows counts disagreements on targets and outliers. Targets only needs no outliers, and "
         "therefore cannot show how well they are told apart.",
     }
@@ -39,7 +44,8 @@ def about(scene: Scene) -> list[Component]:
         f"Stress is a drawn distance's typical error: {atlas_map.stress_2d:.0%} in 2D and {atlas_map.stress_3d:.0%} "
         "in 3D. Nearest problems always come from G, never from the picture. The axes have equal scale and no unit. "
         "Contours show where problems lie thickest. An arrow is drawn only where a quantity really rises across "
-        "the map; its R² is the share of that quantity's variance that position explains."
+        "the map; its R² is the share of that quantity's variance that position explains. "
+        "The Neighbours layout keeps each problem near its nearest, but its long distances mean little."
     )
     return [
         heading("How it works", "After D.M.J. Tax and R.P.W. Duin, “Characterizing one-class datasets”."),

@@ -1,19 +1,21 @@
 """The filters: a histogram for each range, and the domains."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from occdash.atlas.atlas import ORIGINS, REAL_ORIGINS
 from occdash.data.table import counted
-from occdash.web.components import aria, button, data, section, sets, toggles
-from occdash.web.filters import ranges
+from occdash.web.components import aria, button, chooses, data, section, sets, toggles
+from occdash.web.filters import RANGE_TITLES, ranges
 from occdash.web.scene import Scene
-from occdash.web.view import domain_key
+from occdash.web.stores import FILTERS
+from occdash.web.view import View, domain_key
 
-NO_FILTERS = {"search": "", "domain": [], "targets": [], "features": [], "auc": []}
-_TITLES = {"targets": "Targets", "features": "Features", "auc": "Mean AUC"}
+NO_FILTERS = {key: getattr(View(""), key) for key in FILTERS}
 _COUNT_EDGES = np.array([step * 10**power for power in range(10) for step in (1, 2, 3, 5, 7)], dtype=float)
 _AUC_EDGES = np.linspace(0, 1, 21).round(2)
 
@@ -23,8 +25,18 @@ def filters(scene: Scene) -> list[Component]:
     clear = button("Clear all", "small", **sets(**NO_FILTERS))
     hint = "Drag across a histogram to choose a range. What is filtered out is dimmed on the map, not removed."
     head = html.Div([html.Div([html.H2(shown), clear], className="title-row"), html.P(hint, className="hint")])
-    histograms = [_range(scene, key) for key in _TITLES if not np.isnan(ranges(scene.columns)[key]).all()]
-    return [head, *histograms, _domains(scene)]
+    histograms = [_range(scene, key) for key in RANGE_TITLES if not np.isnan(ranges(scene.columns)[key]).all()]
+    region = [section("Region", html.P(scene.region.name))] if scene.region else []
+    return [head, *region, *_origins(scene), *histograms, _domains(scene)]
+
+
+def origin_choice(scene: Scene) -> list[Component]:
+    """Buttons that set the filter on origin, on a map that has both kinds of problem."""
+    if not ("classes" in scene.columns.origins and any(entry.real_anomalies for entry in scene.map.entries)):
+        return []
+    choices = {"All": (), "Real anomalies": REAL_ORIGINS, "Other classes": ("classes",)}
+    buttons = [button(label, **chooses(origin=origins)) for label, origins in choices.items()]
+    return [html.Div(html.Div(buttons, className="segments", role="group", **aria(label="Which outliers")))]
 
 
 def _range(scene: Scene, key: str) -> html.Section:
@@ -41,20 +53,35 @@ def _range(scene: Scene, key: str) -> html.Section:
 
     options = [html.Option(f"{edge:,.10g}", value=str(edge)) for edge in edges]
     selects = [
-        html.Select(options, className="field", **aria(label=f"{_TITLES[key]}, {end}")) for end in ("from", "to")
+        html.Select(options, className="field", **aria(label=f"{RANGE_TITLES[key]}, {end}")) for end in ("from", "to")
     ]
     ends = html.Div(selects, className="range-ends")
-    return section(_TITLES[key], html.Div([html.Div(bars, className="histogram"), ends], **data(range=key)))
+    return section(RANGE_TITLES[key], html.Div([html.Div(bars, className="histogram"), ends], **data(range=key)))
 
 
 def _domains(scene: Scene) -> html.Section:
     counts = Counter(entry.domain for entry in scene.map.entries)
     chips = [
-        html.Button(
-            [domain or "none given", html.Span(count, className="muted")],
-            className="chip",
-            **toggles("domain", domain_key(domain)),
-        )
-        for domain, count in counts.most_common()
+        _chip(name or "none given", count, **toggles("domain", domain_key(name)))
+        for name, count in counts.most_common()
     ]
     return section("Domain", html.Div(chips, className="row"))
+
+
+def _origins(scene: Scene) -> list[html.Section]:
+    counts = Counter(scene.columns.origins)
+    chips = [
+        _chip(name, counts[name], title=f"The outliers are {meaning}", **toggles("origin", name))
+        for name, meaning in ORIGINS.items()
+        if counts[name]
+    ]
+    hint = "Real anomalies are more than just another class of the table. The catalogue's are model-labelled."
+    return (
+        [section("Origin of the outliers", *origin_choice(scene), html.Div(chips, className="row"), hint=hint)]
+        if chips
+        else []
+    )
+
+
+def _chip(label: str, count: int, **attributes: Any) -> html.Button:
+    return html.Button([label, html.Span(count, className="muted")], className="chip", **attributes)

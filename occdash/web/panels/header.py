@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
+from occdash.atlas.summary import detector_family
 from occdash.data.table import counted
 from occdash.web import wording
 from occdash.web.components import aria, button, data, does, icon, icon_button, sets
@@ -21,8 +22,8 @@ _RESULTS_SHOWN = 7
 def header(atlases: Mapping[str, Atlas]) -> html.Header:
     options = [html.Option(f"{name} atlas · {len(atlas.entries):,}", value=name) for name, atlas in atlases.items()]
     search = [
-        html.Label([icon("search"), html.Span("Search problems", className="visually-hidden")], htmlFor="search"),
-        dcc.Input(id="search", type="search", placeholder="Search by name, domain or paper number", autoComplete="off"),
+        html.Label([icon("search"), html.Span("Search", className="visually-hidden")], htmlFor="search"),
+        dcc.Input(id="search", type="search", placeholder="Search problems and detectors", autoComplete="off"),
         html.Div(id="search-results", className="search-results"),
     ]
     tools = [
@@ -56,26 +57,30 @@ def _export_menu() -> html.Div:
 
 
 def search_results(scene: Scene) -> list[Component]:
-    if not scene.view.search.strip():
+    """The last part says which text these are the results for, so that Enter can wait for the latest."""
+    if not (typed := scene.view.search.strip().casefold()):
         return []
-    found = scene.matching_entries
-    if not found:
-        return [html.P("No problem matches. Try fewer words, or clear the filters.", className="hint", role="status")]
     # A name that starts with what was typed is more likely the one wanted.
-    typed = scene.view.search.strip().casefold()
-    found = sorted(found, key=lambda entry: (str(entry.paper_id) != typed, not entry.name.casefold().startswith(typed)))
+    found = sorted(
+        scene.matching_entries,
+        key=lambda entry: (str(entry.paper_id) != typed, not entry.name.casefold().startswith(typed)),
+    )
     rows = [
-        html.Button(
-            [html.Span(entry.name), html.Small(" · ".join(filter(None, (entry.domain, wording.sizes(entry.profile)))))],
-            **sets(select=[entry.id], panel="details"),
-            **does("leaveSearch"),
-        )
+        _result(entry.name, [entry.domain, wording.sizes(entry.profile)], select=[entry.id], panel="details")
         for entry in found[:_RESULTS_SHOWN]
     ]
-    return [
-        *rows,
-        html.P(f"{counted(len(found), 'match', 'matches')} on the map", className="hint", role="status"),
-    ]
+    for name in scene.atlas.detectors:
+        if name.casefold() == typed or (len(typed) > 2 and typed in name.casefold()):
+            row = _result(name, ["detector", detector_family(name)], panel="detectors", detector=name, search="")
+            rows.insert(0 if name.casefold() == typed else len(rows), row)
+    count = f"{counted(len(found), 'match', 'matches')} on the map"
+    status = count if rows else "No problem matches. Try fewer words, or clear the filters."
+    return [*rows, html.P(status, className="hint", role="status", **data(results_for=scene.view.search))]
+
+
+def _result(name: str, details: list[str], **changes: object) -> html.Button:
+    cells = [html.Span(name), html.Small(" · ".join(filter(None, details)))]
+    return html.Button(cells, **sets(**changes), **does("leaveSearch"))
 
 
 def register(app: Dash, workspace: Workspace) -> None:

@@ -20,6 +20,8 @@ def caption(scene: Scene, webgl: bool) -> list[Any]:
         text = f"two lie close when {len(scene.atlas.detectors)} outlier detectors disagree alike on them."
     else:
         text = "two lie close when detectors disagree alike on their targets. That says nothing of class overlap."
+    if scene.by_neighbours:
+        text += " This layout keeps neighbours together, so its long distances mean little."
     if scene.view.axes:
         across, upward = scene.view.axes.split(",")
         text += f" Axis {across} of the 3D map runs across, and axis {upward} upward."
@@ -53,6 +55,8 @@ def count(scene: Scene) -> list[Any]:
 
 
 def stress(scene: Scene) -> str:
+    if scene.by_neighbours:
+        return "Laid out by t-SNE: the gaps between groups, and their sizes, mean little"
     if scene.view.axes:
         return "A flat view of the 3D map: points that look close may be far apart"
     return wording.faithfulness(scene.map.stress_2d if scene.view.dims == 2 else scene.map.stress_3d)

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
 from occdash.atlas.atlas import Entry
+from occdash.atlas.profile import Profile
 from occdash.atlas.summary import HOME_GROUND, leaderboard
+from occdash.web import wording
 from occdash.web.components import icon_button, sets
 
 
@@ -51,10 +54,19 @@ def standings(entries: Sequence[Entry], most: int | None = None) -> Component:
     ]
     key = (
         f"Bars run from chance (0.5) to 1. Home: how often it is within {HOME_GROUND} of the best. "
-        "Ran: how often it could be fitted; a failure counts as AUC 0.5."
+        "Ran: how often it could be fitted; a failure counts as AUC 0.5. In all three, each family counts once."
     )
     table = ranking(("Detector", "", "AUC", "Home", "Ran"), rows, "three")
     return html.Div([table, html.P(key, className="hint")], className="stack")
+
+
+def medians(profiles: Sequence[Profile]) -> dict[str, str]:
+    aucs = [auc for profile in profiles if (auc := profile.mean_auc) is not None]
+    return {
+        "Median sample size": wording.number(float(np.median([profile.sample_size for profile in profiles]))),
+        "Median features": wording.number(float(np.median([profile.features for profile in profiles]))),
+        "Median mean AUC": wording.auc(float(np.median(aucs)) if aucs else None),
+    }
 
 
 def problem_button(subject_id: str, name: str, detail: str) -> html.Button:

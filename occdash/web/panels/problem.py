@@ -6,7 +6,7 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from occdash.atlas.atlas import Entry
+from occdash.atlas.atlas import ORIGINS, Entry
 from occdash.atlas.profile import Profile
 from occdash.web import wording
 from occdash.web.components import (
@@ -26,9 +26,9 @@ from occdash.web.components import (
 from occdash.web.figures.base import graph
 from occdash.web.figures.heat_map import disagreement_figure
 from occdash.web.panels.pieces import heading, problem_button, rank, ranking, shares
+from occdash.web.panels.regions import region_link
 from occdash.web.scene import Scene, Subject
 
-_KINDS = {"anomaly": "The outliers are real anomalies.", "multiclass": "The outliers are the table's other classes."}
 _SHORTCUTS = {
     "Which detector to use": "Advice",
     "Score new rows": "Score",
@@ -41,8 +41,12 @@ _SHORTCUTS = {
 
 def problem_heading(scene: Scene, subject_id: str) -> html.Div:
     entry = scene.atlas.by_id.get(subject_id)
-    about = [entry.domain, entry.paper_id and f"no. {entry.paper_id} in the paper"] if entry else ["An uploaded table"]
-    return heading(scene.name(subject_id), " · ".join(map(str, filter(None, about))), select=[])
+    about = [entry.domain, entry.paper_id and f"no. {entry.paper_id} in the paper"] if entry else []
+    hide = link_button(
+        "Take it off the map", title="It stays in Your uploads", **does("hideUpload"), **data(id=subject_id)
+    )
+    subtitle = " · ".join(map(str, filter(None, about))) if entry else ["An uploaded table · ", hide]
+    return heading(scene.name(subject_id), subtitle, select=[])
 
 
 def figures_of(profile: Profile) -> dict[str, Any]:
@@ -65,15 +69,16 @@ def overview_of(scene: Scene, subject: Subject) -> list[Component]:
     if not scene.point(subject.id):
         other = link_button("Show it on the targets-only map.", **sets(map="targets-only"))
         return [figures, note(["With too few outliers, it has no place on this map. ", other])]
-    upload = scene.uploads.get(subject.id)
-    if not (upload and upload.placement):
-        return [figures]
-    position = upload.placement.positions[scene.map.name]
+    parts: list[Component] = [figures]
+    if region := scene.region_of(subject.id):
+        parts.append(html.P([html.Span("Region: ", className="muted"), region_link(region)]))
+    if not (position := scene.position(subject.id)):
+        return parts
     fit = (
         f"Its drawn distances to the other problems are off by about {position.stress_2d:.0%} in 2D and "
         f"{position.stress_3d:.0%} in 3D; the atlas's own, by {scene.map.stress_2d:.0%} and {scene.map.stress_3d:.0%}."
     )
-    return [figures, html.P(fit, className="hint")]
+    return [*parts, html.P(fit, className="hint")]
 
 
 def shortcuts(parts: list[Component]) -> html.Nav:
@@ -121,11 +126,16 @@ def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
         compare = icon_button("compare", f"Compare with {entry.name}", **sets(compare=entry.id))
         distance = html.Span(f"{neighbour.distance:.3f}", className="distance")
         rows.append(html.Li([problem_button(entry.id, entry.name, detail), distance, compare]))
+    limits = {"others": "Leave out its own family"} if subject.entry else {}
+    if scene.view.real or any(entry.real_anomalies for entry in scene.map.entries):
+        limits["real"] = "Real anomalies only"
+    none = "The atlas has no other family" + " with real anomalies" * scene.view.real + "."
     parts: list[Component] = [
-        html.Ol(rows, className="items") if rows else html.P("The atlas has no other family.", className="muted")
+        html.Div(
+            [html.Button(text, className="chip", **toggles(key)) for key, text in limits.items()], className="row"
+        ),
+        html.Ol(rows, className="items") if rows else html.P(none, className="muted"),
     ]
-    if subject.entry:
-        parts.insert(0, html.Div(html.Button("Leave out its own family", className="chip", **toggles("others"))))
     if others := [other for other in scene.subjects(scene.view.uploads) if other.id != subject.id]:
         buttons = [
             button(f"Compare with {wording.shortened(other.name, 30)}", "small", **sets(compare=other.id))
@@ -161,4 +171,6 @@ def source(entry: Entry) -> html.Section:
         lines.append(
             html.P(html.A("Download the table from its source", href=entry.url, rel="noreferrer", target="_blank"))
         )
-    return section("Source", html.Div(lines, className="source"), hint=_KINDS.get(entry.kind, ""))
+    origin = entry.origin or ("classes" if entry.kind == "multiclass" else "")
+    hint = f"The outliers are {ORIGINS[origin]}." if origin in ORIGINS else ""
+    return section("Source", html.Div(lines, className="source"), hint=hint)

@@ -1,13 +1,12 @@
 """Several problems at once."""
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
 from occdash.data.table import counted
 from occdash.web import wording
 from occdash.web.components import button, data, does, facts, icon, section, sets
-from occdash.web.panels.pieces import heading, problem_button, standings
+from occdash.web.panels.pieces import heading, medians, problem_button, standings
 from occdash.web.scene import Scene
 
 _LISTED = 8
@@ -28,15 +27,9 @@ def selection(scene: Scene) -> list[Component]:
         html.Div(buttons, className="row"),
     ]
     if entries:
-        profiles = [subject.profile for subject in subjects]
-        aucs = [auc for profile in profiles if (auc := profile.mean_auc) is not None]
-        medians = {
-            "Median sample size": wording.number(float(np.median([profile.sample_size for profile in profiles]))),
-            "Median features": wording.number(float(np.median([profile.features for profile in profiles]))),
-            "Median mean AUC": wording.auc(float(np.median(aucs)) if aucs else None),
-        }
+        figures = facts(medians([subject.profile for subject in subjects]))
         hint = f"Over the atlas's problems among them, from {families}, each counted once."
-        parts += [facts(medians), section("Which detectors do best here", standings(entries), hint=hint)]
+        parts += [figures, section("Which detectors do best here", standings(entries), hint=hint)]
     items = [
         html.Li(problem_button(subject.id, subject.name, wording.sizes(subject.profile)))
         for subject in subjects[:_LISTED]

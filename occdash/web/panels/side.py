@@ -14,6 +14,7 @@ from occdash.web.panels.comparison import comparison
 from occdash.web.panels.detectors import all_detectors, one_detector
 from occdash.web.panels.filters import filters
 from occdash.web.panels.jobs import REVISION
+from occdash.web.panels.regions import one_region
 from occdash.web.panels.selection import selection
 from occdash.web.panels.tour import TOUR_ATLAS
 from occdash.web.panels.uploads import upload_sections, upload_status
@@ -50,6 +51,8 @@ def _content(scene: Scene, workspace: Workspace) -> list[Component]:
         return filters(scene)
     if view.panel == "detectors":
         return one_detector(scene, view.detector) if view.detector else all_detectors(scene)
+    if scene.region and not view.select:
+        return one_region(scene, scene.region)
     if not view.select:
         return welcome(scene, workspace.atlases.get(TOUR_ATLAS))
     if len(view.select) > 1:
@@ -101,7 +104,7 @@ def _still_parts(scene: Scene) -> int:
         )
         for upload in scene.uploads.values()
     ]
-    return checksum([view.atlas, view.map, view.select, view.others, uploads])
+    return checksum([view.atlas, view.map, view.select, view.others, view.real, uploads])
 
 
 def register(app: Dash, workspace: Workspace) -> None:
@@ -127,5 +130,7 @@ def register(app: Dash, workspace: Workspace) -> None:
                 if drawn[name] != now[name]:
                     set_props(name, {"children": live[name]})
             return no_update, now
-        subject = checksum([scene.view.panel, scene.view.detector, scene.view.select, scene.view.compare])
+        subject = checksum(
+            [scene.view.panel, scene.view.detector, scene.view.select or scene.view.region, scene.view.compare]
+        )
         return html.Div(content or _details(scene, live, workspace), **data(subject=subject)), now

@@ -69,6 +69,8 @@ def stage() -> html.Section:
 
 
 def register(app: Dash, workspace: Workspace) -> None:
+    app.clientside_callback("(drawn) => occdash.noteUploads(drawn.uploads)", Input(_DRAWN, "data"))
+
     @app.callback(
         Output("map", "figure"),
         Output(_DRAWN, "data"),
@@ -101,9 +103,11 @@ def register(app: Dash, workspace: Workspace) -> None:
             len(figure["data"]),
         ]
         now: Json = {
-            "frame": checksum([frame, figure["layout"].get("scene", {}) | {"camera": None}]),
+            "frame": checksum([frame, figure["layout"].get("scene", {}) | {"camera": None, "annotations": None}]),
             "parts": fingerprints(figure),
             "words": [checksum(part) for part in words],
+            # assets/00-view.js keeps an upload that is not drawn out of links.
+            "uploads": {name: {"name": scene.name(name), "drawn": bool(scene.point(name))} for name in scene.uploads},
             "landed": _follow_upload(scene, drawn["landed"] if drawn else {}),
         }
         if not drawn or drawn["frame"] != now["frame"]:

@@ -17,26 +17,36 @@ from occdash.web.stores import TABLE_CHANGED, VIEW
 _ROWS = "table-rows"
 
 
-def _numeric(field: str, name: str, pattern: str, width: int = 104) -> Json:
+def _numeric(field: str, name: str, pattern: str, width: int) -> Json:
     formatter = {"function": f"params.value == null ? '' : d3.format('{pattern}')(params.value)"}
     return {"field": field, "headerName": name, "type": "rightAligned", "valueFormatter": formatter, "width": width}
 
 
+_TIED = "(params.value || '').split(', ').length"
+# They fit side by side on a screen of 1,280 pixels. Names are wrapped, since many differ only at their end.
 _COLUMNS = [
-    {"field": "name", "headerName": "Problem", "flex": 1, "minWidth": 210},
-    {"field": "domain", "width": 140},
-    _numeric("paper_id", "Paper no.", "d", 92),
-    _numeric("targets", "Targets", ",d", 84),
-    _numeric("outliers", "Outliers", ",d", 84),
-    _numeric("features", "Features", ",d", 88),
-    _numeric("sample_size", "Sample size", ",.3~r"),
-    _numeric("mean_auc", "Mean AUC", ".2f", 98),
-    {"field": "best_detector", "headerName": "Best detector", "width": 116},
+    {"field": "name", "headerName": "Problem", "flex": 3, "minWidth": 180, "wrapText": True, "autoHeight": True},
+    {"field": "domain", "flex": 1, "minWidth": 92, "wrapText": True, "autoHeight": True},
+    _numeric("paper_id", "Paper no.", "d", 56),
+    _numeric("targets", "Targets", ",d", 70),
+    _numeric("targets_used", "Targets used", ",d", 66),
+    _numeric("outliers", "Outliers", ",d", 70),
+    _numeric("features", "Features", ",d", 74),
+    _numeric("sample_size", "Sample size", ",.3~r", 72),
+    _numeric("mean_auc", "Mean AUC", ".2f", 56),
+    {
+        "field": "best_detector",
+        "headerName": "Best detector",
+        "width": 106,
+        "tooltipField": "best_detector",
+        "valueFormatter": {"function": f"{_TIED} > 1 ? {_TIED} + ' tie' : params.value"},
+    },
 ]
 _OPTIONS = {
     "rowSelection": {"mode": "multiRow", "enableClickSelection": True, "checkboxes": False, "headerCheckbox": False},
     "rowHeight": 28,
-    "headerHeight": 30,
+    "headerHeight": 38,
+    "defaultColDef": {"wrapHeaderText": True},
     "animateRows": False,
     "localeText": {"noRowsToShow": "No problem matches the search and the filters."},
 }
@@ -58,8 +68,7 @@ def table_drawer() -> html.Section:
 
 def table_rows(scene: Scene) -> list[Json]:
     """The uploads that have a profile, then the problems that pass the filters."""
-    ids = [*scene.view.uploads, *(entry.id for entry in scene.matching_entries)]
-    return [summary_row(subject) for subject in scene.subjects(ids)]
+    return [summary_row(subject) for subject in scene.subjects(scene.listed)]
 
 
 def register(app: Dash, workspace: Workspace) -> None:

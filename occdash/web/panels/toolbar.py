@@ -20,7 +20,6 @@ _MAPS = {
 
 def toolbar() -> html.Div:
     colour = html.Select(id="colour", className="field", **data(key="colour"))
-    dims = [button("2D", **chooses(dims=2, axes="")), button("3D", **chooses(dims=3))]
     flat = [html.Option(f"Axes {pair.replace(',', ' and ')}", value=pair) for pair in AXES]
     axes = html.Select(
         [html.Option("All three axes", value=""), *flat],
@@ -31,7 +30,7 @@ def toolbar() -> html.Div:
     return html.Div(
         [
             html.Label([html.Span("Colour", className="wide-only"), colour]),
-            html.Div(dims, className="segments", role="group", **aria(label="Dimensions")),
+            html.Div(id="layout-choice", className="segments", role="group", **aria(label="Layout")),
             axes,
             button(
                 [icon("label"), html.Span("Labels", className="wide-only")],
@@ -59,14 +58,26 @@ def _colour_options(atlas: Atlas) -> list[Component]:
     ]
 
 
+def _layouts(atlas: Atlas) -> list[Component]:
+    close = button(
+        "Neighbours", title="Keep each problem near its nearest", **chooses(dims=2, axes="", layout="neighbours")
+    )
+    return [
+        button("2D", title="Keep all distances as true as they can be", **chooses(dims=2, axes="", layout="mds")),
+        button("3D", **chooses(dims=3, layout="mds")),
+        *([] if atlas.map().xy_neighbours is None else [close]),
+    ]
+
+
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
         Output("colour", "children"),
+        Output("layout-choice", "children"),
         Output("map-choice", "children"),
         Input(ATLAS_CHANGED, "data"),
         State(VIEW, "data"),
     )
-    def offer(_signal: Json, view: Json) -> tuple[list[Component], list[Component]]:
+    def offer(_signal: Json, view: Json) -> tuple[list[Component], ...]:
         atlas = Scene.of(view, workspace).atlas
         maps = [button(_MAPS[name][0], title=_MAPS[name][1], **chooses(map=name)) for name in atlas.maps]
-        return _colour_options(atlas), list(maps)
+        return _colour_options(atlas), _layouts(atlas), list(maps)

@@ -17,7 +17,7 @@ from occdash.atlas.atlas import Atlas
 from occdash.atlas.summary import quantities
 from occdash.atlas.trace import Vary, shipped_traces
 from occdash.method.embedding import Plane, fit_plane
-from occdash.web.components import data, icon_button, sets
+from occdash.web.components import button, data, does, icon_button
 from occdash.web.scene import Scene
 from occdash.web.server.workspace import Workspace
 from occdash.web.stores import TOUR_CHANGED, VIEW
@@ -33,25 +33,25 @@ class Stop:
 
     title: str
     claim: str
-    finding: Callable[[Atlas], str]
+    finding: Callable[[Scene], str]
     view: Json
     vary: Vary | None = None
 
 
-def _plane(atlas: Atlas, quantity: str) -> Plane:
-    return fit_plane(atlas.map().xy, quantities(atlas.map().entries)[quantity])
+def _plane(scene: Scene, quantity: str) -> Plane:
+    return fit_plane(scene.points, quantities(scene.map.entries)[quantity])
 
 
-def _two_directions(atlas: Atlas) -> str:
-    size, auc = (_plane(atlas, quantity).r_squared for quantity in _QUANTITIES)
+def _two_directions(scene: Scene) -> str:
+    size, auc = (_plane(scene, quantity).r_squared for quantity in _QUANTITIES)
     return f"Here, position explains {size:.0%} of the variance in log sample size, and {auc:.0%} of that in mean AUC."
 
 
-def _heading(vary: Vary, quantity: str, rising: bool, atlas: Atlas) -> str:
-    slope, moves = _plane(atlas, quantity).slope, []
-    for (_, kind), trace in shipped_traces(atlas).items():
+def _heading(vary: Vary, quantity: str, rising: bool, scene: Scene) -> str:
+    slope, moves = _plane(scene, quantity).slope, []
+    for (_, kind), trace in shipped_traces(scene.atlas).items():
         if kind == vary:
-            path = [step.positions["all-rows"].xy for step in trace.steps if "all-rows" in step.positions]
+            path = [scene.drawn_at(at) for step in trace.steps if (at := step.positions.get(scene.map.name))]
             moves.append(np.subtract(path[-1], path[0]) @ slope)
     if not moves:
         return "This atlas came without such traces. Select a problem to run one."
@@ -61,8 +61,8 @@ def _heading(vary: Vary, quantity: str, rising: bool, atlas: Atlas) -> str:
     return f"Here, {agreeing} of these {len(moves)} paths end farther toward {toward} than their star."
 
 
-def _mcd(atlas: Atlas) -> str:
-    entries = atlas.map().entries
+def _mcd(scene: Scene) -> str:
+    entries = scene.map.entries
     aucs = [auc for entry in entries if (auc := entry.profile.auc_by_detector["mcd"]) is not None]
     return (
         f"Here it fails on {len(entries) - len(aucs)} of {len(entries)} problems (the crosses), "
@@ -70,9 +70,9 @@ def _mcd(atlas: Atlas) -> str:
     )
 
 
-def _third_axis(atlas: Atlas) -> str:
-    features = quantities(atlas.map().entries)["features"]
-    second, third = (fit_plane(atlas.map().xyz[:, [axis]], features).r_squared for axis in (1, 2))
+def _third_axis(scene: Scene) -> str:
+    features = quantities(scene.map.entries)["features"]
+    second, third = (fit_plane(scene.map.xyz[:, [axis]], features).r_squared for axis in (1, 2))
     return (
         f"Here the third axis explains {third:.0%} of the variance in log dimensionality, and the second {second:.0%}."
     )
@@ -93,7 +93,8 @@ STOPS = (
     _trace_stop(
         "Fewer targets",
         "To test the first direction, a problem is given fewer and fewer targets and placed again, from the star "
-        "through the circles. In the paper such paths climb against the arrow of sample size.",
+        "through the circles. A hollow circle is a step with too few rows for some detectors. In the paper such "
+        "paths climb against the arrow of sample size.",
         "sample-size",
         "sample_size",
         rising=False,
@@ -131,7 +132,8 @@ STOPS = (
     ),
     Stop(
         "The third axis",
-        "This is the 3D map seen along its first axis. The paper read the third axis, with doubts, as dimensionality, "
+        "This is the 3D map seen along its first axis, so that axis 2 runs across and axis 3 upward. "
+        "The paper read the third axis, with doubts, as dimensionality, "
         "and saw two clusters, which it put down to having no problems near 500 features.",
         _third_axis,
         {"dims": 3, "axes": "2,3", "colour": "features"},
@@ -145,19 +147,26 @@ def stop_link(number: int, atlas: Atlas) -> str:
     return "?" + write_link({"v": VERSION, "atlas": TOUR_ATLAS, **stop.view, "traces": traces, "tour": number})
 
 
-def tour_link(number: int, atlas: Atlas, label: Any, classes: str) -> html.A:
-    return html.A(label, href=stop_link(number, atlas), className=classes, **data(link=classes))
+def tour_link(number: int, atlas: Atlas, label: Any, classes: str, **attributes: Any) -> html.A:
+    return html.A(label, href=stop_link(number, atlas), className=classes, **data(link=""), **attributes)
 
 
-def tour_card(number: int, atlas: Atlas) -> list[Component]:
+def tour_card(scene: Scene) -> list[Component]:
+    """assets/06-tour.js moves the focus to its buttons, and ends the tour."""
+    number, atlas = scene.view.tour, scene.atlas
     stop = STOPS[number - 1]
     controls: list[Component] = [html.Span(f"{number} of {len(STOPS)}", className="muted")]
     if number > 1:
-        controls.append(tour_link(number - 1, atlas, "Back", "button small"))
+        controls.append(tour_link(number - 1, atlas, "Back", "button small", id="tour-back"))
     if number < len(STOPS):
-        controls.append(tour_link(number + 1, atlas, "Next", "button small primary"))
-    controls.append(icon_button("close", "End the tour", **sets(tour=0)))
-    text = html.P(f"{stop.claim} {stop.finding(atlas)}")
+        controls.append(tour_link(number + 1, atlas, "Next", "button small primary", id="tour-next"))
+    else:
+        controls.append(button("Finish", "small primary", id="tour-finish", **does("endTour")))
+    controls.append(icon_button("close", "End the tour", **does("endTour")))
+    finding = (
+        "Choose 2D to see this: the present layout has no directions." if scene.by_neighbours else stop.finding(scene)
+    )
+    text = html.P(f"{stop.claim} {finding}", role="status", **data(stop=number))
     return [html.H2(f"Figure {number}: {stop.title}"), html.Div(controls, className="row"), text]
 
 
@@ -165,4 +174,4 @@ def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(Output("tour", "children"), Input(TOUR_CHANGED, "data"), State(VIEW, "data"))
     def show(_signal: Json, view: Json) -> list[Component]:
         scene = Scene.of(view, workspace)
-        return tour_card(scene.view.tour, scene.atlas) if scene.view.tour and scene.view.atlas == TOUR_ATLAS else []
+        return tour_card(scene) if scene.view.tour and scene.view.atlas == TOUR_ATLAS else []

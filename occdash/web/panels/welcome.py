@@ -5,9 +5,10 @@ from dash.development.base_component import Component
 
 from occdash.atlas.atlas import Atlas
 from occdash.web import wording
-from occdash.web.components import button, data, does, icon, icon_button, link_button, section, sets
+from occdash.web.components import button, data, does, icon, icon_button, link_button, note, section, sets
 from occdash.web.figures.overlays import path_colour
 from occdash.web.panels.pieces import problem_button, standings
+from occdash.web.panels.regions import region_list
 from occdash.web.panels.tour import tour_link
 from occdash.web.panels.uploads import upload_action
 from occdash.web.panels.what_if import QUESTIONS
@@ -38,9 +39,11 @@ def welcome(scene: Scene, tour_atlas: Atlas | None) -> list[Component]:
         link_button(f"All {len(scene.atlas.detectors)} detectors", **sets(panel="detectors", detector="")),
     ]
     return [
+        *(note(text, "warning") for text in scene.atlas.warnings),
         *_on_the_map(scene),
         html.Div(intro, className="stack section"),
         _reading(scene, tour_atlas),
+        region_list(scene),
         section("Best all round on this atlas", *leaders),
     ]
 

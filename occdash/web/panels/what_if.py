@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from occdash.arrays import Json
 from occdash.atlas.profile import Profile
-from occdash.atlas.trace import NEEDS_OUTLIERS, QUANTITIES, Trace
+from occdash.atlas.trace import NEEDS_OUTLIERS, QUANTITIES, Trace, amount
 from occdash.errors import InputError
 from occdash.web.components import aria, button, data, does, icon_button, link_button, note, sets
 from occdash.web.figures.base import graph
@@ -72,7 +72,7 @@ def _answer(scene: Scene, name: str, running: RunningTrace) -> list[Component]:
 def _drop_outs(trace: Trace) -> list[str]:
     lines, gone = [], set[str]()
     for step in trace.steps:
-        at = f"At {step.value:g} {QUANTITIES[trace.vary]}"
+        at = f"At {amount(trace.vary, step.value)}"
         if not step.positions:
             lines.append(f"○ {at}, too many detectors fail for a position.")
         elif new := [name for name in step.dropped if name not in gone]:

@@ -1,0 +1,67 @@
+"""What a trace means, in words made from its numbers."""
+
+from collections.abc import Callable
+from math import log2
+
+from occdash.data.table import counted
+
+Curve = list[tuple[float, float]]  # each step's value and best AUC, by rising value; at least two
+RISING = 0.01  # the gain in AUC from doubling the targets that counts as still rising
+_NOTICEABLE = 0.02  # a smaller change in AUC counts as none
+_CHANCE = 0.6  # the best of many detectors reaches this by luck
+
+
+def still_rising(curve: Curve) -> bool:
+    (fewer, before), (most, after) = curve[-2:]
+    return (after - before) / log2(most / fewer) >= RISING
+
+
+def _sample_size(curve: Curve) -> str:
+    (fewer, before), (most, after) = curve[-2:]
+    change = f"from {before:.3f} with {fewer:g} targets to {after:.3f} with {most:g}"
+    if still_rising(curve):
+        return f"The best AUC is still rising, {change}: more rows are likely to help."
+    return f"The best AUC has levelled off, going {change}: more rows are unlikely to help much."
+
+
+def _features(curve: Curve) -> str:
+    (most, full), held = curve[-1], _held(curve[::-1])
+    fewest, auc = curve[-max(held, 2)]
+    change = f"from {full:.3f} with {counted(int(most), 'feature')} to {auc:.3f} with {fewest:g} chosen at random"
+    if held == 1:
+        return f"The best AUC falls {change}: the features that were left out matter."
+    if full < _CHANCE:
+        return f"The best AUC goes {change}: it is near chance with all of them, so there is little to lose."
+    return f"The best AUC holds up, going {change}: this choice of features does as well as all of them."
+
+
+def _label_flip(curve: Curve) -> str:
+    (least, before), (most, after), held = curve[0], curve[-1], _held(curve)
+    change = f"from {before:.3f} with {least:g} to {after:.3f} with {counted(int(most), 'label')} swapped each way"
+    if held == len(curve):
+        return f"The best AUC goes {change}: so many wrong labels would hardly show in it."
+    first, auc = curve[held]
+    return f"The best AUC goes {change}. Swapping {first:g} costs {before - auc:.3f}: wrong labels matter from there."
+
+
+def _mean_shift(curve: Curve) -> str:
+    (nearest, before), (farthest, after) = curve[0], curve[-1]
+    change = f"from {before:.3f} at {nearest:g} to {after:.3f} at {farthest:g} times the distance between the means"
+    if after - before >= _NOTICEABLE:
+        return f"The best AUC rises {change}: outliers that differ more, in the same way, are easier to catch."
+    if before >= 1 - _NOTICEABLE:
+        return f"The best AUC goes {change}: the outliers stand out even at the shortest distance tried."
+    return f"The best AUC goes {change}: the difference in means is not what sets the outliers apart."
+
+
+def _held(curve: Curve) -> int:
+    """The number of steps before the first that is noticeably worse than the start."""
+    return next((at for at, (_, auc) in enumerate(curve) if curve[0][1] - auc >= _NOTICEABLE), len(curve))
+
+
+VERDICTS: dict[str, Callable[[Curve], str]] = {
+    "sample-size": _sample_size,
+    "features": _features,
+    "label-flip": _label_flip,
+    "mean-shift": _mean_shift,
+}
