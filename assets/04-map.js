@@ -79,6 +79,7 @@
     }
   }
 
+  // A finger hovers over nothing, so Plotly finds the 3D point of a tap only after it.
   function hover({ points }) {
     hovered = points[0].customdata;
     if (!hovered || performance.now() - tappedAt > 1500) return;
@@ -106,6 +107,7 @@
     graph.on("plotly_relayout", rememberViewpoint);
     graph.on("plotly_selected", selectRegion);
     graph.on("plotly_hover", hover);
+    graph.on("plotly_click", hover);
     graph.on("plotly_unhover", () => (hovered = null));
     graph.on("plotly_click", ({ points: [{ customdata }] }) => {
       if (customdata && !is3d() && !onName && !occdash.pinching()) select(customdata);
@@ -131,10 +133,8 @@
     if (!still || event.type === "pointercancel" || occdash.pinching()) return;
     if (onName) return updateView({ region: regionAt(event) ?? "", select: [], panel: "details" });
     // In 3D, Plotly misses a quick click, repeats a held one, and takes the start of a drag for one.
-    if (is3d() && event.pointerType === "touch") {
-      tappedAt = performance.now();
-      setTimeout(() => occdash.pointAt(event));
-    } else if (is3d() && hovered) select(hovered);
+    if (is3d() && event.pointerType === "touch") tappedAt = performance.now();
+    else if (is3d() && hovered) select(hovered);
   }
   for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, release, { capture: true });
 

@@ -1,20 +1,22 @@
 """The evidence for each claim of the paper, on both atlases: `python -m studies.findings`."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial.distance import pdist, squareform
 from scipy.stats import spearmanr
 from sklearn.cluster import KMeans
-from sklearn.metrics import silhouette_score
+from sklearn.metrics import roc_auc_score, silhouette_score
 
 from occdash import Atlas, Trace, load_atlas
 from occdash.arrays import Floats
 from occdash.atlas.assemble import make_map
-from occdash.atlas.atlas import AtlasMap
+from occdash.atlas.atlas import ORIGINS, AtlasMap
 from occdash.atlas.paper_traces import PAPER_TRACES
 from occdash.atlas.sources import problem_of
-from occdash.atlas.summary import HOME_GROUND, quantities, shortfalls
+from occdash.atlas.summary import HOME_GROUND, family_weights, quantities, shortfalls
 from occdash.atlas.trace import run_trace, shipped_traces
 from occdash.method.embedding import fit_plane
 from studies.tables import data_folder, table
@@ -105,6 +107,33 @@ def clusters(paper: Atlas, wide: Atlas) -> Rows:
         yield name, counts, f"{at_hole:.2f}", f"{best:.2f}", f"{way.mean():.0%}" if between.any() else ""
 
 
+def real_anomalies(atlas: Atlas) -> Rows:
+    """Do they lie apart? Only other families count as neighbours, and each family counts once.
+
+    They also tend to have many rows, so the same is asked of neighbours by the numbers of targets and features alone.
+    """
+    for found in atlas.maps.values():
+        real = np.array([entry.real_anomalies for entry in found.entries])
+        family = np.array([entry.family for entry in found.entries])
+        weights = family_weights(found.entries)
+        sizes = np.log([[entry.profile.targets_used, entry.profile.features] for entry in found.entries])
+        for name, distances in {"G": found.distances, "size alone": squareform(pdist(sizes))}.items():
+            nearest = np.where(family[:, None] == family, np.inf, distances).argsort(axis=1, kind="stable")[:, :10]
+            share = real[nearest].mean(axis=1)
+            among = (f"{np.average(share[side], weights=weights[side]):.0%}" for side in (real, ~real))
+            yield found.name, name, *among, f"{roc_auc_score(real, share, sample_weight=weights):.2f}"
+
+
+def by_origin(atlas: Atlas) -> Rows:
+    found = atlas.map()
+    for origin in ORIGINS:
+        entries = [entry for entry in found.entries if entry.origin == origin]
+        aucs = family_weights(entries) @ [[entry.profile.mean_auc, entry.profile.best_auc] for entry in entries]
+        [(region, count)] = Counter(found.region_by_id[entry.id].name for entry in entries).most_common(1)
+        families = len({entry.family for entry in entries})
+        yield origin, f"{len(entries)} ({families})", *(f"{auc:.2f}" for auc in aucs), f"{region} ({count})"
+
+
 def unit(vector: Floats) -> Floats:
     return vector / np.linalg.norm(vector)
 
@@ -129,6 +158,8 @@ def main() -> None:
             ["atlas", "low / middle / high", "silhouette at the hole", "of the best split", "middle lies at"],
             clusters(*atlases),
         ),
+        (["origin", "problems (families)", "mean AUC", "best AUC", "commonest region"], by_origin(atlases[1])),
+        (["map", "nearest by", "near a real anomaly", "near a class problem", "AUC"], real_anomalies(atlases[1])),
     ]
     for header, rows in tables:
         print(table(header, rows), flush=True)

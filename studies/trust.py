@@ -31,10 +31,10 @@ def pictures() -> Iterator[Sequence[object]]:
             true = nearest(found.distances)
             kept = [
                 np.mean([len(a & b) for a, b in zip(true, nearest(squareform(pdist(points))), strict=True)])
-                for points in (found.xy, found.xyz)
+                for points in (found.xy, found.xyz, found.xy_neighbours)
             ]
             stress = f"{found.stress_2d:.3f} / {found.stress_3d:.3f}"
-            yield atlas.name, found.name, len(found.entries), stress, f"{kept[0]:.1f} / {kept[1]:.1f}"
+            yield atlas.name, found.name, len(found.entries), stress, " / ".join(f"{count:.1f}" for count in kept)
 
 
 def draw(entries: Sequence[Entry], count: int) -> list[Entry]:
@@ -61,7 +61,10 @@ def moves(
 
 def main() -> None:
     data_dir, atlas = data_folder(__doc__), load_atlas("wide")
-    print(table(["atlas", "map", "problems", "stress, 2D / 3D", "10 nearest kept, 2D / 3D"], pictures()), flush=True)
+    print(
+        table(["atlas", "map", "problems", "stress, 2D / 3D", "10 nearest kept, 2D / 3D / Neighbours"], pictures()),
+        flush=True,
+    )
     large = [e for e in atlas.entries if e.profile.targets >= 2000 and e.profile.features <= MOST_FEATURES_UNCAPPED]
     doubled = replace(atlas.protocol, max_targets=2000, max_outliers=2000)
     rows = [

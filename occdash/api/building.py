@@ -35,11 +35,23 @@ def build(
     report: Callable[[str], None] = lambda line: None,
     **columns: Unpack[ColumnOptions],
 ) -> Atlas:
-    """Build "paper", "wide", a folder of tables, or a dictionary of DataFrames or arrays by name; save it in `out`.
+    """Run every detector on many tables, and map them. A build that was stopped resumes where it was.
 
-    The catalogue's tables come from `data_dir`, or are downloaded. The column roles, `each_class` and `options` are
-    for a user's own tables. `plugins` adds scikit-learn or PyOD estimators by name, and `scheduler` is the address of
-    a dask.distributed cluster. `report` gets a line for each problem.
+    Args:
+        source: "paper", "wide", a folder of tables, or a dictionary of DataFrames or arrays by name.
+        out: The folder to save the atlas in. Without it, the atlas is only returned.
+        data_dir: The catalogue's tables, for "paper" and "wide". Without it, they are downloaded.
+        each_class: Make every class of each table in a folder the target in turn.
+        options: How to read a folder's tables, where that is not to be detected.
+        plugins: More detectors, as scikit-learn or PyOD estimators by name.
+        scheduler: The address of a dask.distributed cluster to run on.
+        jobs: The number of worker processes; -1 is one for each core.
+        report: Called with a line of progress for each problem.
+        **columns: `label`, `target` and the other roles of your tables' columns, as in `place`.
+
+    Example:
+        >>> atlas = occdash.build("tables", "our-atlas", label="state", each_class=True)
+        >>> occdash.place("pumps.csv", label="state", target="good", atlas=atlas)
     """
     if out is not None:
         check_replaceable(Path(out))

@@ -25,10 +25,22 @@ def trace(
     on_step: Callable[[Trace], None] = lambda so_far: None,
     **columns: Unpack[ColumnOptions],
 ) -> Trace:
-    """Vary "sample-size", "mean-shift", "label-flip" or "features", and place each step on the fixed atlas.
+    """Ask what would happen with other data: change a table step by step, and place each step on the fixed atlas.
 
-    `values` replaces the usual steps. `report` gets the warnings about the table, and a line for each step;
-    `on_step` gets the trace so far.
+    Args:
+        data: A file's path, a DataFrame or an array (rows, features).
+        vary: "sample-size" for fewer normal rows, "features" for fewer features, "label-flip" for wrong labels, or
+            "mean-shift" for outliers that are nearer or farther. The last two need outliers.
+        values: The steps, in place of the usual ones.
+        atlas: "wide", "paper", the folder of an atlas, or an `Atlas`.
+        plugins: The atlas's added detectors, by name.
+        jobs: The number of worker processes; -1 is one for each core.
+        report: Called with each warning, and with a line for each step.
+        on_step: Called with the trace so far after each step.
+        **columns: `label`, `target` and the other roles of the table's columns, as in `place`.
+
+    Example:
+        >>> print(occdash.trace("pumps.csv", "sample-size", label="state", target="good").verdict)
     """
     loaded = load_atlas(atlas)
     for warning in loaded.warnings:

@@ -23,12 +23,16 @@ class Trait:
     kind: int  # traits of one kind, such as the number of rows, exclude each other
 
 
-def with_regions(atlas_map: AtlasMap, distances: Floats, seed: int = 0) -> AtlasMap:
+def with_regions(atlas_map: AtlasMap, distances: Floats) -> AtlasMap:
     """The map with its named regions and its neighbour layout, both from G."""
+    layout = neighbour_layout(distances, atlas_map.xy)
+    return replace(atlas_map, regions=named_regions(atlas_map, distances), xy_neighbours=layout)
+
+
+def named_regions(atlas_map: AtlasMap, distances: Floats, seed: int = 0) -> tuple[Region, ...]:
     labels = divide(distances, seed)
     members = [_central_first(np.flatnonzero(labels == label), distances) for label in np.unique(labels)]
-    regions = tuple(map(Region, _names(atlas_map, members), (tuple(rows.tolist()) for rows in members)))
-    return replace(atlas_map, regions=regions, xy_neighbours=neighbour_layout(distances, atlas_map.xy))
+    return tuple(map(Region, _names(atlas_map, members), (tuple(rows.tolist()) for rows in members)))
 
 
 def _central_first(rows: Ints, distances: Floats) -> Ints:

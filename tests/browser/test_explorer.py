@@ -263,7 +263,7 @@ def test_without_webgl_the_map_is_drawn_flat_and_a_lost_server_is_reported(visit
 def test_the_page_recovers_from_a_switch_of_atlas_while_the_network_was_cut(visit):
     page = visit(webgl=False)
     visit.allow("")
-    page.route("**/_dash-update-component", lambda route: route.abort())
+    page.route(re.compile("_dash-update-component"), lambda route: route.abort())
     page.get_by_label("Atlas", exact=True).select_option("paper")
     expect(page.get_by_role("alert")).to_contain_text("did not answer")
     expect(page.get_by_label("Atlas", exact=True)).to_have_value("small")
@@ -280,7 +280,7 @@ def test_enter_waits_for_the_results_of_the_whole_text(visit):
     expect(page.locator("#search-results button").first).to_be_visible()
     page.keyboard.type("ris, v")
     page.keyboard.press("Enter")
-    expect_heading(page, "Iris, versicolor")
+    expect_heading(page, load_atlas("paper").by_id["iris.iris-versicolor"].name)
     page.get_by_role("searchbox").fill("mcd")
     page.keyboard.press("Enter")
     expect_heading(page, "mcd")

@@ -1,4 +1,4 @@
-// What Plotly lacks on a touch screen: a pinch to zoom, and a tap on a point in 3D.
+// Pinching to zoom, which Plotly lacks.
 (() => {
   const NOT_PASSIVE = { capture: true, passive: false };
   let spread = 0; // between two fingers on the map
@@ -27,8 +27,4 @@
     document.addEventListener(type, pinch, NOT_PASSIVE);
   }
   occdash.pinching = () => pinching;
-
-  /** Plotly finds a 3D point only under a mouse, so one is put where the finger was. */
-  occdash.pointAt = ({ target, clientX, clientY }) =>
-    target.dispatchEvent(new MouseEvent("mousemove", { clientX, clientY, bubbles: true }));
 })();
