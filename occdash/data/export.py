@@ -61,7 +61,7 @@ class _Writer:
         lines = [] if names is None else [self.separator.join(self._text(str(name)) for name in names)]
         lines += map(self.separator.join, zip(*columns, strict=True))
         # Other programs skip an empty line, and would lose a row.
-        stream.write("".join([f"{line}\n" if line else '""\n' for line in lines]))
+        stream.write("\n".join([*(line or '""' for line in lines), ""]))
 
     def columns(self, frame: pd.DataFrame) -> list[list[str]]:
         return [self._column(column) for _, column in frame.items()]

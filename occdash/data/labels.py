@@ -15,7 +15,7 @@ from occdash.errors import InputError
 MAX_CLASSES = 50
 EMPTY_LABEL = "(empty)"
 
-_FAULTS = r"outlier|anomal(y|ous)|fraud(ulent)?|fault[y]?|fail(ed|ure)?|defect(ive)?|attack|alarm|bug(gy)?|malware"
+_FAULTS = r"outlier|anomal(y|ous)|fraud(ulent)?|fault[y]?|fail(ed|ure)?|defect(ive)?|attack|alarm|bug(gy)?|malware|churn"
 # The word must end the name, or be followed by one like “type”: a fault count or a target speed is a measurement.
 _LABEL_HINT = re.compile(
     rf"(^| )(label|class|target|diagnosis|outcome|species|{_FAULTS})(e?s)?( (type|name|code|flag|found|id|[yn ]+))?$"
@@ -122,10 +122,13 @@ def _evidence(table: Table, name: str) -> int:
         return 0
     words, normal = _words(name), any(key in _NORMAL_NAMES for key in keys)
     odd = any(_ODD_NAME.fullmatch(key) for key in keys)
-    if is_label_name(name) or _LABEL_HINT.search(words):
+    # Numbers under a name like “failures” count them, unless they only say yes or no.
+    counts = len(keys) > 2 and all(map(str.isdecimal, keys)) and _ODD_NAME.search(words)
+    if is_label_name(name) or (_LABEL_HINT.search(words) and not counts):
         return 3 + 2 * is_label_name(name) + normal + odd
     if _STATE_HINT.search(words):
-        return 1 + (normal or odd or bool(rows.max() > 0.75 * len(table))) + (normal and odd)
+        mostly_one = bool(rows.max() > 0.75 * len(table)) and max(map(len, keys)) > 2
+        return 1 + (normal or odd or mostly_one) + (normal and odd)
     # “Normal” beside “high” and “low” is a level. Alone among blanks, or beside “fault”, it is a verdict.
     return 2 * (normal and (odd or (len(keys) == 1 and bool(rows[0] > table.empty.sum()))))
 

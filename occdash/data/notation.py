@@ -18,6 +18,8 @@ LIMIT = re.compile(r"(?:[<>]=?|[≤≥])\s*")
 
 _WITH_UNIT = re.compile(r"([-+−]?[\d.,' ]*\d(?:[eE][-+]?\d+)?)\s*((?:[^\W\d_]|[°‰/℃℉])(?:[^\s\d]| (?=\D)){0,11}[23]?)")
 _DURATION_NAME = re.compile(r"(?i)duration|elapsed|took|length|(run|lap|cycle|wait|response)[ _]?time")
+# Ids and dates are most of a large table's distinct texts, and are told at a glance.
+_NO_NUMBER = re.compile(r"(?i)(?!true|false|inf)[a-z]|\d+[-/]\d+[-/]\d|\d\d?\.\d\d?\.\d{4}")
 _MULTIPLIERS = ("k", "K", "M", "G", "B", "bn", "mn")
 _TRUTH = {"true": 1.0, "false": 0.0}
 
@@ -49,6 +51,8 @@ class Notation:
 
     def read(self, text: str) -> float:
         """The number in `text`, or NaN. A duration is in seconds, and a reading at a limit is that limit."""
+        if _NO_NUMBER.match(text):
+            return math.nan
         if not math.isnan(value := parse_number(text, self.decimal)):
             return value
         if duration := DURATION.fullmatch(text.strip()):

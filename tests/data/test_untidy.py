@@ -231,7 +231,7 @@ def test_labels_in_single_quotes_match_without_them():
     ("columns", "label"),
     [
         ({"site": ["north", "south"] * 30}, None),
-        ({"pump type": ["a", "b"] * 30, "fault count": COUNT % 4}, None),
+        ({"pump type": ["a", "b"] * 30, "fault count": COUNT % 4, "failures": COUNT % 3}, None),
         ({"state": ["Ohio", "Iowa"] * 30, "pressure": ["normal", "high"] * 30}, None),
         ({"Defective": ["N"] * 50 + ["Y"] * 10, "MULTIPLE_CONDITION_COUNT": COUNT % 4}, "Defective"),
         ({"state": ["ok"] * 40 + [None] * 20, "site": ["north", "south"] * 30}, "state"),

@@ -1,5 +1,6 @@
 """CSV, TSV and their kin."""
 
+import csv
 import io
 import re
 import warnings
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
+from types import SimpleNamespace
 from typing import Any
 
 import pandas as pd
@@ -121,18 +123,29 @@ class Block:
         return name_columns(self._parse(filled, dtype=object, na_filter=False).fillna(""), self.file.layout)
 
     def lines(self, separator: str) -> list[str] | None:
-        """The rows as lines of CSV, where the file's own need no more than another separator."""
-        own, layout, text = self.file.separator, self.file.layout, "".join(self.records)
-        clash = own != separator and separator in text
-        if clash or '"' in text or own.startswith(" ") or f"{own} " in text or len(layout.names) < layout.width:
+        """The rows as lines of CSV, most of them the file's own. None where only `as_written` can tell the cells."""
+        own, layout = self.file.separator, self.file.layout
+        if own.startswith(" ") or max(map(len, self.records)) > csv.field_size_limit():
             return None
-        lines = text.replace(own, separator).removesuffix("\n").split("\n")
-        return [line + separator * (layout.width - 1 - line.count(separator)) for line in lines]
+        lines = [record.removesuffix("\n") for record in self.records]
+        marks = layout.width - 1 if len(layout.names) == layout.width else -1
+        clash = separator if own != separator else '"'
+        others = [row for row, line in enumerate(lines) if '"' in line or clash in line or line.count(own) != marks]
+        if own != separator:
+            lines = [line.replace(own, separator) for line in lines]
+        rewritten: list[str] = []
+        rows = csv.reader([self.records[row] for row in others], delimiter=own, skipinitialspace=True)
+        padded = (cells + [""] * (layout.width - len(cells)) for cells in rows)
+        writer = csv.writer(SimpleNamespace(write=rewritten.append), delimiter=separator, lineterminator="\n")
+        writer.writerows(map(cells.__getitem__, layout.names) for cells in padded)
+        for row, line in zip(others, rewritten, strict=True):
+            lines[row] = line[:-1]
+        return lines
 
     def _data(self) -> dict[int, str]:
         """The rows by number, without empty ones and without the heading where it comes again."""
         file, blank = self.file, f' \t\n\ufeff"{self.file.separator}'
-        rows = {number: record for number, record in enumerate(self.records, self.first) if record.strip(blank)}
+        rows = {number: record for number, record in enumerate(self.records, self.first) if record.lstrip(blank)}
         for heading in file.layout.heading:
             word = max(heading, key=len)
             for number in [number for number, record in rows.items() if word in record]:

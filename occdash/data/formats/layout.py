@@ -113,7 +113,7 @@ def footer_length(last: Rows, first: Rows) -> int:
             continue
         word = cells[0].lower()
         remark = wide and len(cells) == 1 and not is_missing(word) and balance(cells) < 0
-        remark = remark and (" " in word or word[0] in "#-=*[" or word.endswith(":") or word in ("summary", "end"))
+        remark = remark and (" " in word or word[0] in "#-=*[`\x1a" or word.endswith(":") or word in ("summary", "end"))
         if word in usual or filled == MAX_FOOTER_ROWS or not (remark or _SUMMARY.fullmatch(word)):
             return count
         filled += 1
