@@ -131,6 +131,7 @@ def _own_problems(path: Path, table_id: str, manifest: Manifest) -> list[Candida
             target=", ".join(recipe.choices.targets),
             domain=manifest.domain,
             credit=manifest.credit,
+            origin=manifest.origin,
             recipe=recipe.to_json(),
             keeps_blanks=recipe.choices.missing != "drop",
         )

@@ -15,7 +15,9 @@ from occdash.errors import InputError
 MAX_CLASSES = 50
 EMPTY_LABEL = "(empty)"
 
-_FAULTS = r"outlier|anomal(y|ous)|fraud(ulent)?|fault[y]?|fail(ed|ure)?|defect(ive)?|attack|alarm|bug(gy)?|malware|churn"
+_FAULTS = (
+    r"outlier|anomal(y|ous)|fraud(ulent)?|fault[y]?|fail(ed|ure)?|defect(ive)?|attack|alarm|bug(gy)?|malware|churn"
+)
 # The word must end the name, or be followed by one like “type”: a fault count or a target speed is a measurement.
 _LABEL_HINT = re.compile(
     rf"(^| )(label|class|target|diagnosis|outcome|species|{_FAULTS})(e?s)?( (type|name|code|flag|found|id|[yn ]+))?$"

@@ -17,6 +17,7 @@ from occdash.errors import InputError
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".arff", ".mat", ".npz", ".jsonl", ".zip")
 _PACKED = (".gz", ".bz2", ".xz")
 _LISTS = ("target", "keep", "drop")
+_ORIGINS = ("classes", "observed", "staged", "simulated", "outcome")
 _TYPES = {"each_class": bool, "header": bool, "skip_rows": int}
 
 
@@ -31,6 +32,7 @@ class Manifest:
     family: str = ""
     domain: str = ""
     credit: str = ""
+    origin: str = ""
 
     def read(self, path: Path) -> Table:
         return read_table(path, self.options)
@@ -83,7 +85,10 @@ def read_manifest(table: Path, defaults: Manifest) -> Manifest:
     except ValueError as error:
         raise InputError(f"{path} is not valid TOML in UTF-8: {error}") from error
     reading = [option.name for option in fields(ReadOptions)]
-    choosing, about = ["label", "time", "group", *_LISTS], ["each_class", "name", "family", "domain", "credit"]
+    choosing, about = (
+        ["label", "time", "group", *_LISTS],
+        ["each_class", "name", "family", "domain", "credit", "origin"],
+    )
     for key, value in given.items():
         if key not in (known := choosing + about + reading):
             raise InputError(f"{path} has an unknown key {key!r}. The keys are: {', '.join(known)}.")
@@ -91,6 +96,8 @@ def read_manifest(table: Path, defaults: Manifest) -> Manifest:
             given[key] = tuple(map(str, value if isinstance(value, list) else [value]))
         elif not isinstance(value, kind := _TYPES.get(key, str)):
             raise InputError(f"In {path}, {key} must be of type {kind.__name__}, not {value!r}.")
+    if given.get("origin", _ORIGINS[0]) not in _ORIGINS:
+        raise InputError(f"In {path}, origin must be one of: {', '.join(_ORIGINS)}.")
     choices = {"targets" if key == "target" else key: given[key] for key in choosing if key in given}
     if "label" in given:  # the default targets belong to the default label, and an empty label means none
         choices = {"targets": ()} | choices | {"label": given["label"] or None}

@@ -16,6 +16,8 @@ from occdash.errors import InputError
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "aligned": "  "}
 
+_PARSED_CELLS = 4_000_000
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -169,19 +171,23 @@ class Table:
 
     @cached_property
     def _parsed(self) -> tuple[Floats, Bools]:
-        # All columns at once: a table may have tens of thousands.
-        typed = np.array([dtype.kind in "biuf" for dtype in self.frame.dtypes], dtype=bool)
-        numbers = np.empty(self.frame.shape, order="F")
-        numbers[:, typed] = self.frame.loc[:, typed].to_numpy(dtype=float, na_value=np.nan)
-        if marked := marked_numbers(self.markers):
-            numbers[np.isin(numbers, marked)] = np.nan
-        missing = np.isnan(numbers)
-        alike: dict[Notation, list[int]] = {}
-        for position in np.flatnonzero(~typed).tolist():
-            alike.setdefault(self.notations.get(self.columns[position], Notation(self.decimal)), []).append(position)
-        for notation, positions in alike.items():
-            text = self.frame.iloc[:, positions].to_numpy(dtype=object)
-            numbers[:, positions], missing[:, positions] = to_numbers(text, notation, self.markers)
+        # Many columns at once, since a table may have tens of thousands, but not so many that copies fill the memory.
+        kinds: dict[Notation | None, list[int]] = {}
+        for position, (name, dtype) in enumerate(self.frame.dtypes.items()):
+            notation = None if dtype.kind in "biuf" else self.notations.get(name, Notation(self.decimal))
+            kinds.setdefault(notation, []).append(position)
+        numbers, missing = np.empty(self.frame.shape, order="F"), np.empty(self.frame.shape, dtype=bool, order="F")
+        step, marked = max(_PARSED_CELLS // max(len(self), 1), 1), marked_numbers(self.markers)
+        for notation, alike in kinds.items():
+            for positions in (alike[start : start + step] for start in range(0, len(alike), step)):
+                cells = self.frame.iloc[:, positions]
+                if notation is None:
+                    values = cells.to_numpy(dtype=float, na_value=np.nan)
+                    values = np.where(np.isin(values, marked), np.nan, values) if marked else values
+                    parsed = values, np.isnan(values)
+                else:
+                    parsed = to_numbers(cells.to_numpy(dtype=object), notation, self.markers)
+                numbers[:, positions], missing[:, positions] = parsed
         return numbers, missing
 
 

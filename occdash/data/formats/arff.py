@@ -12,6 +12,7 @@ from occdash.data.table import Table, unsettled_table
 from occdash.errors import InputError
 from occdash.limits import Limits
 
+_BATCH_CELLS = 2_000_000  # A cell takes eight times the memory as text that it does as a number.
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _VALUE = re.compile(rf"\s*({_QUOTED}|[^,]*)\s*,")
@@ -40,21 +41,26 @@ def parse_arff(stream: TextIO, limits: Limits) -> Table:
 
     # A sparse row leaves out zeros, and the zero of a nominal attribute is its first value.
     zeros = [_split(match[2].strip("{} "))[0] if match[2].startswith("{") else "0" for match in attributes]
-    cells, weighted = np.empty((len(body), len(attributes)), dtype=object), False
-    for row, (number, line) in enumerate(body):
-        if line.endswith("}") and (weight := _WEIGHT.search(line)):
-            line, weighted = line[: weight.start()], True
-        values = _expand(line, zeros) if line.startswith("{") else _split(line)
-        if len(values) < len(attributes):
-            # Tabs and spaces separate values too.
-            values = [_unquote(word) for word in _WORD.findall(line)]
-        if len(values) != len(attributes):
-            raise InputError(f"Line {number} has {len(values)} values, but there are {len(attributes)} attributes.")
-        cells[row] = values
-    cells[cells == "?"] = None
-    frame = pd.DataFrame(dict(enumerate(map(_typed, cells.T))))
+    step = max(_BATCH_CELLS // len(attributes), 1)
+    frame = pd.concat(_parse_rows(body[start : start + step], zeros) for start in range(0, len(body) or 1, step))
+    weighted = any(line.endswith("}") and _WEIGHT.search(line) for _, line in body)
     table = unsettled_table(frame.set_axis([_unquote(match[1]) for match in attributes], axis=1))
     return replace(table, notes=("The rows have weights, which are not used: each counts once.",) if weighted else ())
+
+
+def _parse_rows(lines: list[tuple[int, str]], zeros: list[str]) -> pd.DataFrame:
+    cells = np.empty((len(lines), len(zeros)), dtype=object)
+    for row, (number, line) in enumerate(lines):
+        line = _WEIGHT.sub("", line) if line.endswith("}") else line
+        values = _expand(line, zeros) if line.startswith("{") else _split(line)
+        if len(values) < len(zeros):
+            # Tabs and spaces separate values too.
+            values = [_unquote(word) for word in _WORD.findall(line)]
+        if len(values) != len(zeros):
+            raise InputError(f"Line {number} has {len(values)} values, but there are {len(zeros)} attributes.")
+        cells[row] = values
+    cells[cells == "?"] = None
+    return pd.DataFrame(dict(enumerate(map(_typed, cells.T))))
 
 
 def _without_comment(line: str) -> str:
