@@ -37,7 +37,8 @@ def _features(curve: Curve) -> str:
 
 def _label_flip(curve: Curve) -> str:
     (least, before), (most, after), held = curve[0], curve[-1], _held(curve)
-    change = f"from {before:.3f} with {least:g} to {after:.3f} with {counted(int(most), 'label')} swapped each way"
+    start = f"{least:g}" if least else "the true labels"
+    change = f"from {before:.3f} with {start} to {after:.3f} with {counted(int(most), 'label')} swapped each way"
     if held == len(curve):
         return f"The best AUC goes {change}: so many wrong labels would hardly show in it."
     first, auc = curve[held]

@@ -273,6 +273,14 @@ def test_the_page_recovers_from_a_switch_of_atlas_while_the_network_was_cut(visi
     expect_heading(page, "Leaderboard")
     expect(page.locator("#offline")).to_be_hidden()
 
+    page.route(re.compile("_dash-update-component"), lambda route: route.fulfill(status=500), times=1)
+    press(page, "Filters")
+    expect(page.locator("#offline")).to_be_visible()
+    dark = wait_for_trace(page, "arrows")["line"]["color"]
+    press(page, "Switch between light and dark")
+    wait_for_trace(page, "arrows", f"trace.line.color !== '{dark}'")
+    expect(page.locator("#offline")).to_be_visible()  # the panel is still out of date
+
 
 def test_enter_waits_for_the_results_of_the_whole_text(visit):
     page = visit("atlas=paper", webgl=False)

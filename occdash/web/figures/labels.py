@@ -116,7 +116,7 @@ def place_names(room: Room) -> Json:
     """Each region's name where its problems lie thickest, if there is room there. `ids` says which it names."""
     scene, canvas = room.scene, room.canvas
     # In 3D they would cover each other as the map turns, and beside a trace they would hide its steps.
-    hidden = canvas.solid or room.close_up or any(scene.traces.values())
+    hidden = scene.view.dims == 3 or room.close_up or any(scene.traces.values())
     points, texts, ids = [], [], []
     for region in () if hidden else scene.map.regions:
         if scene.view.region not in ("", region.id):

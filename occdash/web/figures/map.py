@@ -35,7 +35,7 @@ def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
         overlays.arrows(scene, canvas),
         tags("directions", directions, canvas, canvas.theme.muted, _ARROW_TIP),
         *paths,
-        *overlays.selection(scene, canvas, size),
+        *overlays.selection(scene, canvas, size, room),
         place_names(room),
         labels(room),
         overlays.uploads(scene, canvas),
@@ -69,6 +69,11 @@ def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
 def _fit_tags(scene: Scene, canvas: Canvas) -> tuple[Room, list[Tag], list[Tag]]:
     """Names step aside for the arrows' labels. Where they cannot, the arrows' labels give way."""
     room, directions, names = Room(scene, canvas), overlays.arrow_tags(scene), overlays.name_tags(scene)
+    if canvas.solid:
+        middle = room.pixels(scene.points.mean(axis=0))
+        directions = [
+            Tag(tag.text, tag.point, below=room.pixels(np.array(tag.point))[1] < middle[1]) for tag in directions
+        ]
     fitted = room.fit(directions, _ARROW_TIP), room.fit(names, _RING, always=canvas.solid)
     if len(fitted[1]) == len(names):
         return room, *fitted
@@ -93,7 +98,7 @@ def _keys(scene: Scene, colours: Colouring) -> dict[str, str]:
         "missing": colours.missing,
         "selected": "selected",
         "neighbours": "compared with it" if scene.view.compare else nearest,
-        "uploads": "uploaded table",
+        "uploads": "★ " * (len(scene.axes) == 3) + "uploaded table",
     }
 
 

@@ -51,7 +51,7 @@ def name_tags(scene: Scene) -> list[Tag]:
     return [Tag(text, point, below=len(placed) > 1 and point[1] == lowest) for text, point in placed]
 
 
-def selection(scene: Scene, canvas: Canvas, size: float) -> list[Json]:
+def selection(scene: Scene, canvas: Canvas, size: float, room: Room) -> list[Json]:
     """Rings round the selected problems; from a single one, lines to its neighbours or its counterpart."""
     view, ink = scene.view, canvas.theme.ink
     lines: list[Point | None] = []
@@ -63,6 +63,8 @@ def selection(scene: Scene, canvas: Canvas, size: float) -> list[Json]:
         lines = [point for end in ends for point in (start, end, GAP)]
     ringed = [point for name in _chosen(scene) if name not in scene.uploads and (point := scene.point(name))]
     few = len(ringed) <= _NAMED_AT_MOST
+    for point in [*ends, *(ringed if few else [])]:
+        room.take(np.array([*room.pixels(np.array(point)), size, size]))
 
     def ring(wider: int, line: float) -> Json:
         return {"symbol": "circle-open", "color": ink, "size": canvas.size(size + wider), "line": {"width": line}}
