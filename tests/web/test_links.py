@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from occdash.atlas.files import load_atlas
-from occdash.web.view import View, read_link, write_link
+from occdash.web.view import View, domain_key, read_link, write_link
 
 # Links that people hold. Add to them, and never change one.
 RELEASED = [
@@ -110,3 +110,10 @@ def test_an_atlas_of_the_first_release_opens_without_the_neighbour_layout(read):
     opened = read("layout=neighbours&origin=observed", atlases)
     assert (opened.view, len(opened.notices)) == (View("small"), 2)
     assert read("layout=neighbours&dims=3").view.layout == "mds"
+
+
+def test_every_problem_and_domain_of_the_first_wide_atlas_can_still_be_linked_to(read):
+    first = json.loads((Path(__file__).parents[1] / "released" / "1.0" / "wide.json").read_text(encoding="utf-8"))
+    link = write_link({"select": first["ids"], "domain": list(map(domain_key, first["domains"]))})
+    opened = read(link, {"wide": load_atlas("wide")})
+    assert (opened.notices, len(opened.view.select)) == ((), 858)
