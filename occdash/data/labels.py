@@ -122,6 +122,8 @@ def _evidence(table: Table, name: str) -> int:
     keys, rows = categories.keys, np.bincount(categories.codes + 1)
     if not 1 <= len(keys) <= min(MAX_CLASSES, len(table) / 2):
         return 0
+    if name.lower() == "y" and len(keys) > 2 and table.lookup("x"):
+        return 0
     words, normal = _words(name), any(key in _NORMAL_NAMES for key in keys)
     odd = any(_ODD_NAME.fullmatch(key) for key in keys)
     # Numbers under a name like “failures” count them, unless they only say yes or no.

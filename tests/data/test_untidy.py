@@ -126,10 +126,14 @@ ABOVE_AND_BELOW = {
     "settings as wide as the table": "serial,rate,gain\n1001,10,2.5\n" + TEXT,
     "a logger's four lines": f"TOA5,Shed,CR1000,1001,Std.32,Table1\n{HEADER}\ndegC,l/min,Volts\nAvg,Avg,Smp\n{ROWS}",
     "bracketed units": f"{HEADER}\n[grad],[liter],[1]\n{ROWS}",
+    "unknown units": f"{HEADER}\nRankine,firkins,statvolts\n{ROWS}",
+    "descriptions and units": f"{HEADER}\nInlet heat,Feed,Supply\ndegC,kg/h,V\n{ROWS}",
+    "a commented header": "% exported\n% by me\n% " + TEXT.replace(",", " "),
     "a few units": f"{HEADER}\n°C,,\n{ROWS}",
     "types": f"{HEADER}\nfloat,double,float64\n{ROWS}",
     "Orange with an empty third line": f"{HEADER}\nc,c,c\n,,\n{ROWS}".replace(",", "\t"),
     "a rule": f"{HEADER}\n----,----,-----\n{ROWS}",
+    "statistics with remarks": TEXT + "Average (n=60),1,2\nN,60,60\n",
     "statistics": TEXT + "\nSummary\nCount,60,60\nMean,1,2\nMedian,1,2\nStd. Dev.,1,2\nMinimum,1,2\nMax:,3,4\n",
 }
 
@@ -161,8 +165,29 @@ def test_words_in_an_early_row_leave_it_a_row(row, line, saved):
     assert (table.columns, len(table)) == (["part", "x", "y"], 21)
 
 
+@pytest.mark.parametrize(("head", "row"), [("x,y\n3,pending", "4,5"), ("x\nCalib", "4.5"), ("x,y\nAl,pending", "Bo,5")])
+def test_any_word_in_the_first_row_leaves_the_header_as_it_is(head, row, saved):
+    table = read_table(saved(head + f"\n{row}" * 20 + "\n"))
+    assert (table.columns[0], len(table)) == ("x", 21)
+
+
+def test_two_tables_in_one_file_are_asked_about(saved):
+    with pytest.raises(InputError, match=r"two tables.*--skip-rows 61"):
+        read_table(saved(TEXT + "a,b,c,d\n" + "1,2,3,4\n" * 90))
+
+
+def test_long_settings_above_a_sheets_table(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [*([f"gain {n}", n] for n in range(260)), [*PLAIN], *PLAIN.to_numpy().tolist(), ["Average", 1, 2]]:
+        book.active.append(row)
+    book.save(path := tmp_path / "book.xlsx")
+    assert_is_plain(read_table(path))
+
+
 def test_a_category_named_like_a_statistic_is_data(saved):
     assert len(read_table(saved("setting,x\n" + "low,1.5\nmin,2.5\nmax,3.5\n" * 9))) == 27
+    assert len(read_table(saved("x,setting\n" + "1.5,low\n" * 300 + "2.5,max\n" * 5))) == 305
+    assert len(read_table(saved("x,passed\n" + "1.5,Y\n" * 30 + "2.5,N\n"))) == 31
 
 
 @pytest.mark.parametrize(
@@ -236,6 +261,7 @@ def test_labels_in_single_quotes_match_without_them():
         ({"Defective": ["N"] * 50 + ["Y"] * 10, "MULTIPLE_CONDITION_COUNT": COUNT % 4}, "Defective"),
         ({"state": ["ok"] * 40 + [None] * 20, "site": ["north", "south"] * 30}, "state"),
         ({"x": ["ok"] * 50 + ["fault"] * 10}, "x"),
+        ({"x": COUNT % 7, "y": COUNT % 5}, None),
         ({"isFraud": COUNT % 2}, "isFraud"),
     ],
 )

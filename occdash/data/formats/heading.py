@@ -19,7 +19,7 @@ _TYPE = re.compile(
 )
 _UNIT = re.compile(
     r"[\[(].*[\])]|.*[°%²³µ].*|\w{1,5}/\w{1,5}|deg ?\w?|[pnumcdhkMG]?(m|s|g|l|L|V|A|W|Wh|J|N|Pa|bar|Hz|Ohm|K|C|F|T)"
-    r"|(?i:-|rpm|psi|pp[mb]|secs?|min|h|db|rad|volts?|amps?|units?|pcs|avg|smp|tot|ts|rn|eur|usd|(yy|dd|mm|hh)\S+)"
+    r"|(?i:-|rpm|psi|pp[mb]|secs?|min|hr?|yr|mo|dy|db|rad|volts?|amps?|units?|pcs|avg|smp|tot|ts|rn|eur|usd|(yy|dd|mm|hh)\S+)"
 )
 _FAULT = re.compile(r"(?i)\W*(bad|err(or)?|fail(ed)?|fault|invalid|off(line)?|none|no data|ovf|over|time ?out)\W*")
 
@@ -90,20 +90,7 @@ def find_top(rows: Rows, filled: list[int], body: Body, options: ReadOptions) ->
     if _is_numbering(rows[first], below):
         return first, True
     if above := [line for line in full if line < first and balance(body.numeric_cells(rows[line]), True) < 0]:
-        # Of a title, a header and a row of units, the header is as wide as the rows and repeats itself least.
-        fits = {line: sum(cell not in ("", "#") for cell in rows[line]) <= body.length for line in above}
-
-        def merit(line: int) -> tuple[bool, bool, int, int]:
-            names = min(len(set(rows[line]) - {""}), max(body.filled, body.length - 1))
-            return fits[line] or options.separator != " ", not _is_units(rows[line]), names, line
-
-        top = max(above, key=merit)
-        if options.separator == " " and not fits[top]:
-            raise InputError(
-                f"Line {top + 1} has more words than the rows have cells. If it is the header, put names that hold "
-                f"spaces in quotes; if it is a title, skip it (--skip-rows {top + 1})."
-            )
-        return top, True
+        return _best_header(rows, above, body, spaced=options.separator == " "), True
     # A word among numbers is a name, unless it is a stray one beside fractions or a date.
     cells = body.numeric_cells(rows[first])
     stray = body.is_data(rows[first], topmost=True) and any(_is_fraction(cell) or is_date(cell) for cell in cells)
@@ -118,7 +105,7 @@ def find_start(rows: Rows, top: int, body: Body) -> int:
         row = rows[line]
         if row and not any(row):
             continue
-        words = body.is_names(row) and not body.is_data(row, topmost=False)
+        words = len(body.numeric) > 1 and body.is_names(row) and not body.is_data(row, topmost=False)
         units = _is_units(row) and body.numeric and balance(body.numeric_cells(row), words_only=True) < 0
         if row and not (words or _is_types(row, rows[line + 1 :]) or (units and not any(map(is_date, row)))):
             break
@@ -129,9 +116,33 @@ def find_start(rows: Rows, top: int, body: Body) -> int:
 
 
 def units_of(rows: Rows) -> dict[int, str]:
-    """By position, from the first of the rows below a header that is not one of types."""
-    row = next((row for row in rows if any(row) and not _is_types(row, [])), [])
+    """By position, from the rows below a header: the first that looks like units, or else the first but for types."""
+    row = max((row for row in rows if any(row) and not _is_types(row, [])), key=_is_units, default=[])
     return {position: unit for position, cell in enumerate(row) if (unit := cell.strip("[]()-=_# "))}
+
+
+def _best_header(rows: Rows, lines: list[int], body: Body, spaced: bool) -> int:
+    """Of titles, a header and rows of units, the header is as wide as the rows and repeats itself least."""
+    fits = {line: sum(cell not in ("", "#", "%") for cell in rows[line]) <= body.length for line in lines}
+
+    def merit(line: int) -> tuple[int, ...]:
+        row = rows[line]
+        names = min(len(set(row) - {""}), max(body.filled, body.length - 1))
+        timed = any(re.search(r"(?i)time|date", cell) for cell in row[:2])
+        return fits[line] or not spaced, not _is_units(row), names, body.is_names(row), fits[line], timed
+
+    *others, top = (line for best in [max(map(merit, lines))] for line in lines if merit(line) == best)
+    if spaced and not fits[top]:
+        raise InputError(
+            f"Line {top + 1} has more words than the rows have cells. If it is the header, put names that hold "
+            f"spaces in quotes; if it is a title, skip it (--skip-rows {top + 1})."
+        )
+    if others != [top - 1]:
+        return top
+    # Of two such lines the lower one describes the names, unless the upper one reads as a title or a setting.
+    upper = rows[top - 1]
+    title = spaced or upper[0].startswith(("#", "%")) or upper[0].endswith(":") or (len(upper) == 1 and " " in upper[0])
+    return top if title else top - 1
 
 
 def _below_settings(rows: Rows, full: list[int], body: Body) -> list[int]:

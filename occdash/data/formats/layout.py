@@ -1,6 +1,7 @@
 """Finding the table in a text or a sheet: what stands above it, its header, and what stands below."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import pandas as pd
@@ -13,11 +14,12 @@ from occdash.errors import InputError
 
 MAX_FOOTER_ROWS = 12
 
+_MAX_STRAY_ROWS = 10  # of numbers alone, among the settings above a table
 _STATISTIC = (
-    r"(sub)?totals?|sum|average|avg|mean|median|mode|min(imum)?|max(imum)?|range|count|var(iance)?|sd|rms"
+    r"(sub)?totals?|sum|average|avg|mean|median|mode|min(imum)?|max(imum)?|range|count|n|var(iance)?|sd|rms"
     r"|(st|std|standard)[ ._]*(dev|deviation|err|error)?p?"
 )
-_SUMMARY = re.compile(rf"((grand|overall) )?({_STATISTIC})( values?)?\.?:?", re.IGNORECASE)
+_SUMMARY = re.compile(rf"((grand|overall) )?({_STATISTIC})( values?)?\.?( ?\(.*\))?:?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,14 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
     has_values = {position for row in body for position, cell in enumerate(row) if cell}
     used = [position for position, name in enumerate(given) if name or position in has_values]
     titles = [line for line in filled if line < top]
+    if (
+        options.skip_rows is None
+        and sum(balance(rows[line]) == len(rows[line]) > 1 for line in titles) > _MAX_STRAY_ROWS
+    ):
+        raise InputError(
+            f"The file seems to hold two tables, the second from line {top + 1}. Save them apart, or skip the first "
+            f"(--skip-rows {top})."
+        )
     notes = [f"Skipped {counted(len(titles), 'line')} above the table."] if titles else []
     if extra := sum(top < line < start for line in filled):
         notes.append(f"Took {counted(extra, 'line')} below the header for units or types, not for data.")
@@ -76,7 +86,7 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
 def _header_cells(row: list[str], body: Rows) -> list[str]:
     widths = {len(cells) for cells in body if any(cells)}
     # NumPy writes “# ” before a header.
-    if row[0] == "#" and widths == {len(row) - 1}:
+    if row[0] in ("#", "%") and widths == {len(row) - 1}:
         return row[1:]
     # R names no column of row names, and neither does a printed DataFrame.
     firsts = [cells[0] for cells in body if any(cells)]
@@ -105,19 +115,26 @@ def too_many_cells(where: str) -> InputError:
 
 def footer_length(last: Rows, first: Rows) -> int:
     """How many of a table's `last` rows are empty, statistics, or remarks alone on their line."""
-    # A word that also starts the table's `first` rows is a category.
-    usual = {next(filter(None, row)).lower() for row in first[: max(len(first) - MAX_FOOTER_ROWS, 1)]}
+    # A word that comes again, there or in the table's `first` rows, is a category.
+    usual = {_first_word(row) for row in first[: max(len(first) - MAX_FOOTER_ROWS, 1)]}
+    usual |= {word for word, rows in Counter(_first_word(row) for row in last if any(row)).items() if rows > 1}
     wide, filled = any(len(row) > 1 for row in first), 0
     for count, row in enumerate(reversed(last)):
         if not (cells := list(filter(None, row))):
             continue
-        word = cells[0].lower()
+        word = _first_word(cells)
         remark = wide and len(cells) == 1 and not is_missing(word) and balance(cells) < 0
         remark = remark and (" " in word or word[0] in "#-=*[`\x1a" or word.endswith(":") or word in ("summary", "end"))
-        if word in usual or filled == MAX_FOOTER_ROWS or not (remark or _SUMMARY.fullmatch(word)):
+        if filled == MAX_FOOTER_ROWS or not (remark or (_SUMMARY.fullmatch(word) and word not in usual)):
             return count
         filled += 1
     return len(last)
+
+
+def _first_word(row: list[str]) -> str:
+    """A row of statistics is named at its start or its end."""
+    cells = list(filter(None, row))
+    return (cells[-1] if is_number(cells[0]) and len(cells[-1]) > 2 else cells[0]).lower()
 
 
 def footer_notes(footer: Rows) -> tuple[str, ...]:

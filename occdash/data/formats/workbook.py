@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from statistics import median_low
 from typing import IO
 
 import pandas as pd
@@ -43,7 +44,10 @@ def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: s
     limits.check_cells(sheet.total_height, sheet.total_width)
 
     grid = sheet.to_python(skip_empty_area=False)
-    sample = grid[: SAMPLE_ROWS + (options.skip_rows or 0)]
+    # The sample must reach below any settings, which fill fewer cells than the last rows do.
+    usual = median_low([filled for row in grid[-SAMPLE_ROWS // 5 :] if (filled := len(row) - row.count(""))] or [0])
+    top = options.skip_rows or next(line for line, row in enumerate(grid) if len(row) - row.count("") >= usual)
+    sample = grid[: top + SAMPLE_ROWS]
     layout = find_layout(_texts(sample), options)
     # Only numbers stored as text have a decimal mark.
     texts = [[cell if isinstance(cell, str) else "" for cell in row] for row in sample[layout.start :]]
