@@ -16,9 +16,11 @@ if TYPE_CHECKING:
     from occdash.api.building import build
     from occdash.api.evaluating import evaluate
     from occdash.api.exporting import Export, export
+    from occdash.api.finding import find
     from occdash.api.placing import Placed, place
-    from occdash.api.scoring import Scores, score, score_file
+    from occdash.api.scoring import fit, score, score_file
     from occdash.api.tracing import trace
+    from occdash.api.upgrading import upgrade
     from occdash.atlas.atlas import Atlas
     from occdash.atlas.files import load_atlas
     from occdash.atlas.summary import leaderboard
@@ -26,6 +28,10 @@ if TYPE_CHECKING:
     from occdash.data.reading import read_table
     from occdash.data.table import ReadOptions
     from occdash.model.estimator import OutlierFlagger
+    from occdash.model.file import load_model
+    from occdash.model.model import Model
+    from occdash.model.review import Review
+    from occdash.model.scores import Scores
     from occdash.web.server.serving import serve
 
 __all__ = [
@@ -34,23 +40,29 @@ __all__ = [
     "Evidence",
     "Export",
     "InputError",
+    "Model",
     "OutlierFlagger",
     "Placed",
     "ReadOptions",
+    "Review",
     "Scores",
     "Trace",
     "build",
     "detectors",
     "evaluate",
     "export",
+    "find",
+    "fit",
     "leaderboard",
     "load_atlas",
+    "load_model",
     "place",
     "read_table",
     "score",
     "score_file",
     "serve",
     "trace",
+    "upgrade",
 ]
 
 _MODULES = {
@@ -58,22 +70,28 @@ _MODULES = {
     "Atlas": "atlas.atlas",
     "Evidence": "advice.evidence",
     "Export": "api.exporting",
+    "Model": "model.model",
     "OutlierFlagger": "model.estimator",
     "Placed": "api.placing",
     "ReadOptions": "data.table",
-    "Scores": "api.scoring",
+    "Review": "model.review",
+    "Scores": "model.scores",
     "Trace": "atlas.trace",
     "build": "api.building",
     "evaluate": "api.evaluating",
     "export": "api.exporting",
+    "find": "api.finding",
+    "fit": "api.scoring",
     "leaderboard": "atlas.summary",
     "load_atlas": "atlas.files",
+    "load_model": "model.file",
     "place": "api.placing",
     "read_table": "data.reading",
     "score": "api.scoring",
     "score_file": "api.scoring",
     "serve": "web.server.serving",
     "trace": "api.tracing",
+    "upgrade": "api.upgrading",
 }
 
 

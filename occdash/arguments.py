@@ -12,12 +12,22 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         words = ["serve", *words]
     parser = _parser()
     arguments, rest = parser.parse_known_args(words)
-    # argparse gives up on an optional positional once it has met an option, as in `score FILE --label y NEW`.
-    if arguments.command == "score" and arguments.new is None and rest and not rest[0].startswith("-"):
-        arguments.new = Path(rest.pop(0))
+    if arguments.command == "score":
+        # argparse gives up on further positionals once it has met an option, as in `score FILE --label y NEW`.
+        while rest and not rest[0].startswith("-"):
+            arguments.files.append(Path(rest.pop(0)))
+        _check_score(parser, arguments)
     if rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return arguments
+
+
+def _check_score(parser: argparse.ArgumentParser, arguments: argparse.Namespace) -> None:
+    fitting = ("label", "target", "keep", "drop", "time", "group", "missing", "detector", "atlas", "plugin")
+    if arguments.model is None and len(arguments.files) > 2:
+        parser.error("score takes FILE and one NEW. To score several, fit a model and give it with --model.")
+    if arguments.model and (given := [name for name in fitting if getattr(arguments, name) is not None]):
+        parser.error(f"--{given[0]} belongs to `occdash fit`: a saved model already holds that choice.")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -38,9 +48,24 @@ def _parser() -> argparse.ArgumentParser:
     add = command("place", "See where a table lands, and which detector to use.", _file, _atlas, _fitting, _as_json)
     add("--report", type=Path, metavar="FILE.html", help="also write a self-contained report")
 
-    add = command("score", "Flag the suspect rows of a second table.", _file, _new_file, _atlas, _fitting)
-    add("--detector", metavar="NAME", help="a detector, or several joined by + (default: the advised one)")
-    add("--false-alarm", type=float, metavar="RATE", help="the share of normal rows to flag (default: 0.05)")
+    add = command("find", "List the suspect rows of one table, the most suspect first.", _file)
+    add("--top", type=_positive, metavar="N", help="list only so many rows")
+
+    add = command("fit", "Learn from normal rows, and save the model.", _file, _detector, _atlas, _fitting)
+    add("--out", type=Path, required=True, metavar="MODEL", help="the file for the model")
+
+    summary = "Flag the suspect rows of NEW, with a model that is fitted on FILE or with a saved one."
+    add = command("score", summary, _table_options, _new_file, _detector, _rates, _atlas, _fitting)
+    add(
+        "files",
+        type=Path,
+        nargs="+",
+        metavar="FILE",
+        help="FILE and NEW, where NEW is by default the rows of FILE without a label; with --model, any number of NEW",
+    )
+    add("--model", type=Path, metavar="MODEL", help="a file that `occdash fit` saved")
+    add("--summary", type=Path, metavar="FILE.json", help="also write the counts, warnings and episodes")
+    add("--fail-on-flagged", action="store_true", help="exit with 3 if any row is flagged")
 
     add = command("trace", "Follow a table across the map as it changes.", _file, _atlas, _fitting, _as_json)
     add("--vary", required=True, choices=("sample-size", "mean-shift", "label-flip", "features"))
@@ -54,6 +79,10 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=Path, required=True, metavar="DIR", help="the folder for the atlas")
     add("--each-class", action="store_true", help="make every class of each of your tables the target in turn")
     add("--scheduler", metavar="ADDRESS", help="run on this dask.distributed cluster")
+
+    add = command("upgrade", "Add regions and the neighbour layout to an older atlas. No detector is fitted.")
+    add("folder", type=Path, metavar="FOLDER", help="the atlas")
+    add("--out", type=Path, metavar="DIR", help="write the result here, and leave FOLDER as it is")
 
     add = command("evaluate", "Measure how good the advice is on an atlas.", _atlas, _data_dir, _as_json)
     add("--save", action="store_true", help="store the result in the atlas, whose advice then quotes it")
@@ -69,18 +98,37 @@ def _file(parser: argparse.ArgumentParser) -> None:
 
 def _table_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("columns").add_argument
-    add("--label", metavar="COLUMN", help="the column of classes; without it, every row is a target")
+    add("--label", metavar="COLUMN", help="the column of classes; without it, every row is normal")
     add("--target", action="append", metavar="VALUE", help="the class of the normal rows; may be repeated")
     add("--keep", action="append", metavar="COLUMN", help="use a column that would be left out; may be repeated")
     add("--drop", action="append", metavar="COLUMN", help="leave out a column; may be repeated")
     add("--time", metavar="COLUMN", help="hold out stretches of time, for advice and calibration")
     add("--group", metavar="COLUMN", help="hold out whole groups, for advice and calibration")
+    add(
+        "--missing",
+        choices=("keep", "drop"),
+        help="whether rows with a blank are used (default: keep, but drop on the paper's atlas)",
+    )
     _reading(parser, "reading (detected unless given)", "--")
 
 
 def _new_file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("new", type=Path, nargs="?", metavar="NEW", help="default: the rows of FILE without a label")
     _reading(parser, "reading NEW", "--new-")
+
+
+def _detector(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--detector", metavar="NAME", help="a detector, or several joined by + (default: the advised)")
+
+
+def _rates(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--false-alarm", type=float, metavar="RATE", help="the share of normal rows to flag (default: 0.05)")
+    add(
+        "--false-discovery",
+        type=float,
+        metavar="Q",
+        help="the share of flags that may be false; they then depend on the whole batch",
+    )
 
 
 def _reading(parser: argparse.ArgumentParser, title: str, prefix: str) -> None:
@@ -91,6 +139,7 @@ def _reading(parser: argparse.ArgumentParser, title: str, prefix: str) -> None:
     add(f"{prefix}skip-rows", type=int, metavar="N", help="the lines above the table")
     add(f"{prefix}encoding", metavar="NAME", help="such as utf-8 or cp1252")
     add(f"{prefix}sheet", metavar="NAME", help="the sheet of a workbook")
+    add(f"{prefix}missing-markers", metavar="LIST", help="what stands for a blank, in place of the usual: ?,-9999")
 
 
 def _atlas(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,18 +20,19 @@ if TYPE_CHECKING:
     from occdash.atlas.placement import FoldProgress
 
 Arguments = argparse.Namespace
-_COLUMNS = ("label", "target", "keep", "drop", "time", "group")
-_READING = ("separator", "decimal", "header", "skip_rows", "encoding", "sheet")
+_COLUMNS = ("label", "target", "keep", "drop", "time", "group", "missing")
+_READING = ("separator", "decimal", "header", "skip_rows", "encoding", "sheet", "missing_markers")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # on any system, users' text stays as it is
+    status = None
     try:
         # A server ends its own workers, and a program that calls this keeps its signals.
         with ending_cleanly() if argv is None and arguments.command != "serve" else nullcontext():
-            _COMMANDS[arguments.command](arguments)
+            status = _COMMANDS[arguments.command](arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -40,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0
+    return status or 0
 
 
 def _serve(arguments: Arguments) -> None:
@@ -55,21 +56,54 @@ def _place(arguments: Arguments) -> None:
     settings = _common(arguments)  # first, since a plugin's folder must be on the path that workers inherit
     with starting_workers(**_pick(arguments, "jobs")):
         import_for_good("occdash.api.placing", "scipy.spatial.distance")
-        placed = occdash.place(_table(arguments), on_progress=_show_progress, **settings)
-    for warning in placed.warnings:
-        _report(f"Warning: {warning}")
+        placed = occdash.place(_table(arguments), on_progress=_show_folds, **settings)
+    _warn(placed.warnings)
     print(_json(placed.to_json()) if arguments.json else placed)
     if arguments.report:
         arguments.report.write_text(placed.to_html(), encoding="utf-8")
 
 
-def _score(arguments: Arguments) -> None:
-    options = occdash.ReadOptions(**{name: getattr(arguments, f"new_{name}") for name in _READING})
-    settings = _pick(arguments, "detector", "false_alarm") | _common(arguments)
-    summary = occdash.score_file(
-        _table(arguments), arguments.new, sys.stdout, options=options, report=_report, **settings
-    )
-    _report(summary.headline)
+def _find(arguments: Arguments) -> None:
+    import_for_good("occdash.api.finding")
+    from occdash.api.finding import find_file
+
+    survey = find_file(arguments.file, sys.stdout, _options(arguments), arguments.top, **_pick(arguments, *_COLUMNS))
+    _warn(survey.warnings)
+    _report(survey.headline)
+
+
+def _fit(arguments: Arguments) -> None:
+    import_for_good("occdash.api.scoring")
+    model = occdash.fit(_table(arguments), **_pick(arguments, "detector"), **_common(arguments))
+    _warn(model.warnings)
+    model.save(arguments.out)
+    _report(f"{model} It is saved in {arguments.out}.")
+
+
+def _score(arguments: Arguments) -> int:
+    import_for_good("occdash.api.batches")
+    from occdash.api.batches import score_files, summary_json
+
+    settings: dict[str, Any] = _pick(arguments, "false_alarm", "false_discovery") | {"on_progress": _show_rows}
+    if arguments.model:
+        files, options = arguments.files, _options(arguments, "", "new_")
+        results = score_files(occdash.load_model(arguments.model), files, sys.stdout, options, **settings)
+    else:
+        arguments.file, *new = arguments.files
+        files = arguments.files[-1:]
+        settings |= {"options": _options(arguments, "new_")} | _pick(arguments, "detector") | _common(arguments)
+        results = iter([occdash.score_file(_table(arguments), new[0] if new else None, sys.stdout, **settings)])
+    summaries = []
+    for path, summary in zip(files, results, strict=True):
+        summaries.append((path, summary))
+        _show("")
+        _report(f"{path}: {summary.headline}" if len(files) > 1 else summary.headline)
+        for number, episode in enumerate(summary.episodes, 1):
+            _report(f"Episode {number}, {episode}")
+        _warn(summary.warnings)
+    if arguments.summary:
+        arguments.summary.write_text(_json(summary_json(summaries)), encoding="utf-8")
+    return 3 if arguments.fail_on_flagged and any(summary.flagged for _, summary in summaries) else 0
 
 
 def _trace(arguments: Arguments) -> None:
@@ -94,9 +128,14 @@ def _export(arguments: Arguments) -> None:
 def _build(arguments: Arguments) -> None:
     from occdash.api.building import atlas_as_text
 
-    options = occdash.ReadOptions(**_pick(arguments, *_READING))
     settings = _pick(arguments, "source", "out", "data_dir", "each_class", "scheduler") | _common(arguments)
-    print(atlas_as_text(occdash.build(**settings, options=options, report=_report)))
+    print(atlas_as_text(occdash.build(**settings, options=_options(arguments), report=_report)))
+
+
+def _upgrade(arguments: Arguments) -> None:
+    from occdash.api.building import atlas_as_text
+
+    print(atlas_as_text(occdash.upgrade(arguments.folder, arguments.out)))
 
 
 def _evaluate(arguments: Arguments) -> None:
@@ -112,13 +151,16 @@ def _credits(arguments: Arguments) -> None:
     print(credits_markdown().rstrip())
 
 
-_COMMANDS = {
+_COMMANDS: dict[str, Callable[[Arguments], int | None]] = {
     "serve": _serve,
     "place": _place,
+    "find": _find,
+    "fit": _fit,
     "score": _score,
     "trace": _trace,
     "export": _export,
     "build": _build,
+    "upgrade": _upgrade,
     "evaluate": _evaluate,
     "credits": _credits,
 }
@@ -133,8 +175,13 @@ def _common(arguments: Arguments) -> dict[str, Any]:
     return _pick(arguments, *_COLUMNS, "atlas", "jobs") | {"plugins": _plugins(arguments)}
 
 
+def _options(arguments: Arguments, *prefixes: str) -> "occdash.ReadOptions":
+    given = _pick(arguments, *(prefix + name for prefix in prefixes or [""] for name in _READING))
+    return occdash.ReadOptions(**{name.removeprefix("new_"): value for name, value in given.items()})
+
+
 def _table(arguments: Arguments) -> Any:
-    return occdash.read_table(arguments.file, occdash.ReadOptions(**_pick(arguments, *_READING)))
+    return occdash.read_table(arguments.file, _options(arguments))
 
 
 def _plugins(arguments: Arguments) -> Any:
@@ -154,7 +201,20 @@ def _report(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
 
 
-def _show_progress(progress: "FoldProgress") -> None:
+def _warn(warnings: Sequence[str]) -> None:
+    for warning in warnings:
+        _report(f"Warning: {warning}")
+
+
+def _show_folds(progress: "FoldProgress") -> None:
+    _show(f"Fold {progress.done} of {progress.total}" if progress.done < progress.total else "")
+
+
+def _show_rows(rows: int) -> None:
+    _show(f"{rows:,} rows scored")
+
+
+def _show(progress: str) -> None:
+    """On a terminal, in a line that the next one replaces."""
     if sys.stderr.isatty():
-        line = f"Fold {progress.done} of {progress.total}" if progress.done < progress.total else ""
-        print(f"{line:20}", end="\r", file=sys.stderr, flush=True)
+        print(f"{progress:30}", end="\r", file=sys.stderr, flush=True)

@@ -5,23 +5,22 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from occdash.advice.diagnosis import diagnose, suspect_rows
-from occdash.advice.evidence import FAR_SHORT, AllRound, Evidence, evidence_for
-from occdash.advice.ranking import rank
+from occdash.advice.evidence import FAR_SHORT, Evidence, evidence_for
+from occdash.advice.learning import learned_verdicts
+from occdash.advice.ranking import overrules, rank
 from occdash.advice.results import Advice, Ranked, Supervised
-from occdash.advice.supervised import compare_supervised
+from occdash.advice.selection import selection_warnings
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.profiling import held_out
-from occdash.atlas.summary import HOME_GROUND, best_aucs, family_weights, leaderboard, ranking_aucs
+from occdash.atlas.summary import HOME_GROUND, leaderboard
 from occdash.data.preparation import Prepared
 from occdash.data.table import counted
 from occdash.detectors.plugin import Plugins
 from occdash.detectors.registry import is_built_in
-from occdash.errors import InputError
 from occdash.method.folds import MIN_OUTLIERS, make_folds
 from occdash.method.validation import HeldOut
 from occdash.model.blocks import Blocks, correlation_warnings
-
-_DEFAULT_DETECTOR = "nn"
+from occdash.model.fitting import ALL_ROUND, LEARNED, OVERRULING_OUTLIERS
 
 
 def advise(
@@ -35,26 +34,23 @@ def advise(
         folds = blocks.folds(targets, np.unique(np.concatenate([fold.outliers for fold in folds])))
     if blocks or held is None:
         held = held_out(problem, protocol, folds=folds, plugins=plugins, jobs=jobs)
-    if not any(map(is_built_in, held.scores)):
-        raise InputError(f"No detector could run on these rows. {next(iter(held.failures.values()), '')}")
 
     ranking: tuple[Ranked, ...] = ()
     supervised = None
     if held.is_outlier.any():
+        rivals = HeldOut(held.folds, learned_verdicts(problem, held.folds, blocks) | dict(held.verdicts))
         record = {standing.detector: standing.mean_auc for standing in leaderboard(atlas.entries)}
-        ranking = rank(held, record, blocks)
-        supervised = compare_supervised(problem, held, ranking[0].detector, blocks)
+        ranking = rank(rivals, record | {LEARNED: 2, ALL_ROUND: 1}, blocks)
+        learned = next(ranked for ranked in ranking if ranked.detector == LEARNED)
         # A plugin is ranked, but scoring must work wherever the advice is read.
-        best = next(ranked for ranked in ranking if is_built_in(ranked.detector))
-        detector, reasons = best.detector, tuple(_measured_reasons(best, ranking, supervised, held))
+        rival = next(ranked for ranked in ranking if is_built_in(ranked.detector) and ranked is not learned)
+        best = rival if overrules(rivals, rival.detector, LEARNED, blocks) else learned
+        supervised = Supervised(LEARNED, learned.auc, learned.low, learned.high, best is learned and not rival.tied)
+        detector, reasons = best.detector, tuple(_measured_reasons(best, learned, ranking, held))
         headline = f"Use {detector}: AUC {best.auc:.3f} on your rows (95% interval {best.low:.3f} to {best.high:.3f})."
     else:
-        evidence = evidence_for(atlas)
-        choice = _all_round(atlas, evidence, held)
-        detector, reasons = choice.detector if choice else _DEFAULT_DETECTOR, tuple(_atlas_reasons(choice, evidence))
-        headline = f"Use {detector}: " + (
-            f"the best all-round choice on the {choice.atlas} atlas." if choice else "a sound default."
-        )
+        detector, reasons = ALL_ROUND, tuple(_atlas_reasons(evidence_for(atlas)))
+        headline = f"Use {detector}: the all-round choice."
 
     suspects = suspect_rows(prepared, held)
     return Advice(
@@ -65,61 +61,49 @@ def advise(
         reasons=(*reasons, *_method_notes(prepared, atlas, bool(ranking))),
         ranking=ranking,
         supervised=supervised,
-        findings=tuple(diagnose(prepared, ranking, supervised, suspects)),
+        findings=tuple(diagnose(prepared, ranking, suspects)),
         suspects=suspects,
-        warnings=tuple(correlation_warnings(prepared)),
+        warnings=(*correlation_warnings(prepared), *selection_warnings(prepared, held)),
     )
 
 
-def _all_round(atlas: Atlas, evidence: Evidence | None, held: HeldOut) -> AllRound | None:
-    """The evaluated choice or, if it fails here or there is none, the atlas's best detector that runs."""
-    if evidence and not held.failures.keys() & evidence.all_round.detector.split("+"):
-        return evidence.all_round
-    entries = [entry for entry in atlas.entries if entry.profile.mean_auc is not None]
-    for standing in leaderboard(entries):
-        if standing.detector in held.scores and is_built_in(standing.detector):
-            profiles = [entry.profile for entry in entries]
-            own = ranking_aucs(profiles)[:, atlas.detectors.index(standing.detector)]
-            return AllRound.of(standing.detector, atlas.name, own, best_aucs(profiles), family_weights(entries))
-    return None
-
-
-def _measured_reasons(
-    best: Ranked, ranking: Sequence[Ranked], supervised: Supervised | None, held: HeldOut
-) -> Iterator[str]:
-    outliers = counted(len(np.unique(held.row[held.is_outlier])), "outlier")
-    if ranking[0] is not best:
-        yield f"Your plugin {ranking[0].detector} ranks first, with AUC {ranking[0].auc:.3f}."
-    if tied := [ranked.detector for ranked in ranking[1:] if ranked.tied]:
-        names = ", ".join(tied) if len(tied) <= 6 else f"{len(tied)} other detectors"
-        yield f"With {outliers}, the best cannot be told from {names}."
-    else:
-        yield f"With {outliers}, the best is clearly ahead of every other detector."
-    yield f"Its AUC is optimistic, because it was picked as the best of {len(held.scores)} on these same rows."
-    if supervised and not supervised.better:
-        yield f"A supervised {supervised.classifier} reaches AUC {supervised.auc:.3f}, which is no clear gain."
-
-
-def _atlas_reasons(choice: AllRound | None, evidence: Evidence | None) -> Iterator[str]:
-    yield f"With fewer than {MIN_OUTLIERS} labelled outliers, no detector can be measured on your rows."
-    if choice and "+" in choice.detector:
-        yield "It is an ensemble: the mean of its members' standardised scores."
-    if choice:
+def _measured_reasons(best: Ranked, learned: Ranked, ranking: Sequence[Ranked], held: HeldOut) -> Iterator[str]:
+    count, first = len(np.unique(held.row[held.is_outlier])), ranking[0]
+    outliers = counted(count, "known outlier")
+    if not is_built_in(first.detector):
+        yield f"Your plugin {first.detector} ranks first, with AUC {first.auc:.3f}."
+    if best is not learned:
+        yield f"It is clearly ahead of {LEARNED}, which learns from your {outliers} and reaches {learned.auc:.3f}."
+        yield f"Its AUC is optimistic, because it was picked as the best of {len(ranking)} on these same rows."
+        return
+    yield f"It learns from your {outliers}, and still flags rows that are odd in new ways."
+    yield "Its AUC is from rows, normal and not, that it had not seen."
+    if first is not learned and is_built_in(first.detector):
+        doubt = f"fewer than {OVERRULING_OUTLIERS}" if count < OVERRULING_OUTLIERS else "so few"
         yield (
-            f"On {counted(choice.problems, 'problem')} it fell short of the best detector by "
-            f"{choice.mean_shortfall:.3f} AUC on average: by more than {HOME_GROUND} on {choice.share_short:.0%} of "
-            f"them, and by more than {FAR_SHORT} on {choice.share_far_short:.0%}."
+            f"{first.detector} reaches {first.auc:.3f}, but the best of {len(ranking)} is optimistic, and with {doubt} "
+            "outliers such a lead is often luck."
         )
-    if evidence:
-        three, five, ten = (f"{evidence.gain(outliers).mean:+.3f}" for outliers in (3, 5, 10))
-        yield (
-            f"Labelling outliers lets your own rows decide. On the {evidence.all_round.atlas} atlas, 3 of them changed "
-            f"the mean AUC by {three}, 5 by {five} and 10 by {ten}."
-        )
+    elif first is learned and not any(ranked.tied for ranked in ranking[1:]):
+        yield "It is clearly ahead of every other detector."
+
+
+def _atlas_reasons(evidence: Evidence | None) -> Iterator[str]:
+    yield f"With fewer than {MIN_OUTLIERS} known outliers, no detector can be measured on your rows."
+    if evidence is None:
+        return
+    choice = evidence.all_round
+    yield (
+        f"On the {counted(choice.problems, 'problem')} of the {choice.atlas} atlas, with each family counted once, it "
+        f"fell short of the best detector by {choice.mean_shortfall:.3f} AUC on average: by more than {HOME_GROUND} "
+        f"on {choice.share_short:.0%} of them, and by more than {FAR_SHORT} on {choice.share_far_short:.0%}."
+    )
+    three, five, ten = (f"{evidence.gain(outliers).mean:+.3f}" for outliers in (3, 5, 10))
+    yield f"Learning from 3 known outliers changed the mean AUC by {three}, from 5 by {five} and from 10 by {ten}."
 
 
 def _method_notes(prepared: Prepared, atlas: Atlas, measured: bool) -> Iterator[str]:
     if measured and (column := prepared.choices.group or prepared.choices.time):
         yield f"These folds are blocks of “{column}”, so the AUCs differ from those behind the position on the map."
-    if not atlas.protocol.standardise:
-        yield f"The {atlas.name} atlas takes features as they are stored, so this advice depends on their units."
+    if measured and not atlas.protocol.standardise:
+        yield f"The {atlas.name} atlas takes features as they are stored, so its detectors' AUCs depend on their units."

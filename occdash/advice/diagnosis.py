@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from occdash.advice.results import Finding, Ranked, Supervised, SuspectRow
-from occdash.data.encoder import Encoded
+from occdash.advice.results import Finding, Ranked, SuspectRow
 from occdash.data.preparation import Prepared
 from occdash.data.table import counted, listed
+from occdash.method.scaling import Scaling
 from occdash.method.validation import HeldOut
-from occdash.model.unusual import Norms
+from occdash.model.reasons import Explainer
 
 MAX_SUSPECTS = 10
 
@@ -20,30 +20,21 @@ _SIMPLEST = ("gauss", "nn")
 _LOWEST_SHARE = 0.05
 
 
-def diagnose(
-    prepared: Prepared, ranking: Sequence[Ranked], supervised: Supervised | None, suspects: Sequence[SuspectRow]
-) -> Iterator[Finding]:
+def diagnose(prepared: Prepared, ranking: Sequence[Ranked], suspects: Sequence[SuspectRow]) -> Iterator[Finding]:
     if ran := [ranked for ranked in ranking if not ranked.failure]:
         yield from _separation(ran, prepared.target_names)
     targets, features = prepared.problem.targets.shape
     if targets < _FEW_ROWS_A_FEATURE * features:
         yield Finding(
             "few-rows",
-            f"{targets:,} targets are too few rows for {counted(features, 'feature')}: detectors that estimate a "
+            f"{targets:,} normal rows are too few for {counted(features, 'feature')}: detectors that estimate a "
             "shape will fit these rows more than their source. More rows, or fewer features, are likely to help.",
-        )
-    if supervised and supervised.better:
-        yield Finding(
-            "supervised",
-            f"An ordinary supervised classifier would serve better than any detector: a {supervised.classifier} "
-            f"reaches AUC {supervised.auc:.3f}, against {ranking[0].auc:.3f}. That holds for outliers like those "
-            "that you labelled; a detector is still the guard against new kinds.",
         )
     if suspects:
         yield Finding(
             "suspect-rows",
-            "Most detectors reject some of the targets themselves. Any table has rows at its edge, but check these "
-            f"rows for mistakes or wrong labels: {', '.join(str(suspect.row) for suspect in suspects)}.",
+            "Most detectors reject some of the normal rows themselves. Any table has rows at its edge, but check "
+            f"these rows for mistakes or wrong labels: {', '.join(str(suspect.row) for suspect in suspects)}.",
         )
 
 
@@ -55,8 +46,8 @@ def _separation(ran: Sequence[Ranked], target_names: Sequence[str]) -> Iterator[
     if middle.high < 0.5 or middle.auc < 0.35:
         yield Finding(
             "inside",
-            f"The outliers lie inside the targets: most detectors find them more normal (median AUC {middle.auc:.2f}). "
-            f"Is the right class marked as the target? It is now {listed(target_names)}.",
+            f"The outliers lie inside the normal rows: most detectors find them more normal "
+            f"(median AUC {middle.auc:.2f}). Is the right class marked as normal? It is now {listed(target_names)}.",
         )
     elif best.auc < _POOR_AUC:
         verdict = "no detector helps much" if best.high < 0.8 else "no detector has shown that it helps"
@@ -88,10 +79,15 @@ def suspect_rows(prepared: Prepared, held: HeldOut) -> tuple[SuspectRow, ...]:
         votes += rejected & (place <= max(_LOWEST_SHARE * len(rows), 1))
         standing += place
     order = [at for at in np.lexsort((standing, -votes))[:MAX_SUSPECTS] if 2 * votes[at] > len(held.scores)]
-    targets, columns = prepared.problem.targets, prepared.encoder.columns
-    found = Encoded(targets[rows[order]], np.zeros((len(order), len(columns)), dtype=bool))
-    unusual = Norms.of(targets[rows], prepared.encoder).most_unusual(found)
+    if not order:
+        return ()
+    others = np.delete(rows, order)
+    scaling = Scaling(prepared.problem.targets[others], prepared.problem.categories)
+    numbers = prepared.target_rows[rows[order]]
+    table = prepared.table.take(np.isin(prepared.table.row_numbers, numbers))
+    explainer = Explainer(prepared.encoder, scaling, prepared.target_rows[others])
+    reasons = explainer.reasons(table, prepared.encoder.encode(table), table.row_numbers.searchsorted(numbers))
     return tuple(
-        SuspectRow(int(prepared.target_rows[rows[at]]), int(votes[at]), len(held.scores), columns[worst[0]].name)
-        for at, worst in zip(order, unusual, strict=True)
+        SuspectRow(int(number), int(votes[at]), len(held.scores), reason.cells[0].column)
+        for at, number, reason in zip(order, numbers, reasons, strict=True)
     )

@@ -9,6 +9,7 @@ from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, atlas_folder
 from occdash.atlas.summary import HOME_GROUND
 from occdash.errors import InputError
+from occdash.model.fitting import ALL_ROUND as ALL_ROUND_DETECTOR
 
 FORMAT = 1
 LABEL_COUNTS = (3, 5, 10, 20)
@@ -97,15 +98,12 @@ class Evidence:
 
 
 def evidence_for(atlas: Atlas) -> Evidence | None:
-    """The atlas's own evaluation, or else the default atlas's where it treats features in the same way."""
-    if "advice" in atlas.extras:
-        return Evidence.from_json(atlas.extras["advice"])
-    shipped = atlas_folder(DEFAULT_ATLAS) / "advice.json"
-    return (
-        Evidence.from_json(json.loads(shipped.read_bytes()))
-        if atlas.protocol.standardise and shipped.is_file()
-        else None
-    )
+    """The atlas's own evaluation or else the default atlas's, provided that it is of today's all-round choice."""
+    own, shipped = atlas.extras.get("advice"), atlas_folder(DEFAULT_ATLAS) / "advice.json"
+    for document in (own, json.loads(shipped.read_bytes()) if shipped.is_file() else None):
+        if document and (evidence := Evidence.from_json(document)).all_round.detector == ALL_ROUND_DETECTOR:
+            return evidence
+    return None
 
 
 def evidence_markdown(evidence: Evidence) -> str:

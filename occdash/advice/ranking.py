@@ -11,6 +11,7 @@ from occdash.arrays import Floats, Ints
 from occdash.atlas.summary import FAILED_AUC
 from occdash.method.validation import HeldOut
 from occdash.model.blocks import Blocks
+from occdash.model.fitting import OVERRULING_OUTLIERS
 
 # The best is the best of two dozen, so a lead must be clearer than the usual 95% to count.
 _LEAD_CONFIDENCE = 0.99
@@ -46,11 +47,11 @@ class Estimates:
         low, high = truth[plausible.argmax(axis=1)], truth[::-1][plausible[:, ::-1].argmax(axis=1)]
         return np.minimum(low, self.auc - margin).clip(0), np.maximum(high, self.auc + margin).clip(max=1)
 
-    def clearly_below(self, best: int) -> list[bool]:
+    def clearly_below(self, best: int, confidence: float = _LEAD_CONFIDENCE) -> list[bool]:
         """For each detector, whether its AUC is below that of `best` beyond chance, comparing row by row."""
         targets, outliers = (influence[best] - influence for influence in self.influences)
         unseen = (_UNSEEN_DIFFERENCE / (self.counts[1] + 1)) ** 2
-        return list((self.auc[best] - self.auc > self._margin((targets, outliers), _LEAD_CONFIDENCE, unseen)).tolist())
+        return list((self.auc[best] - self.auc > self._margin((targets, outliers), confidence, unseen)).tolist())
 
     def _margin(self, influences: tuple[Floats, Floats], confidence: float, extra_variance: float = 0) -> Floats:
         variance, count = np.full(len(self.auc), extra_variance, dtype=float), min(self.counts)
@@ -124,6 +125,12 @@ def rank(held: HeldOut, record: Mapping[str, float], blocks: Blocks | None = Non
     ran = [Ranked(names[at], auc[at], low[at], high[at], not below[at], tuple(curves[at].tolist())) for at in order]
     failed = [Ranked(name, FAILED_AUC, 0.0, 1.0, False, ROC_RATES, why) for name, why in held.failures.items()]
     return (*ran, *failed)
+
+
+def overrules(held: HeldOut, rival: str, default: str, blocks: Blocks | None = None) -> bool:
+    """Whether the lead of `rival` is beyond chance, given that it was picked as the best of all the detectors."""
+    estimates = estimate(held, np.array([held.scores[rival], held.scores[default]]), blocks)
+    return estimates.counts[1] >= OVERRULING_OUTLIERS and estimates.clearly_below(0, 1 - 0.05 / len(held.scores))[1]
 
 
 def roc_curves(held: HeldOut, scores: Floats) -> Floats:

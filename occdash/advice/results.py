@@ -35,7 +35,7 @@ class Ranked:
 
 @dataclass(frozen=True)
 class Supervised:
-    """An ordinary classifier on the same folds. It is `better` if its lead over the best detector is beyond chance."""
+    """The figures of `learned`. It is `better` if its lead over every detector is beyond chance."""
 
     classifier: str
     auc: float

@@ -4,7 +4,8 @@ from occdash.arrays import Json
 from occdash.data.choices import Choices
 from occdash.data.table import ReadOptions
 from occdash.method.protocol import WIDE, Protocol
-from occdash.model.model import DEFAULT_FALSE_ALARM, recipe
+from occdash.model.fitting import recipe
+from occdash.model.flagging import DEFAULT_FALSE_ALARM
 
 
 def snippet(

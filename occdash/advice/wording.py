@@ -14,6 +14,7 @@ def advice_text(advice: Advice, false_alarm: float = SHOWN_FALSE_ALARM) -> str:
     """Without `advice.warnings`, which belong on standard error."""
     blocks = [fill(advice.headline, _WIDTH) + "\n" + fill(" ".join(advice.reasons), _WIDTH)]
     if shown := [ranked for ranked in advice.ranking if not ranked.failure][:_SHOWN_DETECTORS]:
+        shown += [ranked for ranked in advice.ranking if ranked.detector == advice.detector and ranked not in shown]
         width = max(len("detector"), *(len(ranked.detector) for ranked in shown))
         lines = [f"  {'detector':{width}}  AUC    95% interval    caught at {100 * false_alarm:g}% false alarms"]
         lines += [

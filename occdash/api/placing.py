@@ -3,27 +3,34 @@
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from occdash.advice.advising import advise
 from occdash.advice.results import Advice
 from occdash.advice.wording import advice_text
-from occdash.api.inputs import ColumnOptions, to_prepared
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas, Neighbour
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
-from occdash.atlas.placement import FoldProgress, Placement, locate, validate
+from occdash.atlas.placement import FoldProgress, Placement, locate, region_of, validate
 from occdash.atlas.profile import MapName, Profile
 from occdash.data.preparation import Prepared
 from occdash.data.table import counted
 from occdash.detectors.plugin import Plugins
+from occdash.model.inputs import ColumnOptions, TableLike, to_prepared
+from occdash.model.scores import as_paragraphs
 
 _SHOWN_NEIGHBOURS = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Placed:
-    """A table's place on an atlas, and the advice for it. `placement.positions` has its place on both maps."""
+    """A table's place on an atlas, and the advice for it. `placement.positions` has its place on both maps.
+
+    Example
+    -------
+    >>> placed = occdash.place("pump.csv", label="state", target="ok")
+    >>> placed.region, placed.neighbours[0].id, placed.auc[placed.advice.detector]
+    """
 
     prepared: Prepared
     atlas: Atlas
@@ -52,7 +59,20 @@ class Placed:
 
     @property
     def auc(self) -> dict[str, float | None]:
-        return self.profile.auc_by_detector
+        """By detector, and None where there is none. `learned` and `blend` are in it, but not in `mean_auc`."""
+        measured = self.profile.auc_by_detector
+        return measured | {found.detector: found.auc for found in self.advice.ranking if found.detector not in measured}
+
+    @property
+    def region(self) -> str | None:
+        """The name of the map's region in which the table lies."""
+        region = region_of(self.placement, self.atlas)
+        return region.name if region else None
+
+    @property
+    def real_neighbours(self) -> tuple[Neighbour, ...]:
+        """The nearest problems whose outliers are real anomalies, and not merely other classes."""
+        return self.atlas.map(self.map).neighbours(self.profile, real_anomalies=True)
 
     @property
     def mean_auc(self) -> float | None:
@@ -60,7 +80,7 @@ class Placed:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.prepared.warnings, *self.placement.warnings, *self.advice.warnings)
+        return (*self.prepared.warnings, *self.prepared.cell_warnings, *self.placement.warnings, *self.advice.warnings)
 
     def to_json(self) -> Json:
         """What `occdash place --json` prints."""
@@ -76,9 +96,12 @@ class Placed:
             "mean_auc": self.mean_auc,
             "auc": self.auc,
             "failures": self.profile.failures,
-            "neighbours": [asdict(found) | {"name": self.atlas.by_id[found.id].name} for found in self.neighbours],
+            "neighbours": self._named(self.neighbours),
             "advice": self.advice.to_json(),
             "warnings": list(self.warnings),
+            "region": self.region,
+            "real_neighbours": self._named(self.real_neighbours),
+            "xy_neighbours": self.atlas.map(self.map).point_among(self.neighbours),
         }
 
     def to_html(self) -> str:
@@ -87,6 +110,19 @@ class Placed:
 
         name = self.prepared.problem.name or "Your table"
         return html_report(name, self.placement, self.advice, self.atlas, self.prepared.warnings)
+
+    def _named(self, neighbours: tuple[Neighbour, ...]) -> list[Json]:
+        return [asdict(found) | {"name": self.atlas.by_id[found.id].name} for found in neighbours]
+
+    def _listed(self, title: str, neighbours: tuple[Neighbour, ...]) -> list[str]:
+        lines = [f"  {near.distance:.3f}  {self.atlas.by_id[near.id].name}" for near in neighbours]
+        return [f"\n{title}, by G:", *lines] if lines else []
+
+    def _repr_html_(self) -> str:
+        nearest = ", ".join(self.atlas.by_id[near.id].name for near in self.neighbours[:3])
+        place = f"It lies in the region “{self.region}”. " if self.region else ""
+        lines = [self.advice.headline, " ".join(self.advice.reasons), f"{place}Its nearest problems: {nearest}."]
+        return as_paragraphs("\n".join([*lines, *(f"Warning: {text}" for text in self.warnings)]))
 
     def __repr__(self) -> str:
         profile, (x, y) = self.profile, self.xy
@@ -103,11 +139,9 @@ class Placed:
             f"{', '.join(sizes)}; sample size {profile.sample_size:.3g}{mean_auc}.",
             f"It lies at ({x:.3f}, {y:.3f}) on the {self.map} map of the atlas {self.atlas.name}; "
             f"the flat picture distorts its distances by {self.placement.position.stress_2d:.0%}.",
-            "\nNearest problems, by G:",
-            *(
-                f"  {near.distance:.3f}  {self.atlas.by_id[near.id].name}"
-                for near in self.neighbours[:_SHOWN_NEIGHBOURS]
-            ),
+            *([f"Its region is “{self.region}”."] if self.region else []),
+            *self._listed("Nearest problems", self.neighbours[:_SHOWN_NEIGHBOURS]),
+            *self._listed("Nearest with real anomalies", self.real_neighbours[:3]),
             "",
             advice_text(self.advice).rstrip(),
             *(f"{name} failed: {reason}" for name, reason in profile.failures.items()),
@@ -116,7 +150,7 @@ class Placed:
 
 
 def place(
-    data: Any,
+    data: TableLike | Prepared,
     *,
     atlas: str | Path | Atlas = DEFAULT_ATLAS,
     plugins: Plugins | None = None,
@@ -126,10 +160,21 @@ def place(
 ) -> Placed:
     """Profile a table, place it on an atlas, and advise a detector.
 
-    `data` is a file's path, a DataFrame or an array (rows, features); see `ColumnOptions` for `label`, `target` and the
-    rest. `jobs` counts worker processes as joblib does. A table seen before answers from the cache.
+    Parameters
+    ----------
+    data : a file's path, a DataFrame or an array (rows, columns). A table seen before answers from the cache.
+    atlas : "wide", "paper", the folder of an atlas, or an `Atlas`.
+    plugins : the atlas's added detectors, by name.
+    jobs : the number of worker processes; -1 is one for each core.
+    on_progress : called as folds finish.
+    **columns : `label`, `target` and the other roles of the table's columns, as in `fit`.
+
+    Example
+    -------
+    >>> print(occdash.place("pump.csv", label="state", target="ok"))
     """
-    loaded, prepared = load_atlas(atlas), to_prepared(data, **columns)
+    loaded = load_atlas(atlas)
+    prepared = to_prepared(data, loaded.protocol.missing, **columns)
     held = validate(prepared.problem, loaded, plugins=plugins, jobs=jobs, on_progress=on_progress)
     placement = locate(Profile.of(prepared.problem, held), loaded)
     return Placed(prepared, loaded, placement, advise(prepared, loaded, held, plugins=plugins, jobs=jobs))

@@ -1,119 +1,143 @@
-"""`score`: which new rows are suspect."""
+"""`fit` and `score`: a model of the normal rows, and which new rows are suspect."""
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TextIO, Unpack
+from typing import TYPE_CHECKING, TextIO, Unpack
 
-import numpy as np
-import pandas as pd
-
-from occdash.advice.advising import advise
-from occdash.api.inputs import ColumnOptions, to_prepared, to_table
-from occdash.arrays import Bools, Floats
-from occdash.atlas.atlas import Atlas
-from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
 from occdash.data.preparation import Prepared
-from occdash.data.reading import chunks_of, read_chunks
+from occdash.data.reading import chunks_of
 from occdash.data.table import ReadOptions
 from occdash.detectors.plugin import Plugins
-from occdash.model.model import DEFAULT_FALSE_ALARM, Model, check_false_alarm, fit_model, score_frame, write_scores
+from occdash.method.protocol import WIDE
+from occdash.model.fitting import OVERRULING_OUTLIERS, fit_model
+from occdash.model.flagging import DEFAULT_FALSE_ALARM, check_false_alarm
+from occdash.model.inputs import ColumnOptions, TableLike, to_prepared, with_index_of
+from occdash.model.model import Model
+from occdash.model.scores import Scores
 from occdash.model.summary import ScoreSummary
 
-
-@dataclass(frozen=True, eq=False)
-class Scores:
-    """`frame` holds the new rows with `p_value`, `outlier` and `score_note` added, the first two empty if unscored."""
-
-    detector: str
-    false_alarm: float
-    frame: pd.DataFrame
-    warnings: tuple[str, ...]
-
-    @property
-    def p_values(self) -> Floats:
-        return np.asarray(self.frame["p_value"], dtype=float)
-
-    @property
-    def flagged(self) -> Bools:
-        return self.p_values <= self.false_alarm
+if TYPE_CHECKING:
+    from occdash.atlas.atlas import Atlas
 
 
 def fit(
-    data: Any,
+    data: TableLike | Prepared,
     *,
     detector: str | None = None,
-    atlas: str | Path | Atlas = DEFAULT_ATLAS,
+    atlas: "str | Path | Atlas" = "wide",
     plugins: Plugins | None = None,
     jobs: int = -1,
     **columns: Unpack[ColumnOptions],
 ) -> Model:
-    """Fit the advised `detector`, or the given one, on the targets of `data`."""
-    return _model(to_prepared(data, **columns), detector, DEFAULT_FALSE_ALARM, atlas, plugins, jobs)
+    """Learn what is normal from a table, and from its known outliers if it has any.
+
+    Parameters
+    ----------
+    data : a file's path, a DataFrame, an array (rows, columns), or what `read_table` returned.
+    detector : a detector's name, or several joined by +. By default, the one that `place` advises.
+    atlas : "wide", "paper" or a folder. With ten or more known outliers, its detectors compete with `learned`.
+    plugins : your own scikit-learn or PyOD estimators, by name.
+    jobs : the number of processes for that contest; -1 is one for each core.
+    **columns : `label` (a column, or an array of labels) and `target` (its value in the normal rows); `keep` and
+        `drop` (columns to put back or leave out); `time` and `group` (rows that belong together); and
+        `missing="drop"` to leave out rows with a blank.
+
+    Example
+    -------
+    >>> model = occdash.fit("pump.csv", label="state", target="ok")
+    >>> model.score("next-week.csv").flagged
+    """
+    prepared = to_prepared(data, **columns)
+    contested = detector is None and len(prepared.problem.outliers) >= OVERRULING_OUTLIERS
+    if atlas == "wide" and not contested:
+        return fit_model(prepared, detector, WIDE, plugins)
+    # These imports and the atlas take longer to load than most models take to fit.
+    from occdash.advice.advising import advise
+    from occdash.atlas.files import load_atlas
+
+    loaded = load_atlas(atlas)
+    detector = advise(prepared, loaded, plugins=plugins, jobs=jobs).detector if contested else detector
+    return fit_model(prepared, detector, loaded.protocol, plugins)
 
 
 def score(
-    data: Any,
-    new: Any = None,
+    data: TableLike,
+    new: TableLike | None = None,
     *,
     detector: str | None = None,
     false_alarm: float = DEFAULT_FALSE_ALARM,
-    atlas: str | Path | Atlas = DEFAULT_ATLAS,
+    false_discovery: float | None = None,
+    options: ReadOptions | None = None,
+    atlas: "str | Path | Atlas" = "wide",
     plugins: Plugins | None = None,
     jobs: int = -1,
     **columns: Unpack[ColumnOptions],
 ) -> Scores:
-    """Fit the advised `detector`, or the given one, on the targets of `data`, and score the rows of `new`.
+    """Fit a model on `data`, and score the rows of `new`: `fit` and `Model.score` in one step.
 
-    Without `new`, the rows of `data` whose label is empty are scored. Normal rows are flagged at about the rate
-    `false_alarm`. A DataFrame's index is kept.
+    Parameters
+    ----------
+    data, detector, atlas, plugins, jobs, **columns : as in `fit`.
+    new : the rows to score; by default, those of `data` whose label is empty. A DataFrame's index is kept.
+    false_alarm, false_discovery, options : as in `Model.score`.
+
+    Example
+    -------
+    >>> scores = occdash.score("pump.csv", "next-week.csv", label="state", target="ok")
+    >>> scores.frame[scores.flagged]
     """
+    check_false_alarm(false_alarm)
     prepared = to_prepared(data, **columns)
-    table = prepared.unlabelled if new is None else to_table(new)
-    model = _model(prepared, detector, false_alarm, atlas, plugins, jobs)
-    frame = score_frame(model, table, false_alarm)
-    if isinstance(given := data if new is None else new, pd.DataFrame):
-        frame = frame.set_axis(given.index[table.row_numbers - 1])
-    return Scores(model.detector, false_alarm, frame, (*prepared.warnings, *model.warnings(false_alarm)))
+    model = fit(prepared, detector=detector, atlas=atlas, plugins=plugins, jobs=jobs)
+    rows = prepared.unlabelled if new is None else new
+    scores = model.score(rows, false_alarm, false_discovery=false_discovery, options=options)
+    return replace(scores, frame=with_index_of(data, scores.frame)) if new is None else scores
 
 
 def score_file(
-    data: Any,
+    data: TableLike,
     new: str | os.PathLike[str] | None,
     out: TextIO,
     *,
     options: ReadOptions | None = None,
     detector: str | None = None,
     false_alarm: float = DEFAULT_FALSE_ALARM,
-    atlas: str | Path | Atlas = DEFAULT_ATLAS,
+    false_discovery: float | None = None,
+    atlas: "str | Path | Atlas" = "wide",
     plugins: Plugins | None = None,
     jobs: int = -1,
     report: Callable[[str], None] = lambda line: None,
+    on_progress: Callable[[int], None] = lambda rows: None,
     **columns: Unpack[ColumnOptions],
 ) -> ScoreSummary:
-    """As `score`, for a file of any length: it is read with `options`, and written to `out` as CSV in chunks."""
-    prepared = to_prepared(data, **columns)
-    for warning in prepared.warnings:
-        report(f"Warning: {warning}")
-    model = _model(prepared, detector, false_alarm, atlas, plugins, jobs)
-    chunks = chunks_of(prepared.unlabelled) if new is None else read_chunks(new, options or ReadOptions())
-    summary = write_scores(model, chunks, false_alarm, out)
-    for warning in summary.warnings:
-        report(f"Warning: {warning}")
-    return summary
+    """As `score`, for a file of any length, which is scored a chunk at a time.
 
+    Parameters
+    ----------
+    out : the text stream that gets the scored rows as CSV.
+    report : called with each warning.
+    on_progress : called with the number of rows done so far.
 
-def _model(
-    prepared: Prepared,
-    detector: str | None,
-    false_alarm: float,
-    atlas: str | Path | Atlas,
-    plugins: Plugins | None,
-    jobs: int,
-) -> Model:
+    Example
+    -------
+    >>> with open("scored.csv", "w", newline="") as out:
+    ...     print(occdash.score_file("normal.csv", "huge.csv", out).headline)
+    """
     check_false_alarm(false_alarm)
-    loaded = load_atlas(atlas)
-    return fit_model(
-        prepared, detector or advise(prepared, loaded, plugins=plugins, jobs=jobs).detector, loaded.protocol
+    prepared = to_prepared(data, **columns)
+    for warning in (known := (*prepared.warnings, *prepared.cell_warnings)):
+        report(f"Warning: {warning}")
+    model = fit(prepared, detector=detector, atlas=atlas, plugins=plugins, jobs=jobs)
+    summary = model.write(
+        lambda: chunks_of(prepared.unlabelled, model.encoder.features) if new is None else model.read(new, options),
+        out,
+        false_alarm,
+        false_discovery,
+        on_progress,
     )
+    for warning in summary.warnings:
+        if warning not in known:
+            report(f"Warning: {warning}")
+    return replace(summary, warnings=tuple(dict.fromkeys([*known, *summary.warnings])))

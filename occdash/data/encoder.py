@@ -1,25 +1,28 @@
-"""From a table's columns to a matrix of features, in the same way for every later table."""
+"""From a table's columns to a matrix of numbers, in the same way for every later table."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats, Ints
+from occdash.arrays import Bools, Floats, Ints, Json
 from occdash.data.cells import date_format, to_seconds
 from occdash.data.roles import FEATURE_ROLES, ColumnRole, Role
-from occdash.data.table import Table, listed
+from occdash.data.table import Table, counted, listed
 from occdash.errors import InputError
 
 
 @dataclass(frozen=True)
 class EncodedColumn:
-    """A column that gives features. A category has its values' `keys`, and a date its `format`."""
+    """A column that gives features. A category has its values' `keys` and `names`, and a date its `format`."""
 
     name: str
     role: Role
     keys: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
     format: str = ""
+    unit: str = ""
 
     @property
     def width(self) -> int:
@@ -29,22 +32,31 @@ class EncodedColumn:
 
 @dataclass(frozen=True, eq=False)
 class Encoded:
-    """`features` (rows, features) is not finite for a missing value. `unseen` (rows, columns) marks new categories."""
+    """`features` (rows, features) is NaN for a blank. `unseen` (rows, columns) marks new categories."""
 
     features: Floats
     unseen: Bools
 
-    @cached_property
-    def complete(self) -> Bools:
-        return np.asarray(np.isfinite(self.features).all(axis=1))
+    def __len__(self) -> int:
+        return len(self.features)
 
-    def take(self, rows: Bools | Ints) -> "Encoded":
+    def usable(self, missing: str | None) -> Bools:
+        """The rows with any value or, where `missing` is "drop", with nothing but finite values."""
+        if missing == "drop":
+            return np.asarray(np.isfinite(self.features).all(axis=1))
+        return np.asarray(~np.isnan(self.features).all(axis=1))
+
+    def take(self, rows: Bools | Ints | slice) -> "Encoded":
         return Encoded(self.features[rows], self.unseen[rows])
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
+    """`table_columns` are all the first table's, with or without a role, and `named` says if it had a header."""
+
     columns: tuple[EncodedColumn, ...]
+    table_columns: int = 0
+    named: bool = True
 
     @cached_property
     def starts(self) -> list[int]:
@@ -55,9 +67,22 @@ class Encoder:
     def features(self) -> int:
         return self.starts[-1]
 
+    @cached_property
+    def categories(self) -> Ints:
+        """As in a `Problem`."""
+        numbers = [number if column.role == "category" else -1 for number, column in enumerate(self.columns)]
+        return np.repeat(numbers, np.diff(self.starts))
+
     def match(self, table: Table) -> list[str]:
         """The table's name for each of our columns, in whatever order it has them."""
         names = {column.name: table.lookup(column.name) for column in self.columns}
+        # Without names, columns match by position. Only a last column that is no feature, a label, may be lacking.
+        lacking = self.table_columns - len(table.columns)
+        if not (self.named or table.named) and lacking and (lacking != 1 or None in names.values()):
+            raise InputError(
+                f"The first table has {counted(self.table_columns, 'column')} and the new rows have "
+                f"{len(table.columns):,}. Neither names its columns, so they cannot be matched."
+            )
         if absent := [name for name, found in names.items() if found is None]:
             lack = f"The new rows lack the column{'s' if len(absent) > 1 else ''} {listed(absent)}."
             raise InputError(" ".join([lack, *table.notes]))
@@ -66,15 +91,29 @@ class Encoder:
     def encode(self, table: Table) -> Encoded:
         names = self.match(table)
         widths = np.diff(self.starts)
-        features = table.numbers[:, np.repeat([table.position(name) for name in names], widths)]
+        features = np.ascontiguousarray(table.numbers[:, np.repeat([table.position(name) for name in names], widths)])
         unseen = np.zeros((len(table), len(names)), dtype=bool)
         for index, (column, name) in enumerate(zip(self.columns, names, strict=True)):
             start = self.starts[index]
             if column.role == "date":
-                features[:, start] = to_seconds(table.cells(name), column.format)
+                cells = table.cells(name)
+                features[:, start] = to_seconds(cells, date_format(cells, name, like=column.format))
             elif column.role == "category":
                 features[:, start : start + column.width], unseen[:, index] = _indicators(column, table, name)
+            elif column.unit and (unit := table.units.get(name)) and _symbol(unit) != _symbol(column.unit):
+                raise InputError(f"“{name}” is in {unit} in the new rows, and in {column.unit} in the first table.")
         return Encoded(features, unseen)
+
+    def to_json(self) -> Json:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, document: Json) -> Self:
+        columns = (
+            EncodedColumn(**column | {"keys": tuple(column["keys"]), "names": tuple(column["names"])})
+            for column in document["columns"]
+        )
+        return cls(tuple(columns), document["table_columns"], document["named"])
 
 
 def fit_encoder(table: Table, columns: tuple[ColumnRole, ...], rows: Bools) -> Encoder:
@@ -83,12 +122,19 @@ def fit_encoder(table: Table, columns: tuple[ColumnRole, ...], rows: Bools) -> E
     for column in columns:
         if column.role == "category":
             categories = table.categories(column.name)
-            keys = tuple(categories.keys[code] for code in np.unique(categories.codes[rows]) if code >= 0)
-            encoded.append(EncodedColumn(column.name, column.role, keys=keys))
+            codes = [code for code in np.unique(categories.codes[rows]).tolist() if code >= 0]
+            keys, names = (tuple(texts[code] for code in codes) for texts in (categories.keys, categories.names))
+            encoded.append(EncodedColumn(column.name, column.role, keys, names))
         elif column.role in FEATURE_ROLES:
             format = date_format(table.cells(column.name), column.name) if column.role == "date" else ""
-            encoded.append(EncodedColumn(column.name, column.role, format=format))
-    return Encoder(tuple(encoded))
+            unit = table.units.get(column.name, "")
+            encoded.append(EncodedColumn(column.name, column.role, format=format, unit=unit))
+    return Encoder(tuple(encoded), len(table.columns), table.named)
+
+
+def _symbol(unit: str) -> str:
+    """The same for °C, deg C and [C]."""
+    return unit.replace("deg", "").strip("°º[]() ")
 
 
 def _indicators(column: EncodedColumn, table: Table, name: str) -> tuple[Floats, Bools]:

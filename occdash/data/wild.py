@@ -11,7 +11,7 @@ _FEWEST_OTHER_VALUES = 5
 _LARGEST = 1e150  # differences and their squares stay finite
 
 
-def find_fillers(rows: Floats) -> list[tuple[int, float]]:
+def find_fillers(rows: Floats, least_share: float = 0) -> list[tuple[int, float]]:
     """The column and value of each number that comes again and again, far from all others of its column."""
     ordered = np.sort(rows.T.clip(-_LARGEST, _LARGEST), axis=1)
     steps = np.nan_to_num(np.diff(ordered, axis=1))
@@ -22,17 +22,17 @@ def find_fillers(rows: Floats) -> list[tuple[int, float]]:
         (column, side * value)
         for column in np.flatnonzero(gapped & varied).tolist()
         for side in (1, -1)
-        for value in _high_fillers(side * rows[:, column])
+        for value in _high_fillers(side * rows[:, column], max(least_share * len(rows), 2))
     ]
 
 
-def _high_fillers(cells: Floats) -> list[float]:
+def _high_fillers(cells: Floats, fewest: float) -> list[float]:
     values, counts = np.unique(cells[~np.isnan(cells)], return_counts=True)
     bounded = values.clip(-_LARGEST, _LARGEST)
     for first in range(max(len(values) - _MOST_FILLERS, _FEWEST_OTHER_VALUES), len(values)):
         margin = -(-(first - 1) // 10)
         if bounded[first] - bounded[first - 1] > _FILLER_GAP * (bounded[first - 1 - margin] - bounded[margin]):
-            return list(values[first:][counts[first:] > 1].tolist())
+            return list(values[first:][counts[first:] >= fewest].tolist())
     return []
 
 

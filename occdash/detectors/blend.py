@@ -10,15 +10,13 @@ from occdash.detectors.nearest import NearestRows
 from occdash.detectors.rows import Query, TrainingSet, row_squares
 from occdash.detectors.tails import EmpiricalTails
 
-WEIGHTS = np.array([0.375, 0.375, 0.25])
-
-_NEIGHBOURS, _CLOSEST = 8, 3
+_WEIGHTS = np.array([0.375, 0.375, 0.25])
 _BLOCK_CELLS = 2**17
 
 
 @dataclass(kw_only=True, eq=False)
 class Blend(Detector):
-    """The Manhattan distance to the 3 closest neighbours, the distance from the centre of 8, and `ecod`.
+    """The Manhattan distance to the `closest` of `k` neighbours, the distance from their centre, and `ecod`.
 
     Each is in units from the training rows, none of which is its own neighbour, so nothing is fitted twice.
     """
@@ -32,6 +30,9 @@ class Blend(Detector):
     min_rows = 3
     has_own_units = True
 
+    k: int = 8
+    closest: int = 3
+
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
         self.nearest, self._tails = NearestRows(train.rows), EmpiricalTails()
         self._tails._fit(train, rng)
@@ -44,7 +45,7 @@ class Blend(Detector):
         return self._training_views if query is query.train else self._in_units(self._views(query, own))
 
     def _score(self, query: Query) -> Floats:
-        scores: Floats = -(WEIGHTS[:, None] * self.views(query)).sum(axis=0)
+        scores: Floats = -(_WEIGHTS[:, None] * self.views(query)).sum(axis=0)
         return scores
 
     def _in_units(self, views: Floats) -> Floats:
@@ -52,7 +53,7 @@ class Blend(Detector):
         return standard
 
     def _views(self, query: Query, own: Ints | None) -> Floats:
-        near = self.nearest.find(query.rows, min(_NEIGHBOURS, query.train.count - 1), own)
+        near = self.nearest.find(query.rows, min(self.k, query.train.count - 1), own)
         near.sort(axis=1)  # sums then run in the same order, in whatever company a row is
         views = np.empty((3, query.count))
         size = max(_BLOCK_CELLS // (near.shape[1] * query.features), 1)
@@ -63,6 +64,8 @@ class Blend(Detector):
             squared = row_squares(gaps) + query.train.resolution
             weights = (squared.min(axis=1, keepdims=True) / squared) ** 2
             views[1, block] = np.sqrt(row_squares(np.einsum("ij,ijk->ik", weights, gaps))) / weights.sum(axis=1)
-            views[0, block] = np.sort(np.einsum("ijk->ij", np.abs(gaps, out=gaps)), axis=1)[:, :_CLOSEST].mean(axis=1)
-        views[2] = -self._tails._score(query)
+            views[0, block] = np.sort(np.einsum("ijk->ij", np.abs(gaps, out=gaps)), axis=1)[:, : self.closest].mean(
+                axis=1
+            )
+        views[2] = -self._tails.log_tails(query.rows, np.ones(query.count, dtype=bool) if own is None else own < 0)
         return views

@@ -31,7 +31,7 @@ class Ensemble(Detector):
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
         parts = []
         for held in np.array_split(rng.permutation(train.count), _FOLDS):
-            rest = TrainingSet(np.delete(train.rows, held, axis=0))
+            rest = TrainingSet(np.delete(train.rows, held, axis=0), train.outliers)
             query = rest.query(train.rows[held])
             parts.append([member.score(query) for member in self._fit_members(rest)])
         self._held_out = np.hstack(parts)

@@ -5,11 +5,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OutlierMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from occdash.arrays import Floats, Ints
 from occdash.detectors.registry import create, default_parameters
 from occdash.detectors.rows import TrainingSet
+from occdash.errors import InputError
 
 _CELLS = 2**22  # in the distances of the rows that are scored at once
 
@@ -33,8 +34,17 @@ class OneClassEstimator(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
-        """Learn from target rows of shape (rows, features). `y` is ignored."""
-        self.train_ = TrainingSet(validate_data(self, X, dtype=float, copy=True, ensure_min_samples=2))
+        """Learn from target rows of shape (rows, features).
+
+        For `learned`, rows whose `y` is -1 are known outliers. Every other detector ignores `y`.
+        """
+        rows = validate_data(self, X, dtype=float, copy=True, ensure_min_samples=2)
+        known = np.zeros(len(rows), dtype=bool)
+        if y is not None and "learned" in str(self.name).split("+"):
+            check_consistent_length(rows, known := np.asarray(y).ravel() == -1)
+        if known.all():
+            raise InputError("Every row is marked as an outlier (-1), and normal rows are needed too.")
+        self.train_ = TrainingSet(rows[~known], rows[known])
         self.detector_ = create(self.name, **self._params).fit(self.train_)
         self.offset_ = self.detector_.threshold
         return self

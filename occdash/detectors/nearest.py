@@ -7,6 +7,7 @@ from occdash.detectors.rows import row_squares
 
 _BLOCK_CELLS = 2**17  # distances at a time, so that they stay in the processor's cache
 _GROUP = 16
+_NONE = slice(0)
 
 
 class NearestRows:
@@ -22,21 +23,21 @@ class NearestRows:
         self._terms[:-1, : self.count] = -2 * centred.T
         self._terms[-1] = np.append(row_squares(centred), np.full(self._terms.shape[1] - self.count, 1e300))
 
-    def find(self, rows: Floats, count: int, own: Ints | None = None, ignored: Ints | None = None) -> Ints:
+    def find(self, rows: Floats, count: int, own: Ints | None = None, ignored: slice = _NONE) -> Ints:
         """The positions (rows, count) of the nearest, in no order.
 
-        No row finds the position that it has in `own`, and the feature that it has in `ignored` does not count.
+        No row finds the position that it has in `own`, and the `ignored` features do not count.
         """
         queries = np.hstack([rows - self._centre, np.ones((len(rows), 1))])
-        if ignored is not None:
-            queries[np.arange(len(rows)), ignored] = 0
+        terms = self._terms
+        if ignored != _NONE:
+            queries[:, ignored], terms = 0, terms.copy()
+            terms[-1] -= row_squares(terms[ignored].T) / 4
         size = max(_BLOCK_CELLS // self._terms.shape[1], 32)
         found = np.empty((len(rows), count), dtype=int)
         for start in range(0, len(rows), size):
             block = slice(start, start + size)
-            distances = queries[block] @ self._terms
-            if ignored is not None:
-                distances -= (self._terms[ignored[block]] / 2) ** 2
+            distances = queries[block] @ terms
             if own is not None:
                 lines = np.flatnonzero(own[block] >= 0)
                 distances[lines, own[block][lines]] = np.inf

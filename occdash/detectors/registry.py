@@ -6,6 +6,7 @@ from typing import Any
 from occdash.detectors import boundary, gaussian, local, neighbours, parzen, prototypes, reconstruction, tails, trees
 from occdash.detectors.base import Detector
 from occdash.detectors.blend import Blend
+from occdash.detectors.learned import Learned
 from occdash.errors import InputError
 
 REVISION = 1  # part of every cache key: raise it when a change moves any detector's scores
@@ -36,6 +37,7 @@ _CLASSES: tuple[type[Detector], ...] = (
     tails.EmpiricalTails,
     local.AverageLocalisedProximity,
     Blend,
+    Learned,
 )
 DETECTORS: dict[str, type[Detector]] = {kind.name: kind for kind in _CLASSES}
 

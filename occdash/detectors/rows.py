@@ -101,10 +101,14 @@ class Query:
 
 
 class TrainingSet(Query):
-    """Training rows. It is a query of itself, in which no row is its own neighbour."""
+    """Training rows. It is a query of itself, in which no row is its own neighbour.
 
-    def __init__(self, rows: Floats) -> None:
+    Known `outliers` are for `learned`; every other detector ignores them.
+    """
+
+    def __init__(self, rows: Floats, outliers: Floats | None = None) -> None:
         super().__init__(rows, self)
+        self.outliers = self.rows[:0] if outliers is None else outliers
         self.constant = self.rows.min(axis=0) == self.rows.max(axis=0)
         self.mean: Floats = np.where(self.constant, self.rows[0], self.rows.mean(axis=0))
 

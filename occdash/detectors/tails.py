@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occdash.arrays import Floats
+from occdash.arrays import Bools, Floats, Ints
 from occdash.detectors.base import Detector
 from occdash.detectors.rows import Query, TrainingSet
+
+_WORTH_SORTING = 1000
 
 
 @dataclass(kw_only=True, eq=False)
@@ -27,10 +29,27 @@ class EmpiricalTails(Detector):
         self.columns = np.sort(train.rows.T.copy(), axis=1)
 
     def _score(self, query: Query) -> Floats:
-        count, itself = query.train.count, int(query is not query.train)
-        below, up_to = np.empty((2, query.features, query.count), dtype=int)
-        for index, (column, values) in enumerate(zip(self.columns, query.rows.T.copy(), strict=True)):
-            below[index], up_to[index] = column.searchsorted(values), column.searchsorted(values, "right")
-        tails = (np.minimum(up_to, count - below) + itself) / (count + itself)
+        return self.log_tails(query.rows, np.full(query.count, query is not query.train))
+
+    def log_tails(self, rows: Floats, is_new: Bools) -> Floats:
+        """A row that `is_new` is not among the training rows, and is counted with them."""
+        count = self.columns.shape[1]
+        below, up_to = ranks_among(self.columns, rows)
+        tails = (np.minimum(up_to, count - below) + is_new) / (count + is_new)
         scores: Floats = np.log(tails).sum(axis=0).round(9)  # equal ranks in another order are a tie
         return scores
+
+
+def ranks_among(columns: Floats, rows: Floats) -> tuple[Ints, Ints]:
+    """How many values of each sorted column are below, and at most, each row's. Both are (features, rows)."""
+    below, up_to = np.empty((2, *rows.T.shape), dtype=int)
+    for index, (column, values) in enumerate(zip(columns, rows.T.copy(), strict=True)):
+        if len(values) < _WORTH_SORTING:
+            below[index], up_to[index] = column.searchsorted(values), column.searchsorted(values, "right")
+        else:
+            # With the values in order, it is the column that is searched for, and only once.
+            order = values.argsort()
+            for counts, side in ((below, "right"), (up_to, "left")):
+                steps = np.bincount(values[order].searchsorted(column, side), minlength=len(values) + 1)
+                counts[index, order] = steps[:-1].cumsum()
+    return below, up_to

@@ -25,13 +25,16 @@ class Scaling:
 
     Under the robust rule, fillers are blanks, wild values have no say in the scale or the training rows, and a blank
     becomes the value that the rest of its row leads one to expect. Features that mark blanks come after the others.
+    A value is a filler only in `filler_share` of the rows or more.
     """
 
-    def __init__(self, rows: Floats, categories: Ints | None = None, rule: ScalingRule = "robust") -> None:
+    def __init__(
+        self, rows: Floats, categories: Ints | None = None, rule: ScalingRule = "robust", filler_share: float = 0
+    ) -> None:
         self.rule = rule
         self.categories = np.full(rows.shape[1], -1) if categories is None else categories
         self.is_number: Bools = self.categories < 0
-        self.fillers = find_fillers(rows) if rule == "robust" else []
+        self.fillers = find_fillers(rows, filler_share) if rule == "robust" else []
         rows = without_fillers(rows, self.fillers)
         blank = np.isnan(rows)
         self.ordinary = np.where(find_wild(rows) & self.is_number, np.nan, rows) if rule == "robust" else rows
@@ -56,6 +59,10 @@ class Scaling:
         """The features, with NaN for a blank."""
         rows = without_fillers(rows, self.fillers)
         return self._features(rows, np.isnan(rows))
+
+    def blanks(self, rows: Floats) -> Bools:
+        blank: Bools = np.isnan(without_fillers(rows, self.fillers))
+        return blank
 
     def filled(self, features: Floats) -> Floats:
         if not (incomplete := np.isnan(features).any(axis=1)).any():

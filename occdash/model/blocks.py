@@ -7,8 +7,10 @@ import numpy as np
 
 from occdash.arrays import Floats, Ints
 from occdash.data.preparation import Prepared
+from occdash.data.wild import find_wild
 from occdash.errors import InputError
 from occdash.method.folds import Fold
+from occdash.method.standardiser import Standardiser
 
 STRONG_CORRELATION = 0.4
 
@@ -82,10 +84,11 @@ def serial_correlation(prepared: Prepared) -> float:
     encoder = prepared.encoder
     numeric = [start for start, column in zip(encoder.starts, encoder.columns, strict=False) if column.role == "number"]
     rows = prepared.problem.targets[:_MAX_CHECKED_ROWS, numeric]
-    span = np.ptp(rows, axis=0)
-    if not span.any():
+    rows = np.where(find_wild(rows) | np.isinf(rows), np.nan, rows)
+    scale = Standardiser.fit(rows)
+    if scale.constant.all():
         return 0.0
-    centred = (rows - rows.mean(axis=0))[:, span > 0] / span[span > 0]
+    centred = np.nan_to_num(scale(rows)[:, ~scale.constant])
     correlation = float(np.mean((centred[1:] * centred[:-1]).sum(axis=0) / (centred**2).sum(axis=0)))
     return correlation if correlation > 3 / np.sqrt(len(rows)) else 0.0
 

@@ -1,4 +1,4 @@
-"""P-values for new rows, from the scores of targets that the detector was not fitted on."""
+"""Scores and p-values for new rows, from the signs of normal rows that the detector was not fitted on."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -6,111 +6,104 @@ from typing import Self
 import numpy as np
 
 from occdash.arrays import Floats, Ints
+from occdash.data.encoder import Encoded
+from occdash.data.problem import Problem
 from occdash.detectors.base import Detector, score_units
-from occdash.detectors.rows import TrainingSet
 from occdash.method.folds import Fold
-from occdash.method.standardiser import Standardiser
+from occdash.method.scaling import ScalingRule
+from occdash.method.threads import on_threads
 from occdash.model.blocks import Blocks
+from occdash.model.signs import FittedDetector, Signs
 
 FOLDS = 5
 MAX_FITTED_ROWS = 2000
 MAX_CALIBRATION_ROWS = 200_000
-ONE_FIT_FROM = 2500  # targets; below this, all of them calibrate, by cross-validation
 
-_BATCH_CELLS = 2**20
-_TIE = 1e-9  # relative; equal rows may differ by rounding when they are scored in different company
+_MAX_OUTLIERS = 1000
+_DECIMALS = 8  # equal rows may differ by rounding when they are scored in different company
 
 
-@dataclass(frozen=True, eq=False)
-class _FittedDetector:
-    """A detector with the rows and the scaling that it was fitted on."""
+@dataclass(frozen=True)
+class ScoreScale:
+    """Adds up a row's signs. Each counts for more, the fewer normal rows showed it."""
 
-    detector: Detector
-    train: TrainingSet
-    standardiser: Standardiser
-    standardise: bool
+    centre: float
+    spread: float
+    lowest: float
+    departure: float
+    beyond: float
 
     @classmethod
-    def fit(cls, pattern: Detector, rows: Floats, standardise: bool) -> Self:
-        standardiser = Standardiser.fit(rows)
-        train = TrainingSet(standardiser(rows) if standardise else rows)
-        return cls(replace(pattern).fit(train), train, standardiser, standardise)
+    def of(cls, held: Signs) -> Self:
+        (centre,), (spread,) = score_units(held.scores[None])
+        # In these units no held-out score is above the number of rows, so a sign that none showed outweighs them all.
+        departure, beyond = (
+            len(held.scores) / (1 + np.count_nonzero(sign)) ** 2 for sign in (held.departures, held.beyond)
+        )
+        return cls(float(centre), float(spread), float((centre - held.scores.max()) / spread), departure, beyond)
 
-    def score(self, rows: Floats) -> Floats:
-        size = max(_BATCH_CELLS // max(self.train.count, self.train.features, 500), 1)
-        batches = (rows[start : start + size] for start in range(0, len(rows), size))
-        queries = (self.train.query(self.standardiser(batch) if self.standardise else batch) for batch in batches)
-        return np.concatenate([np.empty(0), *map(self.detector.score, queries)])
-
-    def departures(self, rows: Floats) -> Ints:
-        """How many of the columns that were constant each row changes."""
-        return np.asarray(np.count_nonzero(self.standardiser(rows)[:, self.standardiser.constant], axis=1))
+    def __call__(self, signs: Signs) -> Floats:
+        """0 for a typical normal row, and higher for a more suspect one."""
+        detected = np.maximum((self.centre - signs.scores) / self.spread, self.lowest)
+        # Far values are common in a long tail, but there too a huge one must tell.
+        far = self.beyond * signs.beyond + (signs.beyond / 2) ** 2
+        # Scores span many orders of magnitude, and arcsinh is a logarithm that allows any sign.
+        scores: Floats = np.arcsinh(detected + signs.blanks + self.departure * signs.departures + far).round(_DECIMALS)
+        return scores
 
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """A fitted model, and the sorted scores that targets got from it or its siblings when they were held out.
+    """The sorted scores that normal rows got when they were held out."""
 
-    One fold's model scores the new rows, so that their scores are of the same kind as the held-out ones. Averaging
-    over the folds would narrow them, and a detector with random starts would then flag far too few.
-
-    Some detectors overlook a change in a column that never varied, so such departures are counted and ranked too. A
-    row's rank is the lower of its two, and `p_of_rank` gives the share of normal rows that rank as low in either.
-    """
-
-    model: _FittedDetector
+    scale: ScoreScale
     held_scores: Floats
-    held_departures: Ints
-    p_of_rank: Floats
-
-    @classmethod
-    def fit(cls, pattern: Detector, targets: Floats, blocks: Blocks | None, standardise: bool) -> Self:
-        folds = _folds(len(targets), blocks)
-        models = [_FittedDetector.fit(pattern, targets[fold.train], standardise) for fold in folds]
-        held = [(model, targets[fold.targets]) for model, fold in zip(models, folds, strict=True)]
-        scores = np.concatenate([model.score(rows) for model, rows in held])
-        departures = np.concatenate([model.departures(rows) for model, rows in held])
-        # Of blocks in time, this is the model without the earliest.
-        model = max(models, key=lambda model: model.train.count)
-        return cls(model, np.sort(scores), np.sort(departures), _p_of_rank(scores, departures))
 
     @property
     def rows(self) -> int:
-        """How many held-out targets there are. No p-value is below 1 / (rows + 1)."""
         return len(self.held_scores)
 
-    def judge(self, rows: Floats, unseen: Ints) -> tuple[Floats, Floats]:
-        """Each row's p-value, and its score: 0 for a typical target, and higher for a more unusual row.
-
-        `unseen` counts each row's categories that the table did not have.
-        """
-        scores = self.model.score(rows)
-        (centre,), (spread,) = score_units(self.held_scores[None])
-        by_score = self.held_scores.searchsorted(scores + _TIE * (np.abs(scores) + abs(centre)), side="right")
-        by_departures = self.rows - self.held_departures.searchsorted(self.model.departures(rows) + unseen)
-        # Scores span many orders of magnitude, and arcsinh is a logarithm that allows any sign.
-        return self.p_of_rank[np.minimum(by_score, by_departures)], np.arcsinh((centre - scores) / spread)
+    def p_values(self, scores: Floats) -> Floats:
+        as_high = self.rows - self.held_scores.searchsorted(scores - 2 * 10.0**-_DECIMALS)
+        return (1 + as_high) / (1 + self.rows)
 
 
-def _folds(targets: int, blocks: Blocks | None) -> list[Fold]:
-    order, none = np.random.default_rng(0).permutation(targets), np.empty(0, dtype=int)
-    if targets < ONE_FIT_FROM:
-        if blocks is None:
-            return [Fold(np.setdiff1d(order, held), held, none) for held in np.array_split(order, FOLDS)]
-        return blocks.folds(np.arange(targets), none)
-    if blocks is None:
-        fitted = np.arange(targets) < min(targets // 2, MAX_FITTED_ROWS)
-    else:
-        fitted = np.isin(blocks.targets[order], np.unique(blocks.targets)[::2])
-    return [Fold(order[fitted][:MAX_FITTED_ROWS], order[~fitted][:MAX_CALIBRATION_ROWS], none)]
+def calibrate(
+    pattern: Detector, problem: Problem, blocks: Blocks | None, rule: ScalingRule
+) -> tuple[FittedDetector, Ints, Calibration]:
+    """The detector that is to score new rows, the positions of the targets that it was fitted on, and its calibration.
+
+    Most detectors' scores shift with the number of rows, so one fold's detector is kept: it scores new rows as it
+    scored the held-out ones. A detector with units of its own is fitted again, on the rows of all the folds.
+    """
+    rng = np.random.default_rng(0)
+    order, outliers = rng.permutation(len(problem.targets)), rng.permutation(len(problem.outliers))[:_MAX_OUTLIERS]
+    known = problem.outliers[outliers if pattern.learns else outliers[:0]]
+    folds = _folds(order, blocks)
+    samples = [fold.train[:MAX_FITTED_ROWS] for fold in folds]
+    if pattern.has_own_units and len(folds) > 1:
+        samples.append(order[:MAX_FITTED_ROWS])
+
+    def fit(number: int) -> FittedDetector:
+        return FittedDetector(pattern, replace(problem, targets=problem.targets[samples[number]], outliers=known), rule)
+
+    def hold_out(number: int) -> Signs:
+        rows = problem.targets[folds[number].targets[: MAX_CALIBRATION_ROWS // len(folds)]]
+        return fitted[number].signs(Encoded(rows, np.zeros((len(rows), len(fitted[number].bounds.starts)), dtype=bool)))
+
+    fitted = on_threads(fit, range(len(samples)))
+    held = Signs.join([hold_out(number) for number in range(len(folds))])
+    scale = ScoreScale.of(held)
+    # Among equals the first fold wins. With blocks in time it lacks the oldest rows, which matter least.
+    kept = len(samples) - 1 if len(samples) > len(folds) else int(np.argmax([len(sample) for sample in samples]))
+    return fitted[kept], samples[kept], Calibration(scale, np.sort(scale(held)))
 
 
-def _p_of_rank(scores: Floats, departures: Ints) -> Floats:
-    """For each rank from 0, the usual (rank + 1) / (rows + 1), plus the rows that rank so low by departures alone."""
-    count = len(scores)
-    by_score = np.sort(scores).searchsorted(scores, side="right")
-    by_departures = count - np.sort(departures).searchsorted(departures)
-    first, last = np.minimum(by_score, by_departures), by_score
-    extra = np.cumsum(np.bincount(first, minlength=count + 1) - np.bincount(last, minlength=count + 1))
-    p_values: Floats = np.maximum.accumulate((np.arange(1, count + 2) + extra) / (count + 1)).clip(max=1)
-    return p_values
+def _folds(order: Ints, blocks: Blocks | None) -> list[Fold]:
+    none = order[:0]
+    if blocks is not None:
+        return blocks.folds(order, none)
+    if len(order) >= 2 * MAX_FITTED_ROWS:
+        return [Fold(order[:MAX_FITTED_ROWS], order[MAX_FITTED_ROWS:], none)]
+    part = np.arange(len(order)) % FOLDS
+    return [Fold(order[part != number], order[part == number], none) for number in range(FOLDS)]

@@ -1,187 +1,192 @@
-"""Scoring new rows: a p-value for each, and a flag at the user's false-alarm rate."""
+"""The one thing that turns rows into verdicts, for the commands, the page and Python alike."""
 
-import math
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Self, TextIO
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TextIO
 
 import numpy as np
 import pandas as pd
 
-from occdash.arrays import Bools, Floats
-from occdash.data.cells import Cells, cell_text
-from occdash.data.encoder import Encoded
-from occdash.data.export import write_csv
-from occdash.data.preparation import Prepared, read_times
-from occdash.data.reading import Chunk, chunks_of
+from occdash.arrays import Floats, Ints
+from occdash.data.clock import Clock
+from occdash.data.encoder import Encoded, Encoder
+from occdash.data.export import write_chunk
+from occdash.data.reading import Chunk, chunks_of, read_chunks
 from occdash.data.table import ReadOptions, Table, counted
-from occdash.detectors.base import DetectorFailure
-from occdash.detectors.registry import create
-from occdash.errors import InputError
-from occdash.method.protocol import WIDE, DetectorSpec, Protocol
-from occdash.model.blocks import Blocks, correlation_warnings
-from occdash.model.calibration import FOLDS, Calibration
-from occdash.model.summary import MAX_SUSPECTS, Histogram, ScoreSummary, Suspect, Timeline, UnusualCell
-from occdash.model.unusual import Norms
+from occdash.detectors.learned import Learned
+from occdash.method.protocol import DetectorSpec
+from occdash.model.batch import Batch
+from occdash.model.calibration import Calibration
+from occdash.model.drift import Habits
+from occdash.model.flagging import DEFAULT_FALSE_ALARM as DEFAULT_FALSE_ALARM
+from occdash.model.flagging import check_false_alarm as check_false_alarm
+from occdash.model.flagging import discovery_threshold
+from occdash.model.inputs import TableLike, to_table, with_index_of
+from occdash.model.reasons import Explainer, Reason
+from occdash.model.scores import Scores, as_paragraphs
+from occdash.model.signs import FittedDetector
+from occdash.model.summary import ScoreSummary
+from occdash.model.verdicts import ChunkVerdicts, unscored_notes, with_added
 
-DEFAULT_FALSE_ALARM = 0.05
-ADDED_COLUMNS = ("p_value", "outlier", "score_note")
-
-_NO_SINGLE_COLUMN = "how its values go together"
-
-
-@dataclass(frozen=True, eq=False)
-class ChunkVerdicts:
-    """A chunk's p-values and scores, NaN where a row has a missing value. `frame` is its rows with ADDED_COLUMNS."""
-
-    encoded: Encoded
-    p_values: Floats
-    scores: Floats
-    flagged: Bools
-    frame: pd.DataFrame
+Chunks = Callable[[], Iterable[Chunk]]  # starts a pass over the new rows
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """A detector that is fitted and calibrated on a table's targets, with that table's preparation."""
+    """A detector, fitted and calibrated on a table's normal rows, with all that it takes to read more like them.
 
-    detector: str
+    `occdash.fit` and `occdash.load_model` make one. `detector` is its name, `columns` are those that it uses, and
+    `warnings` are about the table that it was fitted on.
+
+    Example
+    -------
+    >>> model = occdash.fit("normal.csv")
+    >>> model.save("pump.model")
+    >>> occdash.load_model("pump.model").score("new.csv", false_alarm=0.01).flagged
+    """
+
+    spec: DetectorSpec
+    encoder: Encoder
+    reading: ReadOptions
+    clock: Clock | None
+    missing: str | None
+    fitted: FittedDetector
+    row_numbers: Ints
     calibration: Calibration
-    norms: Norms
-    time: str | None
-    data_warnings: tuple[str, ...]
+    habits: Habits
+    table_warnings: tuple[str, ...]
+    rate_warnings: tuple[str, ...]  # why the false-alarm rate may not hold
 
-    @classmethod
-    def fit(cls, prepared: Prepared, spec: DetectorSpec, standardise: bool) -> Self:
-        targets, pattern = prepared.problem.targets, create(spec.name, **spec.params)
-        try:
-            calibration = Calibration.fit(pattern, targets, Blocks.of(prepared, FOLDS), standardise)
-        except DetectorFailure as failure:
-            raise InputError(f"{spec.name} cannot be fitted on these targets. {failure}") from failure
-        norms = Norms.of(targets, prepared.encoder)
-        return cls(spec.name, calibration, norms, prepared.choices.time, tuple(correlation_warnings(prepared)))
+    @property
+    def detector(self) -> str:
+        return self.spec.name
 
-    def warnings(self, false_alarm: float) -> tuple[str, ...]:
-        check_false_alarm(false_alarm)
-        rows = self.calibration.rows
-        if 1 / (rows + 1) <= false_alarm:
-            return self.data_warnings
-        too_few = (
-            f"There are too few targets for a false-alarm rate of {false_alarm:g}, so no row can be flagged. That rate "
-            f"needs {math.ceil(1 / false_alarm) - 1:,} held-out targets, and the {rows:,} here allow 1 in {rows + 1:,}."
-        )
-        return (too_few, *self.data_warnings)
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.encoder.columns)
 
-    def score(self, chunk: Chunk, false_alarm: float = DEFAULT_FALSE_ALARM) -> ChunkVerdicts:
-        check_false_alarm(false_alarm)
-        encoded = self.norms.encoder.encode(chunk.table)
-        complete = encoded.complete
-        p_values, scores = np.full((2, len(complete)), np.nan)
-        unseen = encoded.unseen[complete].sum(axis=1)
-        p_values[complete], scores[complete] = self.calibration.judge(encoded.features[complete], unseen)
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.table_warnings, *self.rate_warnings)
+
+    @property
+    def lowest_false_alarm(self) -> float:
+        """No p-value is lower than this."""
+        return 1 / (self.calibration.rows + 1)
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        return Explainer(self.encoder, self.fitted.robust, self.row_numbers)
+
+    def score(
+        self,
+        new: TableLike,
+        false_alarm: float = DEFAULT_FALSE_ALARM,
+        *,
+        false_discovery: float | None = None,
+        options: ReadOptions | None = None,
+    ) -> Scores:
+        """Give each new row a p-value, a flag, a reason if it is flagged, and a score.
+
+        Parameters
+        ----------
+        new : a file's path, a DataFrame or an array. Columns match by name, and others pass through.
+        false_alarm : the share of normal rows that may be flagged.
+        false_discovery : in its place, the share of the flags that may be false. Flags then depend on the whole batch.
+        options : how to read a file, where that should not be detected.
+        """
+        table, batch, frames = to_table(new, options, like=self.reading), Batch(self), []
+        threshold = self._threshold(lambda: chunks_of(table, self.encoder.features), false_alarm, false_discovery)
+        for chunk in chunks_of(table, self.encoder.features):
+            batch.add(verdicts := self.judge(chunk, threshold))
+            frames.append(verdicts.added)
+        summary = batch.summary(threshold, false_discovery)
+        frame = with_index_of(new, with_added(table.frame, pd.concat(frames)))
+        warnings = tuple(dict.fromkeys([*self.table_warnings, *summary.warnings]))
+        return Scores(self.detector, threshold, frame, warnings, summary.episodes, summary.headline)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model as one file, for `load_model`. The file contains training rows."""
+        from occdash.model.file import save_model  # which makes models, and so imports this
+
+        save_model(self, Path(path))
+
+    def read(self, path: str | os.PathLike[str], options: ReadOptions | None = None) -> Iterator[Chunk]:
+        """A file of any length. Where it is ambiguous, it is read as the training table was."""
+        return read_chunks(path, options or ReadOptions(), like=self.reading, width=self.encoder.features)
+
+    def write(
+        self,
+        chunks: Chunks,
+        write: TextIO | Callable[[ChunkVerdicts], None],
+        false_alarm: float = DEFAULT_FALSE_ALARM,
+        false_discovery: float | None = None,
+        on_progress: Callable[[int], None] = lambda rows: None,
+    ) -> ScoreSummary:
+        """Score rows a chunk at a time, and write them to a stream as CSV or hand them to a function."""
+        threshold, batch = self._threshold(chunks, false_alarm, false_discovery), Batch(self)
+        for chunk in chunks():
+            verdicts = self.judge(chunk, threshold)
+            if callable(write):
+                write(verdicts)
+            else:
+                write_chunk(chunk, verdicts.added, write, header=not batch.rows)
+            batch.add(verdicts)
+            on_progress(batch.rows)
+        return batch.summary(threshold, false_discovery)
+
+    def judge(self, chunk: Chunk, false_alarm: float) -> ChunkVerdicts:
+        encoded = self.encoder.encode(chunk.table)
+        p_values, scores = self.measure(encoded)
         flagged = p_values <= false_alarm
-        flags = pd.arrays.IntegerArray(flagged.astype(np.int64), mask=~complete)
-        added = dict(zip(ADDED_COLUMNS, (p_values, flags, self._notes(encoded, flagged)), strict=True))
-        rows = chunk.as_written.rename(columns={name: f"{name} (original)" for name in ADDED_COLUMNS})
-        frame = pd.concat([rows, pd.DataFrame(added, index=rows.index)], axis=1)
-        return ChunkVerdicts(encoded, p_values, scores, flagged, frame)
+        reasons = self.reasons(chunk.table, encoded, np.flatnonzero(flagged))
+        notes = unscored_notes(chunk.table, encoded, self.encoder, np.isnan(scores))
+        notes[flagged] = [reason.text for reason in reasons.values()]
+        return ChunkVerdicts(chunk, encoded, p_values, scores, flagged, notes, reasons)
 
-    def suspects(self, table: Table, scored: ChunkVerdicts) -> list[Suspect]:
-        """The chunk's most suspect rows."""
-        rows = np.lexsort((-scored.scores, scored.p_values))[: min(MAX_SUSPECTS, scored.encoded.complete.sum())]
-        names, encoded = self.norms.encoder.match(table), scored.encoded
+    def measure(self, encoded: Encoded) -> tuple[Floats, Floats]:
+        """Each row's p-value and score."""
+        usable, (p_values, scores) = encoded.usable(self.missing), np.full((2, len(encoded)), np.nan)
+        scores[usable] = self.calibration.scale(self.fitted.signs(encoded if usable.all() else encoded.take(usable)))
+        p_values[usable] = self.calibration.p_values(scores[usable])
+        return p_values, scores
 
-        def cell(row: int, column: int) -> UnusualCell:
-            usual = self.norms.usual(column, encoded.features[row], encoded.unseen[row, column])
-            return UnusualCell(names[column], cell_text(table.frame[names[column]].iloc[row]), usual)
+    def reasons(self, table: Table, encoded: Encoded, rows: Ints) -> dict[int, Reason]:
+        """By position, for the positions `rows`."""
+        if not len(rows):
+            return {}
+        reasons, detector = self.explainer.reasons(table, encoded, rows), self.fitted.detector
+        if isinstance(detector, Learned) and detector.knows_outliers:
+            alike = detector.resembles_outliers(self.fitted.scaling(encoded.features[rows]))
+            kinds = ("It is of a new kind, unlike the known outliers", "It resembles the known outliers")
+            reasons = [
+                replace(r, text=f"{r.text}. {kinds[known]}") for r, known in zip(reasons, alike.tolist(), strict=True)
+            ]
+        return dict(zip(rows.tolist(), reasons, strict=True))
 
-        return [
-            Suspect(
-                row=int(table.row_numbers[row]),
-                p_value=float(scored.p_values[row]),
-                score=round(float(scored.scores[row]), 4),
-                flagged=bool(scored.flagged[row]),
-                unusual=tuple(cell(row, column) for column in columns),
-            )
-            for row, columns in zip(rows, self.norms.most_unusual(encoded.take(rows)), strict=True)
-        ]
+    def _threshold(self, chunks: Chunks, false_alarm: float, false_discovery: float | None) -> float:
+        if false_discovery is None:
+            check_false_alarm(false_alarm)
+            return false_alarm
+        check_false_alarm(false_discovery, "false-discovery")
+        p_values = [self.measure(self.encoder.encode(chunk.table))[0] for chunk in chunks()]
+        return discovery_threshold(np.concatenate([np.empty(0), *p_values]), false_discovery)
 
-    def _notes(self, encoded: Encoded, flagged: Bools) -> Cells:
-        encoder = self.norms.encoder
-        names = np.array([column.name for column in encoder.columns], dtype=object)
-        notes = np.full(len(flagged), "", dtype=object)
-        unusual = self.norms.most_unusual(encoded.take(flagged), at_least=0)
-        notes[flagged] = [f"most unusual: {', '.join(names[columns]) or _NO_SINGLE_COLUMN}" for columns in unusual]
-        gaps = ~np.isfinite(encoded.features[~encoded.complete][:, encoder.starts[:-1]])
-        notes[~encoded.complete] = [f"not scored: no usable value in {', '.join(names[row][:3])}" for row in gaps]
-        return notes
+    def __repr__(self) -> str:
+        outliers = len(self.fitted.problem.outliers)
+        known = f" and {counted(outliers, 'known outlier')}" if outliers else ""
+        return (
+            f"The model {self.detector} uses {counted(len(self.columns), 'column')}. It learnt from "
+            f"{len(self.row_numbers):,} normal rows{known}, and can "
+            f"flag at false-alarm rates down to 1 in {self.calibration.rows + 1:,}."
+        )
 
-
-def check_false_alarm(false_alarm: float) -> None:
-    if not 0 < false_alarm < 1:
-        raise InputError(f"The false-alarm rate must lie between 0 and 1, such as 0.05 for 5%. It is {false_alarm:g}.")
-
-
-def recipe(detector: str, protocol: Protocol) -> tuple[DetectorSpec, bool]:
-    """A detector's parameters, and whether to standardise: as when `protocol` measured it, or else the defaults."""
-    measured = next((spec for spec in protocol.detectors if spec.name == detector), None)
-    return (measured, protocol.standardise) if measured else (DetectorSpec(detector), True)
-
-
-def fit_model(prepared: Prepared, detector: str, protocol: Protocol = WIDE) -> Model:
-    return Model.fit(prepared, *recipe(detector, protocol))
-
-
-def score_frame(model: Model, table: Table, false_alarm: float = DEFAULT_FALSE_ALARM) -> pd.DataFrame:
-    """The rows of a table in memory, with ADDED_COLUMNS."""
-    if not len(table):
-        raise _no_rows()
-    return pd.concat([model.score(chunk, false_alarm).frame for chunk in chunks_of(table)])
+    def _repr_html_(self) -> str:
+        return as_paragraphs("\n".join([repr(self), *(f"Warning: {text}" for text in self.warnings)]))
 
 
 def write_scores(model: Model, chunks: Iterable[Chunk], false_alarm: float, stream: TextIO) -> ScoreSummary:
-    """Write the scored rows as CSV, a chunk at a time."""
-    warnings = list(model.warnings(false_alarm))
-    rows, suspects, parts, time_parts = 0, list[Suspect](), [], []
-    for chunk in chunks:
-        scored = model.score(chunk, false_alarm)
-        write_csv(scored.frame, stream, header=not rows)
-        rows += len(chunk.table)
-        complete, decimal = scored.encoded.complete, chunk.table.decimal
-        parts.append((scored.scores[complete], scored.flagged[complete]))
-        suspects = sorted([*suspects, *model.suspects(chunk.table, scored)], key=_suspicion)[:MAX_SUSPECTS]
-        if model.time and (column := chunk.table.lookup(model.time)):
-            time_parts.append(chunk.table.frame.loc[complete, [column]])
-    if not rows:
-        raise _no_rows()
-
-    scores, flagged = (np.concatenate(part) for part in zip(*parts, strict=True))
-    if len(scores) < rows:
-        warnings.append(f"{counted(rows - len(scores), 'row')} not scored, for a missing value: see score_note.")
-    timeline = None
-    if time_parts and len(scores):
-        moments = Table(pd.concat(time_parts), detected=ReadOptions(decimal=decimal))
-        try:
-            timeline = Timeline.of(moments.columns[0], *read_times(moments, moments.columns[0]), scores, flagged)
-        except InputError as error:
-            warnings.append(f"The scores cannot be shown over time. {error}")
-    return ScoreSummary(
-        detector=model.detector,
-        false_alarm=false_alarm,
-        calibration_rows=model.calibration.rows,
-        rows=rows,
-        scored=len(scores),
-        flagged=int(flagged.sum()),
-        histogram=Histogram.of(scores, flagged),
-        timeline=timeline,
-        suspects=tuple(suspects),
-        warnings=tuple(warnings),
-    )
-
-
-def _suspicion(suspect: Suspect) -> tuple[float, float]:
-    return suspect.p_value, -suspect.score
-
-
-def _no_rows() -> InputError:
-    return InputError("There are no rows to score. Give a second table, or leave the label of some rows empty.")
+    return model.write(lambda: chunks, stream, false_alarm)

@@ -1,26 +1,20 @@
-"""What the page shows of a scored table."""
+"""A scored table in brief."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from occdash.arrays import Bools, Floats, Json
+from occdash.data.table import counted
+from occdash.model.episodes import Episode
+from occdash.model.reasons import UnusualCell
 
 MAX_SUSPECTS = 20
 
 _BINS = 40
 _TIMELINE_SPANS = 700
-
-
-@dataclass(frozen=True)
-class UnusualCell:
-    """`usual` says what the targets have there, as in “usually 3.1 to 4.5”."""
-
-    column: str
-    value: str
-    usual: str
 
 
 @dataclass(frozen=True)
@@ -32,6 +26,9 @@ class Suspect:
     score: float
     flagged: bool
     unusual: tuple[UnusualCell, ...]
+
+    def at_rate(self, false_alarm: float) -> Self:
+        return replace(self, flagged=self.p_value <= false_alarm)
 
 
 @dataclass(frozen=True)
@@ -51,7 +48,7 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Timeline:
-    """Scores in order of time, which is numbers or ISO dates. Of many rows, each span's lowest, middle and highest."""
+    """Scores in order of time, which is numbers or ISO dates. Of many rows, it has the flagged ones and a sample."""
 
     column: str
     times: tuple[float | str, ...]
@@ -62,7 +59,7 @@ class Timeline:
     def of(cls, column: str, times: Floats, are_dates: bool, scores: Floats, flagged: Bools) -> Self:
         spans = np.array_split(np.argsort(times, kind="stable"), min(len(times), _TIMELINE_SPANS))
         ordered = [span[np.argsort(scores[span])] for span in spans]
-        shown = np.unique([span[[0, len(span) // 2, -1]] for span in ordered])
+        shown = np.union1d([span[[0, len(span) // 2, -1]] for span in ordered], np.flatnonzero(flagged))
         shown = shown[np.argsort(times[shown], kind="stable")]
         moments = pd.to_datetime(times[shown], unit="s").astype(str) if are_dates else times[shown]
         return cls(
@@ -72,7 +69,7 @@ class Timeline:
 
 @dataclass(frozen=True)
 class ScoreSummary:
-    """Of the `rows`, those `scored` had no missing value. `suspects` are the most suspect, flagged or not."""
+    """Of the `rows`, those `scored` had values to go by. `suspects` are the most suspect, flagged or not."""
 
     detector: str
     false_alarm: float
@@ -84,12 +81,20 @@ class ScoreSummary:
     timeline: Timeline | None
     suspects: tuple[Suspect, ...]
     warnings: tuple[str, ...]
+    episodes: tuple[Episode, ...] = ()
+    false_discovery: float | None = None
 
     @property
     def headline(self) -> str:
+        count = f"{self.detector} flagged {self.flagged:,} of {counted(self.scored, 'row')}."
+        if self.false_discovery is not None:
+            return (
+                f"{count} About {100 * self.false_discovery:g}% of such flags are false. "
+                "They depend on the whole batch: among other rows, a row may get another."
+            )
         return (
-            f"{self.detector} flagged {self.flagged:,} of {self.scored:,} rows. If all were normal, a false-alarm rate "
-            f"of {100 * self.false_alarm:g}% would flag about {self.false_alarm * self.scored:,.0f}."
+            f"{count} If all were normal, a false-alarm rate of {100 * self.false_alarm:g}% would flag about "
+            f"{self.false_alarm * self.scored:,.0f}."
         )
 
     def to_json(self) -> Json:
@@ -105,6 +110,7 @@ class ScoreSummary:
             "histogram": Histogram(**_with_tuples(document["histogram"])),
             "timeline": document["timeline"] and Timeline(**_with_tuples(document["timeline"])),
             "suspects": suspects,
+            "episodes": [Episode(**episode) for episode in document.get("episodes", ())],
         }
         return cls(**_with_tuples(document | nested))
 

@@ -1,0 +1,62 @@
+"""Correcting a guess from a few labelled rows, by Gaussian-process classification."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from occdash.arrays import Bools, Floats
+from occdash.detectors.rows import TrainingSet, row_squares
+from occdash.detectors.tails import ranks_among
+
+_DISTANCE_SHARE = 0.5  # beside ranks, which cannot tell far from very far
+_FARTHEST = 8
+_LONGEST_STEP = 3.0
+
+
+class KernelSpace:
+    """Each feature as its rank and its value, scaled so that training rows are typically 1 apart."""
+
+    def __init__(self, train: TrainingSet) -> None:
+        self._columns = np.sort(train.rows.T, axis=1)
+        self._mean, self._spread = train.mean, float(np.sqrt(train.squared_norms.mean() / train.features)) or 1.0
+        self._origin, self._unit = np.zeros(2 * train.features), 1.0
+        sample = self(train.rows[:: train.count // 200 + 1])
+        self._origin, self._unit = sample.mean(axis=0), TrainingSet(sample).typical_distance
+
+    def __call__(self, rows: Floats) -> Floats:
+        ranks = np.add(*ranks_among(self._columns, rows)).T * (np.sqrt(3) / self._columns.shape[1])
+        values = ((rows - self._mean) / self._spread).clip(-_FARTHEST, _FARTHEST)
+        points: Floats = (np.hstack([ranks, _DISTANCE_SHARE * values]) - self._origin) / self._unit
+        return points
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """How much a label says of the points `near` it, of those `along` its direction, and of all points."""
+
+    near: float
+    along: float
+    level: float
+
+    def __call__(self, points: Floats, labelled: Floats, squares: Floats | None = None) -> Floats:
+        """(points, labelled). `squares` are the points' squared lengths, where the caller has them."""
+        products = points @ labelled.T
+        squares = row_squares(points) if squares is None else squares
+        closeness = np.exp(2 * products - row_squares(labelled) - squares[:, None])
+        similarity: Floats = self.near * closeness + self.along * products + self.level
+        return similarity
+
+
+def label_weights(similarity: Floats, is_outlier: Bools, prior: Floats) -> Floats:
+    """The likeliest correction of the `prior` log odds is `similarity @ weights`: Newton's method finds them."""
+    weights, correction = np.zeros((2, len(prior)))
+    for _ in range(25):
+        chance = (1 + np.tanh((prior + correction) / 2)) / 2
+        noise = 1 / (chance * (1 - chance) + 1e-6)
+        step = np.linalg.solve(similarity + np.diag(noise), correction + (is_outlier - chance) * noise) - weights
+        length = np.abs(change := similarity @ step).max(initial=0)
+        share = _LONGEST_STEP / max(length, _LONGEST_STEP)
+        weights, correction = weights + share * step, correction + share * change
+        if length < 0.2:  # the error is about the square of the last step
+            break
+    return weights

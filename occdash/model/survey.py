@@ -1,0 +1,121 @@
+"""One table without labels, judged against itself."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from occdash.arrays import Bools, Floats, Ints
+from occdash.data.choices import Choices
+from occdash.data.preparation import encode_table, left_out_warnings
+from occdash.data.table import Table, counted
+from occdash.detectors.blend import Blend
+from occdash.detectors.rows import TrainingSet
+from occdash.errors import InputError
+from occdash.limits import Limits
+from occdash.method.scaling import Scaling
+from occdash.method.threads import in_batches
+from occdash.model.calibration import MAX_FITTED_ROWS, ScoreScale
+from occdash.model.reasons import Explainer, Reason
+from occdash.model.signs import Bounds
+from occdash.model.verdicts import added_columns, unscored_notes
+
+EXPLAINED_ROWS = 2000
+SCORE_MEANING = (
+    "The score is 0 for a typical row of this table, and higher for an odder one. It is a ranking: without rows that "
+    "are known to be normal, there is no false-alarm rate."
+)
+
+_CLUMP = 0.1  # a group of rows smaller than this share cannot vouch for its members
+_CORE = 0.8
+_NEIGHBOURS = 16
+_FENCE = 3.0  # interquartile ranges above the upper quartile
+_SCALE = ScoreScale(centre=0, spread=1, lowest=-np.inf, departure=0, beyond=0)
+
+
+class Survey:
+    """Each row's score against the table's core: the rows that are nearest to their nearest tenth.
+
+    Outliers hide each other, but not from a core that holds none of them. No row is its own neighbour. A label
+    column is no feature, and its values are ignored. Rows are positions from 0 throughout.
+    """
+
+    def __init__(self, table: Table, choices: Choices) -> None:
+        limits = Limits.from_environment()
+        self.table, self.choices = table, choices
+        self.columns, self.encoder, self.encoded = encode_table(table, choices, ~table.empty, limits)
+        self.usable: Bools = self.encoded.usable(choices.missing)
+        if (count := int(self.usable.sum())) < limits.min_targets:
+            raise InputError(f"At least {limits.min_targets} rows with values are needed, and there are {count}.")
+
+        self.sample: Ints = np.random.default_rng(0).permutation(np.flatnonzero(self.usable))[:MAX_FITTED_ROWS]
+        # A value that is rare and far out is what we are looking for, however often it is repeated.
+        self.scaling = Scaling(self.encoded.features[self.sample], self.encoder.categories, filler_share=_CLUMP)
+        rows = self.scaling(self.encoded.features[self.sample])
+        clump = max(int(_CLUMP * len(rows)), 2)
+        reach = np.partition(TrainingSet(rows).squared_distances, clump, axis=1)[:, clump]
+        core = np.sort(np.argsort(reach, kind="stable")[: int(_CORE * len(rows))])
+        self._core, self._own = self.sample[core], np.full(len(table), -1)
+        self._own[self._core] = np.arange(len(core))
+        self.scores: Floats = np.where(self.usable, self._measure(TrainingSet(rows[core])), np.nan)
+
+    @cached_property
+    def stands_out(self) -> Bools:
+        """The rows whose scores lie beyond Tukey's outer fence."""
+        plain = np.sinh(self.scores)
+        low, high = np.quantile(plain[self.usable], [0.25, 0.75])
+        return np.asarray(plain > high + _FENCE * (high - low) + 1e-6)
+
+    @cached_property
+    def order(self) -> Ints:
+        """The most suspect row first, and rows without a score last."""
+        return np.argsort(-self.scores, kind="stable")
+
+    @property
+    def headline(self) -> str:
+        count = int(self.stands_out.sum())
+        verb = "stands" if count == 1 else "stand"
+        return f"{count:,} of {counted(int(self.usable.sum()), 'row')} {verb} out from the rest. {SCORE_MEANING}"
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        warnings = [*self.table.notes, *left_out_warnings(self.columns)]
+        if unscored := int((~self.usable).sum()):
+            warnings.append(f"{counted(unscored, 'row')} not scored, for lack of values: see score_note.")
+        if np.ptp(self.scores[self.usable]) == 0:
+            warnings.append("No row is odder than another, so their order means nothing.")
+        return tuple(warnings)
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        scaling = Scaling(self.encoded.features[self._core], self.encoder.categories, filler_share=_CLUMP)
+        return Explainer(self.encoder, scaling, self.table.row_numbers[self._core])
+
+    def reasons(self, rows: Ints) -> list[Reason]:
+        found = self.explainer.reasons(self.table, self.encoded, rows, self._own[rows])
+        return [
+            reason if odd or not reason.of_combination else Reason((), "nothing in it stands out")
+            for reason, odd in zip(found, self.stands_out[rows].tolist(), strict=True)
+        ]
+
+    def similar_rows(self, rows: Ints, count: int = 3) -> Ints:
+        """The numbers of the ordinary rows most like each."""
+        return self.explainer.similar_rows(self.encoded.take(rows), count, self._own[rows])
+
+    def added(self, scores: Floats, flagged: Bools, explained: Ints) -> pd.DataFrame:
+        """The columns that go after the table's own, with a reason for the rows `explained`."""
+        notes = unscored_notes(self.table, self.encoded, self.encoder, ~self.usable)
+        explained = explained[self.usable[explained]]
+        notes[explained] = [reason.text for reason in self.reasons(explained)]
+        added = added_columns(np.full(len(scores), np.nan), scores, flagged, notes)
+        return added.assign(row=self.table.row_numbers).set_axis(self.table.frame.index)
+
+    def _measure(self, core: TrainingSet) -> Floats:
+        blend, bounds = Blend(k=_NEIGHBOURS, closest=_NEIGHBOURS).fit(core), Bounds(self.scaling)
+
+        def of(batch: slice) -> Floats:
+            part = self.encoded.take(batch)
+            distance, _, tails = blend.views(core.query(self.scaling(part.features)), self._own[batch])
+            return _SCALE(bounds.signs(part, -(distance + tails) / 2))
+
+        return np.concatenate(in_batches(of, len(self.table), 2**17 // max(core.features, 32) + 1))
