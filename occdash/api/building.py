@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from joblib import parallel_config
 
-from occdash.api.inputs import ColumnOptions, to_choices, to_prepared
 from occdash.atlas.atlas import Atlas, Identity
 from occdash.atlas.build import build_atlas
 from occdash.atlas.files import SHIPPED_ATLASES, check_replaceable, save_atlas
@@ -20,10 +19,11 @@ from occdash.detectors.plugin import Plugins
 from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
 from occdash.method.protocol import PAPER, WIDE
+from occdash.model.inputs import ColumnOptions, TableLike, to_choices, to_prepared
 
 
 def build(
-    source: str | Path | Mapping[str, Any],
+    source: str | Path | Mapping[str, TableLike],
     out: str | Path | None = None,
     *,
     data_dir: str | Path | None = None,
@@ -37,21 +37,23 @@ def build(
 ) -> Atlas:
     """Run every detector on many tables, and map them. A build that was stopped resumes where it was.
 
-    Args:
-        source: "paper", "wide", a folder of tables, or a dictionary of DataFrames or arrays by name.
-        out: The folder to save the atlas in. Without it, the atlas is only returned.
-        data_dir: The catalogue's tables, for "paper" and "wide". Without it, they are downloaded.
-        each_class: Make every class of each table in a folder the target in turn.
-        options: How to read a folder's tables, where that is not to be detected.
-        plugins: More detectors, as scikit-learn or PyOD estimators by name.
-        scheduler: The address of a dask.distributed cluster to run on.
-        jobs: The number of worker processes; -1 is one for each core.
-        report: Called with a line of progress for each problem.
-        **columns: `label`, `target` and the other roles of your tables' columns, as in `place`.
+    Parameters
+    ----------
+    source : "paper", "wide", a folder of tables, or a dictionary of DataFrames or arrays by name.
+    out : the folder to save the atlas in. Without it, the atlas is only returned.
+    data_dir : the catalogue's tables, for "paper" and "wide". Without it, they are downloaded.
+    each_class : make every class of each table in a folder the target in turn.
+    options : how to read a folder's tables, where that is not to be detected.
+    plugins : more detectors, as scikit-learn or PyOD estimators by name.
+    scheduler : the address of a dask.distributed cluster to run on.
+    jobs : the number of worker processes; -1 is one for each core.
+    report : called with a line of progress for each problem.
+    **columns : `label`, `target` and the other roles of your tables' columns, as in `fit`.
 
-    Example:
-        >>> atlas = occdash.build("tables", "our-atlas", label="state", each_class=True)
-        >>> occdash.place("pumps.csv", label="state", target="good", atlas=atlas)
+    Example
+    -------
+    >>> atlas = occdash.build("tables", "our-atlas", label="state", each_class=True)
+    >>> occdash.place("pumps.csv", label="state", target="good", atlas=atlas)
     """
     if out is not None:
         check_replaceable(Path(out))
@@ -103,7 +105,7 @@ def atlas_as_text(atlas: Atlas) -> str:
     return "\n".join(lines)
 
 
-def _given_tables(tables: Mapping[str, Any], columns: ColumnOptions) -> list[TableSource]:
+def _given_tables(tables: Mapping[str, TableLike], columns: ColumnOptions) -> list[TableSource]:
     def table(name: str, problem_id: str) -> TableSource:
         identity = Identity(problem_id, str(name), family=problem_id)
         return lambda: [Candidate(identity, lambda: to_prepared(tables[name], **columns).problem)]

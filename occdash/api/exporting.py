@@ -20,8 +20,9 @@ _MEASURED = ("targets", "targets_used", "outliers", "features", "sample_size", "
 class Export:
     """One map of an atlas, as `export` returns it.
 
-    Example:
-        >>> occdash.export("paper").to_frame()[["name", "features", "region"]]
+    Example
+    -------
+    >>> occdash.export("paper").to_frame()[["name", "features", "region"]]
     """
 
     atlas: Atlas
@@ -46,12 +47,14 @@ class Export:
 def export(atlas: str | Path | Atlas = DEFAULT_ATLAS, *, map: str | None = None) -> Export:
     """An atlas's problems with their sizes, AUCs, positions and regions.
 
-    Args:
-        atlas: "wide", "paper", the folder of an atlas, or an `Atlas`.
-        map: "all-rows" or "targets-only". The default is "all-rows", where the atlas has it.
+    Parameters
+    ----------
+    atlas : "wide", "paper", the folder of an atlas, or an `Atlas`.
+    map : "all-rows" or "targets-only". The default is "all-rows", where the atlas has it.
 
-    Example:
-        >>> occdash.export("paper").to_frame().groupby("region")["mean_auc"].median()
+    Example
+    -------
+    >>> occdash.export("paper").to_frame().groupby("region")["mean_auc"].median()
     """
     loaded = load_atlas(atlas)
     return Export(loaded, loaded.map(map))

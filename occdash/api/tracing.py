@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
-from occdash.api.inputs import ColumnOptions, to_prepared
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
 from occdash.atlas.trace import QUANTITIES, Trace, Vary, run_trace
+from occdash.data.preparation import Prepared
 from occdash.data.problem import Problem
 from occdash.detectors.plugin import Plugins
+from occdash.model.inputs import ColumnOptions, TableLike, to_prepared
 
 
 def trace(
-    data: Any,
+    data: TableLike | Prepared | Problem,
     vary: Vary,
     *,
     values: Sequence[float] | None = None,
@@ -27,26 +28,30 @@ def trace(
 ) -> Trace:
     """Ask what would happen with other data: change a table step by step, and place each step on the fixed atlas.
 
-    Args:
-        data: A file's path, a DataFrame or an array (rows, features).
-        vary: "sample-size" for fewer normal rows, "features" for fewer features, "label-flip" for wrong labels, or
-            "mean-shift" for outliers that are nearer or farther. The last two need outliers.
-        values: The steps, in place of the usual ones.
-        atlas: "wide", "paper", the folder of an atlas, or an `Atlas`.
-        plugins: The atlas's added detectors, by name.
-        jobs: The number of worker processes; -1 is one for each core.
-        report: Called with each warning, and with a line for each step.
-        on_step: Called with the trace so far after each step.
-        **columns: `label`, `target` and the other roles of the table's columns, as in `place`.
+    Parameters
+    ----------
+    data : a file's path, a DataFrame or an array (rows, features).
+    vary : "sample-size" for fewer normal rows, "features" for fewer features, "label-flip" for wrong labels, or
+        "mean-shift" for outliers that are nearer or farther. The last two need outliers.
+    values : the steps, in place of the usual ones.
+    atlas : "wide", "paper", the folder of an atlas, or an `Atlas`.
+    plugins : the atlas's added detectors, by name.
+    jobs : the number of worker processes; -1 is one for each core.
+    report : called with each warning, and with a line for each step.
+    on_step : called with the trace so far after each step.
+    **columns : `label`, `target` and the other roles of the table's columns, as in `fit`.
 
-    Example:
-        >>> print(occdash.trace("pumps.csv", "sample-size", label="state", target="good").verdict)
+    Example
+    -------
+    >>> print(occdash.trace("pumps.csv", "sample-size", label="state", target="good").verdict)
     """
     loaded = load_atlas(atlas)
     for warning in loaded.warnings:
         report(f"Warning: {warning}")
-    if not isinstance(problem := data, Problem):
-        prepared = to_prepared(data, **columns)
+    if isinstance(data, Problem):
+        problem = data
+    else:
+        prepared = to_prepared(data, loaded.protocol.missing, **columns)
         problem = prepared.problem
         for warning in prepared.warnings:
             report(f"Warning: {warning}")

@@ -15,12 +15,14 @@ def upgrade(atlas: str | Path, out: str | Path | None = None) -> Atlas:
 
     It needs no table and fits no detector. No problem moves, so what was placed on the atlas stays valid.
 
-    Args:
-        atlas: The folder of the atlas.
-        out: The folder for the result. By default the atlas is changed where it is.
+    Parameters
+    ----------
+    atlas : the folder of the atlas.
+    out : the folder for the result. By default the atlas is changed where it is.
 
-    Example:
-        >>> [region.name for region in occdash.upgrade("our-atlas").map().regions]
+    Example
+    -------
+    >>> [region.name for region in occdash.upgrade("our-atlas").map().regions]
     """
     old = load_atlas(atlas)
     entries = {entry.id: replace(entry, origin=origin_of(entry)) for entry in old.entries}

@@ -163,18 +163,20 @@ class AtlasMap:
 class Atlas:
     """Many problems, profiled under one protocol, and their maps. `load_atlas` opens one and `build` makes one.
 
-    Attributes:
-        entries: The problems, each with its `id`, `name`, `family`, `origin` and `profile`.
-        maps: "all-rows" and "targets-only", where there are enough problems for them.
-        probe: The profile of a small generated problem, by which a change in the detectors can be noticed.
-        left_out: By id, the reason for each problem that is on no map.
-        extras: The other JSON files of the atlas's folder by stem, such as "traces" and "advice".
-        revision: That of the detectors which built it.
+    Attributes
+    ----------
+    entries : the problems, each with its `id`, `name`, `family`, `origin` and `profile`.
+    maps : "all-rows" and "targets-only", where there are enough problems for them.
+    probe : the profile of a small generated problem, by which a change in the detectors can be noticed.
+    left_out : by id, the reason for each problem that is on no map.
+    extras : the other JSON files of the atlas's folder by stem, such as "traces" and "advice".
+    revision : that of the detectors which built it.
 
-    Example:
-        >>> atlas = occdash.load_atlas("paper")
-        >>> atlas.by_id["iris.iris-setosa"].profile.targets
-        50
+    Example
+    -------
+    >>> atlas = occdash.load_atlas("paper")
+    >>> atlas.by_id["iris.iris-setosa"].profile.targets
+    50
     """
 
     name: str

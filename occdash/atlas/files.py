@@ -34,12 +34,14 @@ def atlas_folder(atlas: str | Path) -> Path:
 def load_atlas(atlas: str | Path | Atlas = DEFAULT_ATLAS) -> Atlas:
     """Open an atlas. This runs no code of the atlas's, and needs none of its tables.
 
-    Args:
-        atlas: "wide", "paper", or the folder of an atlas. An `Atlas` is returned as it is.
+    Parameters
+    ----------
+    atlas : "wide", "paper", or the folder of an atlas. An `Atlas` is returned as it is.
 
-    Example:
-        >>> len(occdash.load_atlas("paper").entries)
-        91
+    Example
+    -------
+    >>> len(occdash.load_atlas("paper").entries)
+    91
     """
     if isinstance(atlas, Atlas):
         return atlas

@@ -86,12 +86,14 @@ def family_weights(entries: Sequence[Entry]) -> Floats:
 def leaderboard(entries: Sequence[Entry]) -> list[Standing]:
     """Rank the detectors by mean AUC, best first. A failure counts as 0.5, and detectors that tie share the win.
 
-    Args:
-        entries: Some problems of one atlas. Those without outliers are passed over.
+    Parameters
+    ----------
+    entries : some problems of one atlas. Those without outliers are passed over.
 
-    Example:
-        >>> entries = occdash.load_atlas("wide").entries
-        >>> occdash.leaderboard([entry for entry in entries if entry.real_anomalies])[0].detector
+    Example
+    -------
+    >>> entries = occdash.load_atlas("wide").entries
+    >>> occdash.leaderboard([entry for entry in entries if entry.real_anomalies])[0].detector
     """
     judged = [entry for entry in entries if entry.profile.mean_auc is not None]
     if not judged:

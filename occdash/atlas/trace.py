@@ -62,14 +62,16 @@ class Step:
 class Trace:
     """A problem's path across the map, as `trace` returns it.
 
-    Attributes:
-        vary: What was changed: "sample-size", "mean-shift", "label-flip" or "features".
-        values: The sizes of the change. The usual ones run from the mildest to the strongest.
-        steps: For each of `values` that is done, its `value`, `xy`, `xyz`, `mean_auc` and `best_auc`.
+    Attributes
+    ----------
+    vary : what was changed: "sample-size", "mean-shift", "label-flip" or "features".
+    values : the sizes of the change. The usual ones run from the mildest to the strongest.
+    steps : for each of `values` that is done, its `value`, `xy`, `xyz`, `mean_auc` and `best_auc`.
 
-    Example:
-        >>> path = occdash.trace("pumps.csv", "sample-size", label="state", target="good")
-        >>> path.verdict, [step.best_auc for step in path.steps]
+    Example
+    -------
+    >>> path = occdash.trace("pumps.csv", "sample-size", label="state", target="good")
+    >>> path.verdict, [step.best_auc for step in path.steps]
     """
 
     vary: Vary

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,8 @@ import occdash
 from occdash import InputError
 from occdash.api import building
 from occdash.atlas.files import save_atlas
-from occdash.atlas.sources import distinct_ids, problem_of
+from occdash.atlas.sources import distinct_ids, folder_tables, problem_of
+from occdash.data.manifest import Manifest
 
 LABELS = {"label": "state", "target": "ok"}
 
@@ -163,3 +165,13 @@ def test_a_damaged_atlas_is_named(small_atlas_folder, tmp_path, name):
     path.write_bytes(path.read_bytes()[:200])
     with pytest.raises(InputError, match="damaged"):
         occdash.load_atlas(path.parent)
+
+
+def test_a_table_with_blanks_is_read_again_as_its_atlas_read_it(tmp_path, blobs):
+    rows = pd.DataFrame(blobs().targets).add_prefix("x")
+    rows.iloc[:5, 0] = np.nan
+    rows.to_csv(tmp_path / "gaps.csv", index=False)
+    [[candidate]] = (read() for read in folder_tables(tmp_path, Manifest()))
+    assert len(candidate.make().targets) == len(problem_of(candidate.identity, tmp_path).targets) == 40
+    of_the_first_release = replace(candidate.identity, keeps_blanks=False)
+    assert len(problem_of(of_the_first_release, tmp_path).targets) == 35

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import occdash
 from occdash import InputError, Trace
 from occdash.atlas.placement import place
 from occdash.atlas.trace import Step, amount, default_values, run_trace
@@ -153,3 +154,11 @@ def test_a_step_names_all_the_detectors_that_tie(small_atlas, blobs):
 def test_a_table_of_categories_alone_has_no_means_to_shift(small_atlas, blobs):
     with pytest.raises(InputError, match="only categories"):
         final(replace(blobs(), categories=np.arange(4)), small_atlas, "mean-shift")
+
+
+@pytest.mark.parametrize(("missing", "targets"), [("keep", 40), ("drop", 35)])
+def test_a_trace_treats_blanks_as_its_atlas_does(small_atlas, blobs, missing, targets):
+    rows = blobs().targets
+    rows[:5, 0] = np.nan
+    atlas = replace(small_atlas, protocol=replace(small_atlas.protocol, missing=missing))
+    assert occdash.trace(rows, "sample-size", atlas=atlas, jobs=1).values[0] == targets
