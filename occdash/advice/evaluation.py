@@ -17,24 +17,22 @@ from occdash.advice.evidence import (
     Strategy,
     labelled_strategy,
 )
-from occdash.advice.trials import MIN_TRIAL_OUTLIERS, Members, Trial
+from occdash.advice.trials import ENSEMBLE, MIN_TRIAL_OUTLIERS, Trial
 from occdash.arrays import Floats
 from occdash.atlas.atlas import Atlas, Entry
 from occdash.atlas.profiling import held_out
 from occdash.atlas.sources import problem_of
-from occdash.atlas.summary import best_aucs, family_weights, ranking_aucs
+from occdash.atlas.summary import family_weights
 from occdash.data.catalogue.listing import sources
 from occdash.data.catalogue.loading import load
 from occdash.data.problem import Problem
-from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
+from occdash.model import fitting
 
-MAX_MEMBERS = 4
 MIN_FAMILIES = 3
 PROFILE_RULE = "no outliers: the best on the nearest problems"
 
 _BASELINES = ("nn", "iforest")
-_WORTH_A_MEMBER = 0.001
 _NEIGHBOURS = 30
 
 
@@ -46,7 +44,7 @@ def evaluate_advice(
     _check(atlas, entries)
     trials = []
     for problem in _problems(entries, data_dir):
-        trials.append(Trial.of(held_out(problem, atlas.protocol)))
+        trials.append(Trial.of(problem, held_out(problem, atlas.protocol), atlas.protocol.folds, seed=len(trials)))
         if on_progress:
             on_progress(len(trials), len(entries))
     return weigh_evidence(atlas, entries, trials)
@@ -54,73 +52,54 @@ def evaluate_advice(
 
 def _problems(entries: Sequence[Entry], data_dir: Path | None) -> Iterator[Problem]:
     """A catalogue's table is read once for all its problems, which stand together in an atlas."""
-    table = lru_cache(maxsize=1)(lambda slug: load(sources()[slug], data_dir))
+    table = lru_cache(maxsize=1)(lambda slug, keep_blanks: load(sources()[slug], data_dir, keep_blanks))
     for entry in entries:
         in_catalogue = entry.source and not entry.recipe
-        yield table(entry.source).problem(entry.target) if in_catalogue else problem_of(entry, data_dir)
+        yield (
+            table(entry.source, entry.keeps_blanks).problem(entry.target)
+            if in_catalogue
+            else problem_of(entry, data_dir)
+        )
 
 
 def weigh_evidence(atlas: Atlas, entries: Sequence[Entry], trials: Sequence[Trial]) -> Evidence:
-    aucs, weights = ranking_aucs([entry.profile for entry in entries]), family_weights(entries)
-    families = np.array([entry.family for entry in entries])
-    # An ensemble fails with any of its members, so only detectors that always run may join one.
-    always = [at for at, name in enumerate(atlas.detectors) if all(name not in e.profile.failures for e in entries)]
-    pool = [at for at in always if is_built_in(atlas.detectors[at])]
-    chosen = {family: choose_all_round(trials, weights * (families != family), pool) for family in set(families)}
-
+    weights, families = family_weights(entries), np.array([entry.family for entry in entries])
+    singles, all_round = np.array([trial.singles for trial in trials]), np.array([t.all_round for t in trials])
     results: list[tuple[Entry, dict[str, float]]] = []
-    for seed, (entry, trial) in enumerate(zip(entries, trials, strict=True)):
-        if trial.outlier_count >= MIN_TRIAL_OUTLIERS:
-            record = (weights * (families != entry.family)) @ aucs
-            fixed = {
-                "the best single detector on other families": (int(record.argmax()),),
-                PROFILE_RULE: _from_neighbours(atlas, entries, trials, entry, chosen[entry.family]),
-                ALL_ROUND: chosen[entry.family],
-            }
-            singles, of_fixed, of_labelled = trial.judge(list(fixed.values()), record, seed)
-            found = {"a random detector": singles.mean()}
-            found |= {f"always {name}": singles[atlas.detectors.index(name)] for name in _BASELINES}
-            found |= dict(zip(fixed, of_fixed, strict=True))
-            found |= dict(zip(map(labelled_strategy, LABEL_COUNTS), of_labelled, strict=True))
-            results.append((entry, found | {"hindsight": singles.max()}))
+    for entry, trial in zip(entries, trials, strict=True):
+        if np.isnan(trial.learned).any():
+            continue
+        record = (weights * (families != entry.family)) @ singles
+        found = {"a random detector": trial.singles.mean()}
+        found |= {f"always {name}": trial.singles[atlas.detectors.index(name)] for name in _BASELINES}
+        found["the best single detector on other families"] = trial.singles[record.argmax()]
+        if set(ENSEMBLE) <= set(atlas.detectors):
+            found[f"the ensemble {'+'.join(ENSEMBLE)}"] = trial.ensemble
+        choice = _from_neighbours(atlas, entries, np.column_stack([singles, all_round]), entry)
+        found |= {PROFILE_RULE: np.append(trial.singles, trial.all_round)[choice], ALL_ROUND: trial.all_round}
+        found |= dict(zip(map(labelled_strategy, LABEL_COUNTS), trial.learned, strict=True))
+        found |= {f"the best detector on {LABEL_COUNTS[at]} outliers": trial.picked[at] for at in (1, -1)}
+        results.append((entry, found | {"hindsight": trial.singles.max()}))
 
     groups = {
         "all": results,
-        "anomaly": [result for result in results if result[0].kind == "anomaly"],
+        "anomaly": [result for result in results if result[0].real_anomalies],
+        "class": [result for result in results if result[0].origin == "classes"],
         "machine monitoring": [result for result in results if result[0].domain == "machine monitoring"],
     }
-    name = "+".join(atlas.detectors[at] for at in choose_all_round(trials, weights, pool))
-    unseen = np.array([trial.auc(chosen[family]) for trial, family in zip(trials, families, strict=True)])
     return Evidence(
         atlas.fingerprint,
-        AllRound.of(name, atlas.name, unseen, best_aucs([entry.profile for entry in entries]), weights),
+        AllRound.of(fitting.ALL_ROUND, atlas.name, all_round, singles.max(axis=1), weights),
         {group: _compare(found) for group, found in groups.items() if len({e.family for e, _ in found}) > 1},
     )
 
 
-def choose_all_round(trials: Sequence[Trial], weights: Floats, pool: Sequence[int]) -> Members:
-    """Start from the best detector, and add the member that helps most for as long as one helps."""
-    members: Members = ()
-    reached = 0.0
-    while len(members) < min(MAX_MEMBERS, len(pool)):
-        candidates = [tuple(sorted((*members, at))) for at in pool if at not in members]
-        means = np.array([[trial.auc(candidate) for trial in trials] for candidate in candidates]) @ weights
-        if (best := means.max() / weights.sum()) < reached + _WORTH_A_MEMBER:
-            break
-        members, reached = candidates[means.argmax()], best
-    return members
-
-
-def _from_neighbours(
-    atlas: Atlas, entries: Sequence[Entry], trials: Sequence[Trial], entry: Entry, all_round: Members
-) -> Members:
-    """What did best on the nearest problems of the targets-only map: a detector, or the all-round choice."""
+def _from_neighbours(atlas: Atlas, entries: Sequence[Entry], aucs: Floats, entry: Entry) -> int:
+    """The column of `aucs` (problems, choices) that is best on the nearest problems of the targets-only map."""
     nearest = atlas.map("targets-only").neighbours(entry.profile, _NEIGHBOURS, without_family=entry.family)
     ids = {neighbour.id for neighbour in nearest}
-    near = [trial for other, trial in zip(entries, trials, strict=True) if other.id in ids]
-    weights = family_weights([other for other in entries if other.id in ids])
-    candidates = [all_round, *((at,) for at in range(len(atlas.detectors)))]
-    return max(candidates, key=lambda members: float(weights @ [trial.auc(members) for trial in near]))
+    near = [at for at, other in enumerate(entries) if other.id in ids]
+    return int((family_weights([entries[at] for at in near]) @ aucs[near]).argmax())
 
 
 def _compare(results: Sequence[tuple[Entry, dict[str, float]]]) -> Comparison:

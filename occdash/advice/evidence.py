@@ -109,14 +109,16 @@ def evidence_for(atlas: Atlas) -> Evidence | None:
 def evidence_markdown(evidence: Evidence) -> str:
     choice = evidence.all_round
     lines = [
-        f"The all-round choice is `{choice.detector}`. Over {choice.problems} problems its mean AUC is "
-        f"{choice.mean_auc:.3f}, on average {choice.mean_shortfall:.3f} short of each problem's best detector. It is "
+        f"The all-round choice is `{choice.detector}`. Over {choice.problems} problems, with each family "
+        f"counted once, its mean AUC is {choice.mean_auc:.3f}, "
+        f"on average {choice.mean_shortfall:.3f} short of each problem's best detector. It is "
         f"more than {HOME_GROUND} short on {choice.share_short:.0%} of them, and more than {FAR_SHORT} short on "
         f"{choice.share_far_short:.0%}."
     ]
+    titles = {"anomaly": "Tables with real anomalies", "class": "One class against the rest"}
     for name, comparison in evidence.comparisons.items():
         lines += [
-            f"\n**{name.capitalize()} tables**: {comparison.problems} problems in {comparison.families} families.\n",
+            f"\n**{titles.get(name, f'{name.capitalize()} tables')}**: {comparison.problems} problems in {comparison.families} families.\n",
             "| choice | mean AUC | over always `nn` | over always `iforest` | over the all-round choice |",
             "| --- | --- | --- | --- | --- |",
         ]

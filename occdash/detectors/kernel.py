@@ -8,15 +8,15 @@ from occdash.arrays import Bools, Floats
 from occdash.detectors.rows import TrainingSet, row_squares
 from occdash.detectors.tails import ranks_among
 
-_DISTANCE_SHARE = 0.5  # beside ranks, which cannot tell far from very far
 _FARTHEST = 8
 _LONGEST_STEP = 3.0
 
 
 class KernelSpace:
-    """Each feature as its rank and its value, scaled so that training rows are typically 1 apart."""
+    """Each feature as its rank and, since ranks cannot tell far from very far, its value. Rows are typically 1 apart."""
 
-    def __init__(self, train: TrainingSet) -> None:
+    def __init__(self, train: TrainingSet, values_weight: float) -> None:
+        self._values_weight = values_weight
         self._columns = np.sort(train.rows.T, axis=1)
         self._mean, self._spread = train.mean, float(np.sqrt(train.squared_norms.mean() / train.features)) or 1.0
         self._origin, self._unit = np.zeros(2 * train.features), 1.0
@@ -26,7 +26,7 @@ class KernelSpace:
     def __call__(self, rows: Floats) -> Floats:
         ranks = np.add(*ranks_among(self._columns, rows)).T * (np.sqrt(3) / self._columns.shape[1])
         values = ((rows - self._mean) / self._spread).clip(-_FARTHEST, _FARTHEST)
-        points: Floats = (np.hstack([ranks, _DISTANCE_SHARE * values]) - self._origin) / self._unit
+        points: Floats = (np.hstack([ranks, self._values_weight * values]) - self._origin) / self._unit
         return points
 
 

@@ -13,8 +13,9 @@ from occdash.detectors.rows import Query, TrainingSet
 _NORMAL_ROWS, _OUTLIERS = 400, 200
 _PRIOR = 0.75
 _KERNEL = Kernel(near=2.5, along=2.0, level=4.0)
+_VALUES_WEIGHT = 0.5
 _EDGE = 0.99
-_NEW_SLOPE = 3.0
+_NEW_SLOPE = 8.0
 
 
 @dataclass(kw_only=True, eq=False)
@@ -45,7 +46,7 @@ class Learned(Detector):
         is_outlier = np.arange(len(normal) + outliers.count) >= len(normal)
         novelty = np.append(self._novelty(train)[normal], self._novelty(outliers))
 
-        self._space = KernelSpace(train)
+        self._space = KernelSpace(train, _VALUES_WEIGHT)
         self._points = self._space(np.vstack([train.rows[normal], outliers.rows]))
         similarity = _KERNEL(self._points, self._points)
         base_rate = np.log(outliers.count / len(normal)) - 0.5

@@ -115,7 +115,7 @@ class Blamer:
         linear = value - residual + self._usual_residual[:, column]
         low, high = np.stack([self.usual[:, column], linear, [nearby.min(axis=1), nearby.max(axis=1)]], axis=1)
         low, high = (end.clip(self._range[0][column], self._range[1][column]) for end in (low, high))
-        widths = (high - low + 1e-9) / np.array([[1], [_NARROWER], [0.7 * _NARROWER]])
+        widths = (high - low + 1e-9) / np.array([[1], [_NARROWER], [_NARROWER / 2]])
         widths[1:, others_far.any(axis=1)] = np.inf
         widths[1, np.abs(linear.mean(axis=0) - (low[1] + high[1]) / 2) > 0.25] = np.inf  # it points beyond the range
         widths[(low - 0.1 * (high - low) <= value) & (value <= high + 0.1 * (high - low))] = np.inf

@@ -72,9 +72,7 @@ class Explainer:
                     found |= dict.fromkeys(
                         np.flatnonzero(rare_blanks[at])[:3].tolist(), "normal rows have a value there"
                     )
-                odd = [
-                    UnusualCell(names[c], cell_text(cells(c)[row]), usual) for c, usual in (found or together).items()
-                ]
+                odd = [UnusualCell(names[c], _shown(cells(c)[row]), usual) for c, usual in (found or together).items()]
                 reasons.append(Reason(tuple(odd), _each(odd) if found else _together(odd), not found))
             return reasons
 
@@ -136,7 +134,11 @@ class Explainer:
         )
         if (share := np.mean(codes == own)) < _RARE:
             return f"only {100 * share:.2g}% of the normal rows have that" if share else "no normal row has that"
-        if (nearby := codes[similar][codes[similar] >= 0]).size and np.mean(nearby == own) < 0.1:
+        if (
+            (nearby := codes[similar][codes[similar] >= 0]).size
+            and own not in nearby
+            and np.bincount(nearby).max() > 0.7 * len(nearby)
+        ):
             usual = self._encoder.columns[column].names[np.bincount(nearby).argmax()]
             return f"in rows otherwise like it, it is usually {usual}"
         return ""
@@ -151,6 +153,11 @@ class Explainer:
         best, more = self._blamer.predictors(column)
         names = [self._encoder.columns[other].name for other in best]
         return f"given {', '.join(names)} and the rest," if more else f"at this {' and '.join(names)}"
+
+
+def _shown(cell: object) -> str:
+    """Without the last digits of a float that arithmetic has left untidy."""
+    return cell_text(float(f"{cell:.12g}") if isinstance(cell, float) else cell)
 
 
 def _each(cells: Sequence[UnusualCell]) -> str:

@@ -1,19 +1,37 @@
 """Ranking a surveyed table's rows again after each answer."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from occdash.arrays import Floats, Ints
+from occdash.detectors.blend import Blend
 from occdash.detectors.kernel import Kernel, KernelSpace, label_weights
-from occdash.detectors.rows import TrainingSet
+from occdash.detectors.rows import TrainingSet, row_squares
 from occdash.method.threads import in_batches
 from occdash.model.survey import Survey
 
 _POOL = 100_000
 _ANSWERS = 150  # of each kind; the latest count
-_PRIOR, _BASE_RATE = 2.0, -4.0
-_KERNEL = Kernel(near=8.0, along=6.0, level=2.0)
+_BASE_RATE = -4.0
+_KERNEL = Kernel(near=7.0, along=5.0, level=1.0)
+_VIEW_WEIGHT, _SCORE_WEIGHT = 0.65, 0.45
+_BATCH = 4096
+
+
+@dataclass(frozen=True, eq=False)
+class _Rows:
+    """Where rows lie, and how each of several views sees them. Answers teach which places and which views matter."""
+
+    points: Floats
+    squares: Floats
+    views: Floats
+
+    def similarity(self, answered: "_Rows", which: slice = slice(None)) -> Floats:
+        of_places = _KERNEL(self.points, answered.points[which], self.squares)
+        similarity: Floats = of_places + self.views @ answered.views[which].T
+        return similarity
 
 
 class Reranker:
@@ -23,47 +41,62 @@ class Reranker:
     """
 
     def __init__(self, survey: Survey) -> None:
-        self._survey, self._prior = survey, _PRIOR * survey.scores + _BASE_RATE
-        self._space = KernelSpace(TrainingSet(survey.scaling.training))
+        self._survey, self._prior = survey, survey.scores + _BASE_RATE
+        self._sample = TrainingSet(survey.scaling(survey.encoded.features[survey.sample]))
+        self._space, self._local = KernelSpace(self._sample, values_weight=1.2), Blend().fit(self._sample)
+        self._own = np.full(len(survey.table), -1)
+        self._own[survey.sample] = np.arange(len(survey.sample))
+
         ranked = survey.order[: survey.usable.sum()]
         others = np.random.default_rng(0).permutation(ranked[_POOL // 2 :])[: _POOL // 2]
         self.pool: Ints = np.append(ranked[: _POOL // 2], others)
-        self._pool_points = np.vstack(
-            in_batches(lambda batch: self._points(self.pool[batch]), len(self.pool), 4096), dtype="f4"
-        )
-        self._pool_squares = (self._pool_points**2).sum(axis=1)
-        self._said = np.zeros((2 * _ANSWERS, len(self.pool)), dtype="f4")
+        self._pool_rows = self._describe(self.pool)
+        self._said = np.zeros((2 * _ANSWERS, len(self.pool)), dtype=np.float32)
         self._slots: dict[int, int] = {}
 
     def pool_odds(self, answers: Mapping[int, bool]) -> Floats:
         """The log odds that each row of the pool is an outlier."""
-        rows, points, weights = self._fit(answers)
+        rows, answered, weights = self._fit(answers)
         self._slots = {row: self._slots[row] for row in rows if row in self._slots}
         free = iter(sorted(set(range(len(self._said))) - set(self._slots.values())))
-        for row, point in zip(rows, points.astype("f4"), strict=True):
+        for at, row in enumerate(rows):
             if row not in self._slots:
                 self._slots[row] = next(free)
-                self._said[self._slots[row]] = _KERNEL(self._pool_points, point[None], squares=self._pool_squares)[:, 0]
-        by_slot = np.zeros(max(self._slots.values(), default=0) + 1, dtype="f4")
+                self._said[self._slots[row]] = self._pool_rows.similarity(answered, slice(at, at + 1))[:, 0]
+        by_slot = np.zeros(max(self._slots.values(), default=0) + 1, dtype=np.float32)
         by_slot[[self._slots[row] for row in rows]] = weights
         odds: Floats = self._prior[self.pool] + by_slot @ self._said[: len(by_slot)]
         return odds
 
     def odds(self, answers: Mapping[int, bool]) -> Floats:
         """The same for every row of the table; NaN for one without values."""
-        _, points, weights = self._fit(answers)
-        every = np.arange(len(self._prior))
-        corrections = in_batches(lambda batch: _KERNEL(self._points(every[batch]), points) @ weights, len(every), 4096)
-        odds: Floats = self._prior + np.concatenate(corrections)
+        odds = self._prior.copy()
+        odds[self.pool] = self.pool_odds(answers)
+        others, (_, answered, weights) = (
+            np.setdiff1d(np.flatnonzero(self._survey.usable), self.pool),
+            self._fit(answers),
+        )
+        for start in range(0, len(others), _POOL // 2):
+            rows = others[start : start + _POOL // 2]
+            odds[rows] += self._describe(rows).similarity(answered) @ weights
         return odds
 
-    def _fit(self, answers: Mapping[int, bool]) -> tuple[list[int], Floats, Floats]:
+    def _fit(self, answers: Mapping[int, bool]) -> tuple[list[int], _Rows, Floats]:
         known = np.fromiter(answers, dtype=int, count=len(answers))
         is_outlier, usable = np.fromiter(answers.values(), dtype=bool, count=len(answers)), self._survey.usable[known]
         outliers, normal = (known[usable & side][-_ANSWERS:] for side in (is_outlier, ~is_outlier))
-        points = self._points(rows := np.append(outliers, normal))
-        weights = label_weights(_KERNEL(points, points), np.arange(len(rows)) < len(outliers), self._prior[rows])
-        return rows.tolist(), points, weights
+        answered = self._describe(rows := np.append(outliers, normal))
+        weights = label_weights(answered.similarity(answered), np.arange(len(rows)) < len(outliers), self._prior[rows])
+        return rows.tolist(), answered, weights
 
-    def _points(self, rows: Ints) -> Floats:
-        return self._space(self._survey.scaling(self._survey.encoded.features[rows]))
+    def _describe(self, rows: Ints) -> _Rows:
+        survey = self._survey
+
+        def of(batch: slice) -> tuple[Floats, Floats]:
+            features, scores = survey.scaling(survey.encoded.features[rows[batch]]), survey.scores[rows[batch], None]
+            local = self._local.views(self._sample.query(features), self._own[rows[batch]])[:2]
+            views = np.arcsinh(np.hstack([survey.views[rows[batch]], local.T])) - scores
+            return self._space(features).astype(np.float32), np.hstack([_VIEW_WEIGHT * views, _SCORE_WEIGHT * scores])
+
+        points, views = map(np.vstack, zip(*in_batches(of, max(len(rows), 1), _BATCH), strict=True))
+        return _Rows(points, row_squares(points), views)

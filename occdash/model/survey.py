@@ -57,7 +57,9 @@ class Survey:
         core = np.sort(np.argsort(reach, kind="stable")[: int(_CORE * len(rows))])
         self._core, self._own = self.sample[core], np.full(len(table), -1)
         self._own[self._core] = np.arange(len(core))
-        self.scores: Floats = np.where(self.usable, self._measure(TrainingSet(rows[core])), np.nan)
+        measured = self._measure(TrainingSet(rows[core]))
+        self.scores: Floats = np.where(self.usable, measured[:, 0], np.nan)
+        self.views: Floats = measured[:, 1:]
 
     @cached_property
     def stands_out(self) -> Bools:
@@ -111,11 +113,12 @@ class Survey:
         return added.assign(row=self.table.row_numbers).set_axis(self.table.frame.index)
 
     def _measure(self, core: TrainingSet) -> Floats:
+        """For each row, its score and then the three views of `Blend`."""
         blend, bounds = Blend(k=_NEIGHBOURS, closest=_NEIGHBOURS).fit(core), Bounds(self.scaling)
 
         def of(batch: slice) -> Floats:
             part = self.encoded.take(batch)
-            distance, _, tails = blend.views(core.query(self.scaling(part.features)), self._own[batch])
-            return _SCALE(bounds.signs(part, -(distance + tails) / 2))
+            distance, off_centre, tails = blend.views(core.query(self.scaling(part.features)), self._own[batch])
+            return np.column_stack([_SCALE(bounds.signs(part, -(distance + tails) / 2)), distance, off_centre, tails])
 
         return np.concatenate(in_batches(of, len(self.table), 2**17 // max(core.features, 32) + 1))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from occdash.advice import evaluation
-from occdash.advice.evaluation import PROFILE_RULE, choose_all_round, evaluate_advice, weigh_evidence
+from occdash.advice.evaluation import PROFILE_RULE, evaluate_advice, weigh_evidence
 from occdash.advice.evidence import ALL_ROUND, Evidence, evidence_for, evidence_markdown
 from occdash.advice.trials import Trial
 from occdash.atlas.files import load_atlas
@@ -17,30 +17,27 @@ from occdash.method.protocol import WIDE
 from occdash.method.validation import HeldOut, Verdicts
 
 
-def trial(leads, seed=0, outliers=40):
+def trial(blobs, leads, seed=0, outliers=40, shift=0.0):
     """Detectors whose scores for targets are higher by `leads`, with independent noise."""
     rng, leads = np.random.default_rng(seed), np.array(leads)[:, None]
-    of_targets, of_outliers = rng.normal(leads, size=(len(leads), 100)), rng.normal(size=(len(leads), outliers))
-    folds = make_folds(100, outliers, replace(WIDE, repeats=2))
+    of_targets, of_outliers = rng.normal(leads, size=(len(leads), 60)), rng.normal(size=(len(leads), outliers))
+    folds = make_folds(60, outliers, replace(WIDE, repeats=2))
     scores = np.hstack([part for f in folds for part in (of_targets[:, f.targets], of_outliers[:, f.outliers])])
-    return Trial.of(HeldOut(folds, {str(at): Verdicts(row, row > 0) for at, row in enumerate(scores)}))
+    held = HeldOut(folds, {str(at): Verdicts(row, row > 0) for at, row in enumerate(scores)})
+    return Trial.of(blobs(60, outliers, shift=shift, seed=seed), held, 10, seed)
 
 
-def test_choosing_among_useless_detectors_gains_nothing_on_unseen_rows():
-    results = [trial([0] * 24, seed).judge([], np.zeros(24), seed) for seed in range(12)]
-    assert np.mean([singles.max() for singles, _, _ in results]) > 0.6
-    # Rows are shared between draws, so a lucky detector keeps some of its luck, but never most of it.
-    assert np.mean([labelled for _, _, labelled in results]) == pytest.approx(0.5, abs=0.03)
+def test_where_there_is_nothing_to_find_neither_picking_nor_learning_gains_on_unseen_rows(blobs):
+    trials = [trial(blobs, [0] * 24, seed) for seed in range(6)]
+    assert np.mean([found.singles.max() for found in trials]) > 0.6
+    assert np.mean([found.picked for found in trials]) == pytest.approx(0.5, abs=0.04)
+    assert np.mean([found.learned for found in trials]) == pytest.approx(0.5, abs=0.05)
 
 
-def test_more_labels_find_the_good_detector_more_often():
-    singles, _, labelled = trial([0] * 11 + [1.2], outliers=100).judge([], np.zeros(12), 0)
-    assert labelled[0] < labelled[-1] == pytest.approx(singles[-1], abs=0.03)
-
-
-def test_a_member_joins_the_all_round_choice_only_if_it_helps():
-    trials = [trial([1, 1, -1, 0], seed) for seed in range(6)]
-    assert choose_all_round(trials, np.ones(6), range(4)) == (0, 1)
+def test_more_labels_find_the_good_detector_more_often_and_teach_more(blobs):
+    found = trial(blobs, [0] * 11 + [1.2], outliers=100, shift=1.8)
+    assert found.picked[0] < found.picked[-1] == pytest.approx(found.singles[-1], abs=0.03)
+    assert found.all_round + 0.05 < found.learned[-1]
 
 
 @pytest.fixture
@@ -52,11 +49,12 @@ def atlas(small_atlas, monkeypatch):
 def test_no_family_has_a_say_in_the_choice_that_it_judges(atlas):
     # Each family has a detector of its own, which is useless on every other family.
     own = {f"family-{number}": at for number, at in enumerate((0, 2, 4, 5))}
-    trials = [trial(9 * np.eye(8)[own[entry.family]] - 1, seed) for seed, entry in enumerate(atlas.entries)]
+    aucs = [np.where(np.arange(8) == own[entry.family], 1.0, 0.2) for entry in atlas.entries]
+    trials = [Trial(singles, 0.3, 0.3, np.full(4, 0.9), np.ones(4)) for singles in aucs]
     evidence = weigh_evidence(atlas, atlas.entries, trials)
     strategies = evidence.comparisons["all"].strategies
-    assert strategies[ALL_ROUND].auc.mean < 0.4 and strategies[PROFILE_RULE].auc.mean < 0.4
-    assert strategies["5 labelled outliers"].auc.mean == 1
+    assert strategies["the best single detector on other families"].auc.mean == strategies[PROFILE_RULE].auc.mean == 0.2
+    assert (strategies[ALL_ROUND].auc.mean, evidence.gain(5).mean) == (0.3, 0.6)
     assert Evidence.from_json(json.loads(json.dumps(evidence.to_json(), allow_nan=False))) == evidence
 
 
@@ -80,7 +78,9 @@ def test_the_shipped_evidence_is_that_of_the_shipped_atlas_and_the_docs():
     atlas = load_atlas("wide")
     evidence = evidence_for(atlas)
     assert evidence.atlas_fingerprint == atlas.fingerprint
-    assert evidence_markdown(evidence) in (Path(__file__).parents[2] / "docs" / "advice.md").read_text(encoding="utf-8")
+    assert evidence_markdown(evidence) in (Path(__file__).parents[2] / "docs" / "accuracy.md").read_text(
+        encoding="utf-8"
+    )
     assert make(evidence.all_round.detector).name == evidence.all_round.detector
     # A rule from the profile would have to be shipped if this ever failed.
     assert evidence.comparisons["all"].strategies[PROFILE_RULE].over_all_round.low <= 0
