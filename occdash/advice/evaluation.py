@@ -42,7 +42,7 @@ def evaluate_advice(
     """Held-out scores come from the cache that the atlas's build left, and are computed again where it lacks them."""
     entries = [entry for entry in atlas.entries if entry.profile.mean_auc is not None]
     _check(atlas, entries)
-    trials = []
+    trials: list[Trial] = []
     for problem in _problems(entries, data_dir):
         trials.append(Trial.of(problem, held_out(problem, atlas.protocol), atlas.protocol.folds, seed=len(trials)))
         if on_progress:

@@ -117,8 +117,9 @@ def evidence_markdown(evidence: Evidence) -> str:
     ]
     titles = {"anomaly": "Tables with real anomalies", "class": "One class against the rest"}
     for name, comparison in evidence.comparisons.items():
+        title = titles.get(name, f"{name.capitalize()} tables")
         lines += [
-            f"\n**{titles.get(name, f'{name.capitalize()} tables')}**: {comparison.problems} problems in {comparison.families} families.\n",
+            f"\n**{title}**: {comparison.problems} problems in {comparison.families} families.\n",
             "| choice | mean AUC | over always `nn` | over always `iforest` | over the all-round choice |",
             "| --- | --- | --- | --- | --- |",
         ]

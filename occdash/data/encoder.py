@@ -52,11 +52,10 @@ class Encoded:
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """`table_columns` are all the first table's, with or without a role, and `named` says if it had a header."""
+    """Where the first table did not name its columns, `unnamed` is how many it had, with or without a role."""
 
     columns: tuple[EncodedColumn, ...]
-    table_columns: int = 0
-    named: bool = True
+    unnamed: int = 0
 
     @cached_property
     def starts(self) -> list[int]:
@@ -77,11 +76,11 @@ class Encoder:
         """The table's name for each of our columns, in whatever order it has them."""
         names = {column.name: table.lookup(column.name) for column in self.columns}
         # Without names, columns match by position. Only a last column that is no feature, a label, may be lacking.
-        lacking = self.table_columns - len(table.columns)
-        if not (self.named or table.named) and lacking and (lacking != 1 or None in names.values()):
+        lacking = self.unnamed - (unnamed := _unnamed(table))
+        if self.unnamed and unnamed and lacking and (lacking != 1 or None in names.values()):
             raise InputError(
-                f"The first table has {counted(self.table_columns, 'column')} and the new rows have "
-                f"{len(table.columns):,}. Neither names its columns, so they cannot be matched."
+                f"The first table has {counted(self.unnamed, 'column')} and the new rows have "
+                f"{unnamed:,}. Neither names its columns, so they cannot be matched."
             )
         if absent := [name for name, found in names.items() if found is None]:
             lack = f"The new rows lack the column{'s' if len(absent) > 1 else ''} {listed(absent)}."
@@ -113,7 +112,7 @@ class Encoder:
             EncodedColumn(**column | {"keys": tuple(column["keys"]), "names": tuple(column["names"])})
             for column in document["columns"]
         )
-        return cls(tuple(columns), document["table_columns"], document["named"])
+        return cls(tuple(columns), document["unnamed"])
 
 
 def fit_encoder(table: Table, columns: tuple[ColumnRole, ...], rows: Bools) -> Encoder:
@@ -129,7 +128,12 @@ def fit_encoder(table: Table, columns: tuple[ColumnRole, ...], rows: Bools) -> E
             format = date_format(table.cells(column.name), column.name) if column.role == "date" else ""
             unit = table.units.get(column.name, "")
             encoded.append(EncodedColumn(column.name, column.role, format=format, unit=unit))
-    return Encoder(tuple(encoded), len(table.columns), table.named)
+    return Encoder(tuple(encoded), _unnamed(table))
+
+
+def _unnamed(table: Table) -> int:
+    """A label that came as an array of its own has a name, and does not count."""
+    return 0 if table.named else sum(name.removeprefix("column ").isdecimal() for name in table.columns)
 
 
 def _symbol(unit: str) -> str:

@@ -109,7 +109,7 @@ def encode_table(
 def _check_targets_left(count: int, cause: str, limits: Limits) -> None:
     if count < limits.min_targets:
         raise InputError(
-            f"At least {limits.min_targets} target rows are needed, and there are {count}. {cause}".strip()
+            f"At least {limits.min_targets} normal rows are needed, and there are {count}. {cause}".strip()
         )
 
 

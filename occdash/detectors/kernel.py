@@ -13,7 +13,7 @@ _LONGEST_STEP = 3.0
 
 
 class KernelSpace:
-    """Each feature as its rank and, since ranks cannot tell far from very far, its value. Rows are typically 1 apart."""
+    """Each feature as its rank and, since ranks cannot tell far from very far, its value. Rows end up about 1 apart."""
 
     def __init__(self, train: TrainingSet, values_weight: float) -> None:
         self._values_weight = values_weight

@@ -85,7 +85,7 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: TableLike, y: object = None) -> Self:
         """Learn from `X` (rows, columns). `y` is ignored: labels are a column of `X`."""
         check_false_alarm(self.false_alarm)
-        table, spec = to_table(_checked(X)), DetectorSpec(self.detector, self.params or {})
+        table, spec = to_table(_checked(X, fewest_rows=2)), DetectorSpec(self.detector, self.params or {})
         roles: Json = {name: getattr(self, name) for name in ("label", "keep", "drop", "time", "group", "missing")}
         prepared = to_prepared(table, target=self.targets, **roles)
         self.model_ = fit_pattern(prepared, spec, create(spec.name, **spec.params), self.standardise)
@@ -101,7 +101,7 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         """Each row's p-value, so that higher is more normal; NaN for a row with no values to go by."""
         check_is_fitted(self)
         table, encoder = to_table(_checked(X), like=self.model_.reading), self.model_.encoder
-        if not (table.named or encoder.named or self.label) and len(table.columns) != self.n_features_in_:
+        if encoder.unnamed and not (table.named or self.label) and len(table.columns) != self.n_features_in_:
             expected = f"{type(self).__name__} is expecting {self.n_features_in_} features as input."
             raise InputError(f"X has {len(table.columns)} features, but {expected}")
         chunks = chunks_of(table, encoder.features)
@@ -122,8 +122,8 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-def _checked(X: TableLike) -> TableLike:
+def _checked(X: TableLike, fewest_rows: int = 1) -> TableLike:
     """An array must pass scikit-learn's checks of its shape. A table with names is ours to read."""
     if isinstance(X, Table | str) or hasattr(X, "columns") or hasattr(X, "name"):
         return X
-    return check_array(X, accept_sparse=True, dtype=None, ensure_all_finite=False)
+    return check_array(X, accept_sparse=True, dtype=None, ensure_all_finite=False, ensure_min_samples=fewest_rows)

@@ -137,10 +137,11 @@ class Review:
         answers, table, choices = self.answers, self.survey.table, self.survey.choices
         words = np.where(table.empty, None, NORMAL)  # type: ignore[call-overload]
         words[[row for row, outlier in answers.items() if outlier]] = OUTLIER
+        if not (words == NORMAL).any():
+            raise InputError("A model needs normal rows, and every row was answered as an outlier.")
         label = choices.label or distinct_names([*table.columns, "answer"])[-1]
         labelled = replace(table, frame=table.frame.assign(**{table.lookup(label) or label: words}))
         prepared = prepare(labelled, replace(choices, label=label, targets=(NORMAL,)))
-        prepared = replace(prepared, encoder=replace(prepared.encoder, table_columns=len(table.columns)))
         return fit_model(prepared, LEARNED if len(prepared.problem.outliers) else ALL_ROUND)
 
     def save(self, path: str | os.PathLike[str]) -> None:

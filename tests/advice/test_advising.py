@@ -4,14 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from occdash.advice import advising
+import occdash
 from occdash.advice.advising import advise
 from occdash.advice.evidence import evidence_for
 from occdash.advice.report import html_report
 from occdash.advice.results import Advice
 from occdash.advice.wording import advice_text
 from occdash.atlas.placement import place
-from occdash.atlas.summary import leaderboard
 from occdash.errors import InputError
 from occdash.model.blocks import Blocks
 
@@ -33,12 +32,12 @@ def test_three_outliers_give_a_ranking_with_the_profiles_aucs(labelled, prepared
     table = prepared(labelled(normal(60), normal(3, seed=1) + 1.2))
     profile = place(table.problem, small_atlas, jobs=1).profile
     advice = advise(table, small_atlas, jobs=1)
-    assert {ranked.detector: ranked.auc for ranked in advice.ranking} == pytest.approx(
-        profile.auc_by_detector, abs=2e-6
-    )
-    assert (advice.basis, profile.auc_by_detector[advice.detector]) == ("cross-validation", profile.best_auc)
+    aucs = {ranked.detector: ranked.auc for ranked in advice.ranking}
+    assert aucs.pop("learned") > 0.7 and aucs.pop("blend") > 0.7
+    assert aucs == pytest.approx(profile.auc_by_detector, abs=2e-6)
+    assert (advice.basis, advice.detector) == ("cross-validation", "learned")
     assert sum(ranked.tied for ranked in advice.ranking) > 4
-    assert "optimistic" in advice_text(advice)
+    assert "\n  learned" in advice_text(advice)
     assert Advice.from_json(json.loads(json.dumps(advice.to_json(), allow_nan=False))) == advice
 
 
@@ -53,12 +52,10 @@ def test_with_fewer_the_atlas_decides_and_no_auc_is_claimed(outliers, labelled, 
     assert "AUC" not in advice.headline and not kinds(advice)
 
 
-def test_an_atlas_without_an_evaluation_gives_its_own_best(labelled, advice_for, small_atlas, monkeypatch):
-    monkeypatch.setattr(advising, "evidence_for", lambda atlas: None)
-    advice = advice_for(labelled(normal(60)))
-    best = leaderboard(small_atlas.entries)[0]
-    assert advice.detector == best.detector
-    assert f"On 12 problems it fell short of the best detector by {best.shortfall:.3f}" in advice.reasons[1]
+def test_figures_of_another_all_round_choice_are_not_quoted(small_atlas):
+    shipped = evidence_for(small_atlas)
+    older = replace(shipped, all_round=replace(shipped.all_round, detector="nn+ecod", problems=12))
+    assert evidence_for(replace(small_atlas, extras={"advice": older.to_json()})) == shipped
 
 
 @pytest.mark.parametrize(
@@ -75,17 +72,65 @@ def test_the_diagnosis_follows_the_numbers(targets, outliers, expected, labelled
     assert kinds(advice_for(labelled(targets, outliers))) == expected
 
 
-@pytest.mark.parametrize(("outliers", "shift", "better"), [(60, 2.5, True), (60, 30, False), (49, 2.5, None)])
-def test_a_supervised_classifier_is_tried_from_50_outliers(outliers, shift, better, labelled, advice_for):
-    advice = advice_for(labelled(normal(100, 12), normal(outliers, 12, seed=1) + shift * np.eye(12)[0]))
-    assert (advice.supervised and advice.supervised.better) is better
-    assert ("supervised" in kinds(advice)) is bool(better)
+@pytest.mark.parametrize(("shift", "better"), [(2.5, True), (30, False)])
+def test_learned_is_advised_and_says_whether_it_is_clearly_better(shift, better, labelled, advice_for):
+    advice = advice_for(labelled(normal(100, 12), normal(60, 12, seed=1) + shift * np.eye(12)[0]))
+    assert (advice.detector, advice.supervised.better) == ("learned", better)
+
+
+@pytest.mark.parametrize(("outliers", "expected"), [(9, {"learned"}), (60, {"gauss", "mcd", "pca"})])
+def test_only_a_clear_lead_on_many_outliers_overrules_learned(outliers, expected, labelled, prepared, small_atlas):
+    # A thin linear relation, broken in either direction, is what a covariance sees and neighbours do not.
+    rows = normal(150 + outliers, 10)
+    rows[:, 0] = rows[:, 1:].sum(axis=1) + rows[:, 0] * np.repeat([0.01, 1], [150, outliers])
+    table = prepared(labelled(rows[:150], rows[150:]))
+    advice = advise(table, small_atlas, jobs=1)
+    assert advice.ranking[0].detector != "learned" and advice.detector in expected
+    assert occdash.fit(table, atlas=small_atlas, jobs=1).detector == advice.detector
+
+
+def test_learned_is_measured_on_outliers_that_it_has_not_seen(labelled, advice_for):
+    # With 40 features it could tell any 12 rows from the rest, had it seen them.
+    advice = advice_for(labelled(normal(80, 40), normal(12, 40, seed=1)))
+    assert advice.supervised.low < 0.5 < advice.supervised.high
+
+
+def test_learned_holds_out_whole_groups_of_outliers(labelled, advice_for):
+    rows = normal(200, 8)
+    rows[140:] = np.repeat(normal(6, 8, seed=1), 10, axis=0) * 0.7 + rows[140:] / 20
+    frame = labelled(rows[:140], rows[140:], machine=[f"M{number // 10}" for number in range(200)])
+    assert (
+        advice_for(frame, group="machine").supervised.auc
+        < 0.6
+        < 0.8
+        < advice_for(frame, drop=("machine",)).supervised.auc
+    )
+
+
+def is_warned_of_selection(advice):
+    return any("most suspect rows" in warning for warning in advice.warnings)
+
+
+def test_outliers_that_were_found_by_a_detector_are_noticed(labelled, advice_for):
+    rows, truth = normal(400), np.arange(400) < 40
+    rows[truth] *= 1.8
+    found = truth & np.isin(np.arange(400), np.argsort(-occdash.find(rows).scores)[:25])
+    assert is_warned_of_selection(advice_for(labelled(rows[~found], rows[found])))
+    assert not is_warned_of_selection(advice_for(labelled(rows[~truth], rows[truth])))
+    assert not is_warned_of_selection(advice_for(labelled(rows[~truth], rows[truth] / 2 + 6)))
+
+
+def test_labels_on_the_suspect_rows_alone_are_noticed(labelled, advice_for):
+    frame = labelled(normal(400)).assign(label=None)
+    frame.loc[np.argsort(-occdash.find(frame).scores)[:30], "label"] = ["ok", "ok", "bad"] * 10
+    assert is_warned_of_selection(advice_for(frame))
+    assert not is_warned_of_selection(advice_for(frame.assign(label=["ok", "ok", "bad"] * 10 + [None] * 370)))
 
 
 @pytest.mark.parametrize("features", [4, 200])
 def test_a_stray_target_is_listed_by_its_row_in_the_table(features, labelled, advice_for):
     rows = normal(60, features)
-    rows[3, 0], rows[41, 2] = np.nan, 30
+    rows[3, 0], rows[41, 2] = np.nan, 30 * features**0.5
     suspects = advice_for(labelled(rows)).suspects
     assert (suspects[0].row, suspects[0].column) == (42, "x2")
     assert len(suspects) <= 3

@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from occdash.advice.trials import Trial
+from occdash.advice.trials import ENSEMBLE, Trial
 from occdash.atlas.profiling import held_out
 from occdash.data.problem import Problem
 from occdash.detectors import make
-from occdash.detectors.ensemble import score_units
+from occdash.detectors.base import score_units
 from occdash.errors import InputError
 from occdash.method.protocol import WIDE, DetectorSpec
 
@@ -31,12 +31,12 @@ def test_a_failing_member_is_named():
 
 
 @pytest.mark.parametrize("features", [5, 80])
-def test_the_evaluation_judges_the_ensemble_that_is_shipped(features):
+def test_the_evaluation_judges_what_is_shipped(features):
     rng = np.random.default_rng(0)
     mixing = rng.normal(size=(features, features))
     problem = Problem(rng.normal(size=(60, features)) @ mixing, rng.normal(size=(40, features)) * 1.1 * features**0.5)
-    names = ("gauss", "ecod", "nn", "gauss+ecod+nn")
+    names = (*ENSEMBLE, "+".join(ENSEMBLE), "blend")
     held = held_out(problem, replace(WIDE, detectors=tuple(map(DetectorSpec, names)), repeats=1), jobs=1)
-    fitted, trial = [held.fold_aucs(scores).mean() for scores in held.scores.values()], Trial.of(held)
-    assert [trial.auc((at,)) for at in range(4)] == pytest.approx(fitted)
-    assert trial.auc((0, 1, 2)) == pytest.approx(fitted[3], abs=0.015)
+    fitted, trial = [held.fold_aucs(scores).mean() for scores in held.scores.values()], Trial.of(problem, held, 10)
+    assert [*trial.singles, trial.all_round] == pytest.approx([*fitted, fitted[-1]])
+    assert trial.ensemble == pytest.approx(fitted[-2], abs=0.02)

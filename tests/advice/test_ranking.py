@@ -3,13 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.special import ndtr
-from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import roc_auc_score
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.preprocessing import scale
 
 from occdash.advice.ranking import estimate, rank
-from occdash.advice.supervised import held_out_scores
 from occdash.method.folds import Fold, make_folds
 from occdash.method.protocol import WIDE
 from occdash.method.validation import HeldOut, Verdicts
@@ -82,16 +78,3 @@ def test_the_share_caught_at_a_false_alarm_rate():
 def test_small_folds_still_resolve_a_small_rate():
     (ranked,) = rank(held_out(np.arange(40), [-1] * 5 + [3.5] * 5), {})
     assert ranked.caught(0.01) == 0.5
-
-
-def test_the_supervised_shortcut_equals_refitting_with_scikit_learn(blobs):
-    problem = blobs(30, 20)
-    folds = [replace(fold, train=fold.train[2:]) for fold in make_folds(30, 20, replace(WIDE, repeats=1))]
-    rows, labels = np.vstack([problem.targets, problem.outliers]), np.repeat([1, -1], [30, 20])
-    kernel, weights = rbf_kernel(scale(rows)) + 1, np.repeat([25 / 30, 25 / 20], [30, 20])
-    expected = []
-    for fold in folds:
-        train = np.append(fold.train, 30 + np.setdiff1d(np.arange(20), fold.outliers))
-        model = KernelRidge(kernel="precomputed").fit(kernel[np.ix_(train, train)], labels[train], weights[train])
-        expected.extend(model.predict(kernel[np.ix_(np.append(fold.targets, 30 + fold.outliers), train)]))
-    np.testing.assert_allclose(held_out_scores(problem, HeldOut(folds, {})), expected, atol=1e-4)

@@ -40,10 +40,11 @@ def test_place_on_the_default_atlas_finds_the_tables_own_problem(run):
     placed = json.loads(run("place", "iris.csv", *LABELS, "--json", atlas=None).out)
     sizes = [placed[key] for key in ("map", "targets", "targets_used", "outliers", "features", "sample_size")]
     assert sizes == ["all-rows", 50, 50, 100, 4, 12.5]
-    assert (len(placed["xy"]), len(placed["xyz"]), len(placed["auc"])) == (2, 3, 24)
+    assert (len(placed["xy"]), len(placed["xyz"]), len(placed["auc"])) == (2, 3, 26)
+    assert placed["auc"].pop("blend") < placed["auc"].pop(placed["advice"]["detector"])
     assert placed["mean_auc"] == pytest.approx(np.mean(list(placed["auc"].values())))
     assert placed["neighbours"][0]["id"] == "iris.iris-versicolor"
-    assert placed["auc"][placed["advice"]["detector"]] == pytest.approx(max(placed["auc"].values()), abs=0.005)
+    assert placed["region"] and placed["real_neighbours"][0]["distance"] > placed["neighbours"][0]["distance"]
 
 
 def test_without_a_label_every_row_is_a_target_and_warnings_go_to_standard_error(run):

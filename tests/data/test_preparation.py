@@ -42,7 +42,7 @@ def test_the_target_is_suggested_but_never_assumed(clean):
         ({"label": "lable"}, "no column “lable”. Did you mean “label”"),
         ({"targets": ("fine",)}, "No row has “fine” in “label”"),
         ({"label": None}, "needs a label column"),
-        ({"targets": ("bad",)}, "At least 10 target rows are needed, and there are 6"),
+        ({"targets": ("bad",)}, "At least 10 normal rows are needed, and there are 6"),
         ({"drop": ("price", "température", "count")}, "No column is left"),
         ({"keep": ("price",), "drop": ("price",)}, "cannot be kept"),
         ({"time": "label"}, "both the label and the time"),
@@ -117,10 +117,11 @@ def test_a_column_can_be_dropped(clean):
     np.testing.assert_array_equal(prepared(clean, drop=("PRICE",)).problem.outliers, clean.iloc[20:, 1:3])
 
 
-def test_stray_words_blanks_and_infinities_remove_their_rows_and_are_counted(clean):
+def test_stray_words_blanks_and_infinities_keep_their_rows_unless_those_are_to_be_dropped(clean):
     frame = clean.astype(object)
     frame.loc[[0, 1, 2, 25], "price"] = ["see notes", "", np.inf, "n/a"]
-    result = prepared(frame)
+    np.testing.assert_array_equal(prepared(frame).problem.targets[:3, 0], [np.nan, np.nan, np.inf])
+    result = prepared(frame, missing="drop")
     np.testing.assert_array_equal(result.problem.targets, clean.iloc[3:20, :3])
     assert "Removed 4 rows (1 outlier among them)" in result.warnings[0]
     assert "“price”" in result.warnings[0]

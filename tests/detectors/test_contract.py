@@ -30,10 +30,14 @@ TABLES = {
     "unlike scales": rng.normal(size=(50, 3)) * [1e-4, 1, 1e5],
 }
 FAILURES = {("mcd", "fewer rows than features"), ("mcd", "three rows"), ("l1_ball", "identical rows")}
+OWN_NEIGHBOUR = dict.fromkeys(
+    ["check_outliers_train", "check_outliers_fit_predict"], "a training row is its own neighbour, so all of them pass"
+)
+EXEMPT = dict.fromkeys(["nn", "knn", "nn_ratio", "mst"], OWN_NEIGHBOUR)
 
 
 def test_the_wide_protocol_has_every_detector():
-    assert tuple(DETECTORS) == WIDE.names
+    assert tuple(DETECTORS) == (*WIDE.names, "blend", "learned")
 
 
 @every_detector
@@ -93,9 +97,9 @@ def test_it_works_in_a_cloned_pipeline(name):
     assert clone(pipeline).fit(train).score_samples(train).tolist() == pipeline.fit(train).score_samples(train).tolist()
 
 
-def test_the_estimator_passes_scikit_learns_checks():
-    exempt = {"check_do_not_raise_errors_in_init_or_set_params": "the parameters depend on the detector"}
-    results = check_estimator(make("gauss"), expected_failed_checks=exempt, on_skip=None)
+@pytest.mark.parametrize("name", [*DETECTORS, "nn+ecod"])
+def test_the_estimator_passes_scikit_learns_checks(name):
+    results = check_estimator(make(name), expected_failed_checks=EXEMPT.get(name), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) > 35
 
 

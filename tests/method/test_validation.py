@@ -16,9 +16,9 @@ from occdash.method.standardiser import DEPARTURE, Standardiser
 from occdash.method.validation import cross_validate
 
 
-def validate(problem, detectors, standardise=False, jobs=1):
+def validate(problem, detectors, rule="none", jobs=1):
     folds = make_folds(len(problem.targets), len(problem.outliers), replace(WIDE, repeats=1))
-    return list(cross_validate(problem, folds, detectors, standardise, jobs))[-1]
+    return list(cross_validate(problem, folds, detectors, rule, jobs))[-1]
 
 
 @given(st.integers(10, 1500), st.integers(0, 1500))
@@ -88,7 +88,7 @@ def test_a_detector_that_breaks_in_one_fold_has_failed_and_sinks_no_other(blobs)
 
 def test_workers_give_the_same_scores_as_one_process(blobs):
     detectors = {name: create(name) for name in WIDE.names}
-    alone, shared = (validate(blobs(), detectors, standardise=True, jobs=jobs).scores for jobs in (1, 2))
+    alone, shared = (validate(blobs(), detectors, rule="robust", jobs=jobs).scores for jobs in (1, 2))
     assert len(alone) == 24
     assert all(alone[name].tolist() == shared[name].tolist() for name in alone)
 
