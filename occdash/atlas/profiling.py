@@ -1,6 +1,7 @@
 """Held-out verdicts under a protocol, from the cache where they are in it.
 
-Each detector has an entry of its own, so adding one to an atlas fits only that one.
+Each detector has an entry of its own, so adding one to an atlas fits only that one. A plugin's entry holds a digest
+of its code, and is passed over when the plugin is loaded with other code.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +13,8 @@ import numpy as np
 from occdash.atlas.profile import Profile
 from occdash.data.problem import Problem
 from occdash.detectors.base import Detector
-from occdash.detectors.plugin import Plugin, Plugins, describe
+from occdash.detectors.digest import code_digest
+from occdash.detectors.plugin import Plugin, Plugins, describe, matches
 from occdash.detectors.registry import REVISION, create, is_built_in
 from occdash.errors import InputError
 from occdash.method.folds import Fold, make_folds
@@ -33,6 +35,7 @@ class Validation:
     keys: dict[str, str]
     known: dict[str, Verdicts] = field(default_factory=dict)
     missing: dict[str, Detector] = field(default_factory=dict)
+    digests: dict[str, str] = field(default_factory=dict)  # of the plugins that are loaded
 
     @classmethod
     def look_up(
@@ -45,24 +48,27 @@ class Validation:
         cached = read_cached(keys.values())
         validation = cls(problem, protocol, folds, keys)
         for spec in protocol.detectors:
-            if keys[spec.name] in cached:
-                validation.known[spec.name] = _from_arrays(cached[keys[spec.name]])
-            elif is_built_in(spec.name):
-                detector = create(spec.name, reject=protocol.reject, random_state=protocol.seed, **spec.params)
-                validation.missing[spec.name] = detector
-            elif plugins and spec.name in plugins:
-                if describe(spec.name, plugins[spec.name]) != spec.params:
-                    raise InputError(f"The plugin {spec.name} differs from the one in the atlas: {spec.params}.")
-                detector = Plugin(plugins[spec.name], reject=protocol.reject, random_state=protocol.seed)
-                validation.missing[spec.name] = detector
+            name, entry = spec.name, cached.get(keys[spec.name])
+            estimator = None if is_built_in(name) else (plugins or {}).get(name)
+            if estimator is not None:
+                if not matches(describe(name, estimator), spec.params):
+                    raise InputError(f"The plugin {name} differs from the one in the atlas: {spec.params}.")
+                validation.digests[name] = code_digest(estimator)
+            if entry and (estimator is None or str(entry.get("digest")) == validation.digests[name]):
+                validation.known[name] = _from_arrays(entry)
+            elif is_built_in(name):
+                detector = create(name, reject=protocol.reject, random_state=protocol.seed, **spec.params)
+                validation.missing[name] = detector
+            elif estimator is not None:
+                validation.missing[name] = Plugin(estimator, reject=protocol.reject, random_state=protocol.seed)
             else:
-                validation.known[spec.name] = Verdicts(failure=NOT_LOADED)
+                validation.known[name] = Verdicts(failure=NOT_LOADED)
         return validation
 
     def complete(self, fitted: Mapping[str, Verdicts]) -> HeldOut:
         """All verdicts, given those of the missing detectors, which go into the cache."""
         if fitted:
-            write_cached({self.keys[name]: _to_arrays(verdicts) for name, verdicts in fitted.items()})
+            write_cached({self.keys[name]: _to_arrays(v, self.digests.get(name, "")) for name, v in fitted.items()})
         verdicts = self.known | dict(fitted)
         return HeldOut(self.folds, {name: verdicts[name] for name in self.protocol.names})
 
@@ -106,8 +112,9 @@ def _fingerprint(folds: Sequence[Fold]) -> str:
     return sha256(np.concatenate(parts).astype("<i8").tobytes()).hexdigest()
 
 
-def _to_arrays(verdicts: Verdicts) -> Arrays:
-    return {"scores": verdicts.scores, "accepted": verdicts.accepted, "failure": np.array(verdicts.failure or "")}
+def _to_arrays(verdicts: Verdicts, digest: str) -> Arrays:
+    texts = {"failure": np.array(verdicts.failure or ""), "digest": np.array(digest)}
+    return {"scores": verdicts.scores, "accepted": verdicts.accepted, **texts}
 
 
 def _from_arrays(arrays: Arrays) -> Verdicts:

@@ -1,6 +1,10 @@
 """Other people's detectors: any scikit-learn or PyOD outlier estimator."""
 
+import json
+import re
 from collections.abc import Mapping
+from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
@@ -8,16 +12,25 @@ from typing import Any
 import numpy as np
 
 from occdash.arrays import Floats, Json
-from occdash.detectors.base import Detector
+from occdash.detectors.base import Detector, DetectorFailure
 from occdash.detectors.rows import Query, TrainingSet
 from occdash.errors import InputError
 
 Plugins = Mapping[str, Any]  # unfitted estimators, by the name that they get in an atlas
 
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+_DRAWS = re.compile(r" that draws [0-9a-f]+")
+_TRIED_ALONE = 3
+_ROUNDING = 1e-5  # single precision, summed in another order
+
 
 @dataclass(eq=False)
 class Plugin(Detector):
-    """An estimator under the protocol's own threshold and seed, with its scores turned so that higher is normal."""
+    """An estimator under the protocol's own threshold and seed, with its scores turned so that higher is normal.
+
+    If it scores a row differently in other company, test outliers would shift the scores of test targets. It is then
+    given one row at a time, followed by the rows of `escort`, which is None for every other estimator.
+    """
 
     name = "plugin"
     family = "plugin"
@@ -34,16 +47,43 @@ class Plugin(Detector):
         ]
         self.fitted.set_params(**dict.fromkeys(unseeded, self.random_state))
         self.fitted.fit(train.rows.copy())  # a copy, since the other detectors use these rows too
+        self.escort = self._escort(train, rng)
 
     def _score(self, query: Query) -> Floats:
         last = _last_step(self.fitted)
-        if _is_pyod(last):
-            scores = last.decision_scores_ if query is query.train else self.fitted.decision_function(query.rows.copy())
-            return -np.asarray(scores, dtype=float)
+        if query is query.train and _is_pyod(last):
+            return -np.asarray(last.decision_scores_, dtype=float)
         if query is query.train and hasattr(last, "negative_outlier_factor_"):
             return np.asarray(last.negative_outlier_factor_)  # in which no row is its own neighbour
-        method = self.fitted.score_samples if hasattr(self.fitted, "score_samples") else self.fitted.decision_function
-        return np.asarray(method(query.rows.copy()), dtype=float)
+        if query is query.train or self.escort is None:
+            return self._together(query.rows)
+        return self._one_by_one(query.rows, self.escort)
+
+    def _escort(self, train: TrainingSet, rng: np.random.Generator) -> Floats | None:
+        """Decided from the training rows, so that no test row has a say in how another is scored."""
+        first, second = train.rows[rng.integers(train.count, size=(2, _TRIED_ALONE))]
+        tried = first + rng.uniform(0.2, 0.8, (_TRIED_ALONE, 1)) * (second - first)
+        crowd = np.vstack([tried, train.rows[:50], train.rows.max(axis=0), train.rows.min(axis=0)])
+        together = self._together(crowd)
+        with suppress(Exception):  # some estimators refuse a single row
+            alone = self._one_by_one(tried, train.rows[:0])
+            rounding = _ROUNDING * np.median(np.abs(together))
+            if np.allclose(alone, together[:_TRIED_ALONE], rtol=_ROUNDING, atol=rounding, equal_nan=True):
+                return None
+            if np.ptp(np.append(alone, self._together(crowd[-1:]))) > 0:
+                return train.rows[:0]
+        return train.rows  # a row alone gets no score of use, as when scores are scaled within their batch
+
+    def _one_by_one(self, rows: Floats, escort: Floats) -> Floats:
+        return np.array([self._together(np.vstack([row, escort]))[0] for row in rows])
+
+    def _together(self, rows: Floats) -> Floats:
+        pyod = _is_pyod(_last_step(self.fitted))
+        method = "score_samples" if hasattr(self.fitted, "score_samples") and not pyod else "decision_function"
+        scores = np.asarray(getattr(self.fitted, method)(rows.copy()), dtype=float)
+        if scores.size != len(rows):
+            raise DetectorFailure(f"{method} must give one score a row, and gave {scores.size} for {len(rows)} rows.")
+        return -scores.ravel() if pyod else scores.ravel()
 
 
 def import_plugins(module: str) -> Plugins:
@@ -69,6 +109,12 @@ def describe(name: str, estimator: Any) -> Json:
     return description
 
 
+def matches(description: Json, stored: Json) -> bool:
+    """Whether an atlas was built with this plugin. The first release stored memory addresses, which say nothing."""
+    now, then = (json.dumps(side, sort_keys=True) for side in (description, stored))
+    return description == stored or (bool(_ADDRESS.search(then)) and _DRAWS.sub("", now) == _ADDRESS.sub("", then))
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, type) or (callable(value) and hasattr(value, "__qualname__")):
         return f"{value.__module__}.{value.__qualname__}"
@@ -80,8 +126,12 @@ def _plain(value: Any) -> Any:
         return _plain(value.tolist())
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
+    if isinstance(value, np.random.RandomState | np.random.Generator):
+        return f"{value} that draws {deepcopy(value).bytes(8).hex()}"
+    if isinstance(value, set) and any(isinstance(item, str) for item in value):  # each process has its own order
+        return f"{{{', '.join(sorted(map(repr, value)))}}}"
     plain = isinstance(value, str | int | None) or (isinstance(value, float) and np.isfinite(value))
-    return value if plain else repr(value)
+    return value if plain else _ADDRESS.sub("", repr(value))
 
 
 def _last_step(estimator: Any) -> Any:
