@@ -1,0 +1,134 @@
+"""`compare`: new detectors against those of an atlas."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import pandas as pd
+
+from occdash.api.cluster import on_cluster
+from occdash.atlas.atlas import Atlas
+from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
+from occdash.atlas.sources import origin_of
+from occdash.bench import wording
+from occdash.bench.latex import as_latex
+from occdash.bench.report import as_html
+from occdash.bench.results import Duel, Record, RegionRecord, Results
+from occdash.bench.running import run_plugins
+from occdash.bench.selection import Selection
+from occdash.data.export import to_csv
+from occdash.detectors.plugin import Plugins, describe
+from occdash.errors import InputError
+
+
+class Compared(Results):
+    """What `compare` found. Printing it gives the command's text.
+
+    Each family of datasets counts once, and a failure counts as an AUC of 0.5. Means come with their 95% interval over
+    families, as `mean`, `low` and `high`.
+
+    Attributes
+    ----------
+    records : each detector's `place`, `auc`, `rank`, `failures` and `seconds`, the best mean rank first.
+    duels : each `plugin` against each `other`: `lead`, `wins`, `ties`, `losses`, `p_value`, `p_holm` and `verdict`.
+    regions : each `plugin` in each `region` of the map: its `place`, and its `lead` over the atlas's `best` there.
+    aucs : a DataFrame (problems, detectors), with NaN for a failure.
+    critical_difference : the least gap between two mean ranks that Nemenyi's test takes for real.
+
+    Example
+    -------
+    >>> [duel.other for duel in compared.duels if duel.verdict == "better"]
+    """
+
+    def __repr__(self) -> str:
+        return wording.as_text(self)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(wording.warnings(self))
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each problem and detector. Only plugins have `seconds`."""
+        atlas_map, rows = self.atlas.maps.get("all-rows"), []
+        for at, entry in enumerate(self.entries):
+            profile, region = entry.profile, atlas_map and atlas_map.region_by_id.get(entry.id)
+            about = {"id": entry.id, "family": entry.family, "domain": entry.domain, "origin": origin_of(entry)}
+            sizes = {"region": region.name if region else "", "targets": profile.targets, "features": profile.features}
+            results = [(name, each[at].auc, each[at].failure, each[at].seconds) for name, each in self.outcomes.items()]
+            stored = [
+                (name, auc, profile.failures.get(name, ""), None) for name, auc in profile.auc_by_detector.items()
+            ]
+            for detector, auc, failure, seconds in [*results, *stored]:
+                rows.append(about | sizes | {"detector": detector, "auc": auc, "failure": failure, "seconds": seconds})
+        return pd.DataFrame(rows)
+
+    def to_latex(self) -> str:
+        """The records and the paired tests, as tables for the package booktabs."""
+        return as_latex(self)
+
+    def to_html(self) -> str:
+        """A self-contained report, with the critical-difference diagram and the map."""
+        return as_html(self)
+
+    def save(self, folder: str | Path) -> None:
+        """Write report.html, tables.tex, and problems.csv, detectors.csv, tests.csv and regions.csv."""
+        files = {"report.html": self.to_html(), "tables.tex": self.to_latex(), "problems.csv": to_csv(self.to_frame())}
+        files |= {"detectors.csv": _csv(self.records), "tests.csv": _csv(self.duels), "regions.csv": _csv(self.regions)}
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        for name, text in files.items():
+            Path(folder, name).write_text(text, encoding="utf-8", newline="")
+
+
+def compare(
+    plugins: Plugins,
+    atlas: str | Path | Atlas = DEFAULT_ATLAS,
+    *,
+    origin: str | Sequence[str] = (),
+    domain: str | Sequence[str] = (),
+    min_rows: int | None = None,
+    max_rows: int | None = None,
+    min_features: int | None = None,
+    max_features: int | None = None,
+    data_dir: str | Path | None = None,
+    scheduler: str | None = None,
+    jobs: int = -1,
+    report: Callable[[str], None] = lambda line: None,
+) -> Compared:
+    """Run only your detectors, on an atlas's own folds, and set them against its results. A stopped run resumes.
+
+    Parameters
+    ----------
+    plugins : your scikit-learn or PyOD estimators, by name.
+    atlas : "wide", "paper", or your own.
+    origin : use only problems whose outliers have this origin, or one of these. "real" is all but "classes".
+    domain : use only problems of this domain, or of these.
+    min_rows, max_rows, min_features, max_features : use only problems of this size. Rows are normal rows.
+    data_dir : the folder of the atlas's tables. Without it, the catalogue's are downloaded.
+    scheduler : the address of a dask.distributed cluster to run on.
+    jobs : the number of worker processes; -1 is one for each core.
+    report : called with a line of progress for each problem.
+
+    Example
+    -------
+    >>> compared = occdash.compare({"my_knn": KNN()}, origin="real", max_rows=500)
+    >>> compared.save("comparison")
+    """
+    if not isinstance(plugins, Mapping) or not plugins:
+        raise InputError('Give the detectors in a dictionary, such as {"my_knn": KNN()}.')
+    loaded = load_atlas(atlas)
+    if taken := [name for name in plugins if name in loaded.detectors]:
+        raise InputError(f"The atlas {loaded.name} has a detector {taken[0]} already. Give yours another name.")
+    selection = Selection(_several(origin), _several(domain), min_rows, max_rows, min_features, max_features)
+    entries = selection.entries(loaded)
+    with on_cluster(scheduler, plugins):
+        outcomes = run_plugins(loaded, entries, plugins, None if data_dir is None else Path(data_dir), jobs, report)
+    descriptions = {name: describe(name, estimator) for name, estimator in plugins.items()}
+    return Compared(loaded, selection, entries, outcomes, descriptions)
+
+
+def _several(given: str | Sequence[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
+
+
+def _csv(rows: Iterable[Record | Duel | RegionRecord]) -> str:
+    return to_csv(pd.json_normalize([asdict(row) for row in rows], sep="_"))
