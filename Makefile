@@ -14,6 +14,7 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings
 
 benchmark: .venv/dev-installed
 	$(BIN)/python -m benchmarks

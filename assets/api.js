@@ -2,10 +2,8 @@
 (() => {
   const UNREACHABLE = "The server cannot be reached. Check your connection and try again.";
 
-  const url = (path) => {
-    const config = JSON.parse(document.getElementById("_dash-config").textContent);
-    return `${config.requests_pathname_prefix}api/${path}`;
-  };
+  const root = new URL("..", document.currentScript.src); // The server may run under a path prefix.
+  const url = (path) => new URL(`api/${path}`, root);
 
   function refusal(status, body) {
     let message = status === 413 ? "The file is larger than this server accepts." : `The server answered ${status}.`;
@@ -45,5 +43,5 @@
     });
   }
 
-  window.occdash.api = { request, sendFile };
+  window.occdash.api = { root, request, sendFile };
 })();

@@ -1,12 +1,12 @@
 /* The upload dialog. Its views come as HTML from occdash/web/server/routes/uploads.py. */
 (() => {
   const { api } = window.occdash;
-  const READ_OPTIONS = ["sheet", "separator", "decimal", "header", "skip_rows", "encoding"];
+  const READ_OPTIONS = ["sheet", "separator", "decimal", "header", "skip_rows", "encoding", "missing_markers"];
   const find = (id) => document.getElementById(`upload-${id}`);
   const without = (names, name) => (names ?? []).filter((other) => other !== name);
 
   let step = new AbortController(); // Whatever is under way for the view on show; a new step drops it.
-  let draft = null; // The upload being previewed: its id, its settings as edited, and whether it is being read.
+  let draft = null; // The upload being previewed: its id, what the user has `stated`, and whether it is being read.
 
   function newStep() {
     step.abort();
@@ -63,11 +63,12 @@
     find("error").textContent = error.message;
   }
 
-  async function send(file) {
+  async function send(file, ...others) {
     const signal = await openView("uploads/new");
     const onProgress = (fraction) => busy(`Sending ${file.name}`, fraction);
     onProgress(0);
     await preview(await api.sendFile("uploads", file, { limit: +find("file").dataset.limit, onProgress, signal }));
+    if (others.length) fail(new Error(`Only ${file.name} was taken: upload one table at a time. Further files can be checked against it afterwards.`));
   }
 
   async function create(path) {
@@ -78,13 +79,12 @@
     await preview(created);
   }
 
-  function preview({ id, settings }) {
-    draft = { id, settings: settings ?? { options: {}, choices: {} }, reading: false };
+  function preview({ id }) {
+    draft = { id, stated: undefined, reading: false };
     return refresh();
   }
 
-  async function fetchPreview(id, settings, signal) {
-    const { job } = await (await api.request("POST", `uploads/${id}/preview`, JSON.stringify(settings))).json();
+  async function fetchPreview(job, signal) {
     for (;;) {
       const response = await api.request("GET", `previews/${job}`);
       const body = await response.text();
@@ -101,52 +101,70 @@
     current.reading = true;
     find("place")?.setAttribute("disabled", "");
     try {
-      let sent, html;
-      while (sent !== current.settings) html = await fetchPreview(current.id, (sent = current.settings), signal);
+      let html;
+      for (let sent = null; sent !== current.stated; ) {
+        sent = current.stated;
+        const { job, settings } = await (await api.request("POST", `uploads/${current.id}/preview`, JSON.stringify(sent))).json();
+        // With nothing sent, the server tells what was stated on an earlier visit.
+        if (!sent) sent = current.stated = settings;
+        html = await fetchPreview(job, signal);
+      }
       (find("preview") ? showAgain : show)(html);
-      current.settings = JSON.parse(find("preview").dataset.settings);
     } finally {
       current.reading = false;
     }
   }
 
-  /* The settings after a change to one control. A choice that is left out is suggested anew. */
-  function edited({ options, choices }, control) {
+  /* What is on show: all that was stated and still applies, and the server's suggestions for the rest. */
+  const shown = () => JSON.parse(find("preview").dataset.settings);
+
+  /* What is stated after a change to one control. */
+  function edited(stated, control) {
     const { name, checked } = control;
     const value = JSON.parse(control.value);
-    if (READ_OPTIONS.includes(name)) return { options: { ...options, [name]: value }, choices: {} };
-    const next = { ...choices };
+    if (READ_OPTIONS.includes(name)) return { ...stated, options: { ...stated.options, [name]: value } };
+    const choices = { ...stated.choices };
+    if (name === "start") {
+      if (!choices.label) for (const role of ["label", "targets"]) delete choices[role];
+      return { ...stated, start: value, choices };
+    }
     if (name === "targets") {
-      next.targets = [...without(next.targets, value), ...(checked ? [value] : [])];
-      return { options, choices: next };
+      choices.targets = [...control.form.querySelectorAll("[name=targets]:checked")].map((box) => JSON.parse(box.value));
+      return { ...stated, choices };
     }
     // A column has one role.
-    const wasDropped = next.drop?.includes(value);
-    const wasKept = next.keep?.includes(value);
-    Object.assign(next, { keep: without(next.keep, value), drop: without(next.drop, value) });
+    const wasDropped = choices.drop?.includes(value);
+    const wasKept = choices.keep?.includes(value);
+    Object.assign(choices, { keep: without(choices.keep, value), drop: without(choices.drop, value) });
     if (name === "column") {
-      if (checked && !wasDropped) next.keep.push(value);
-      if (!checked && !wasKept) next.drop.push(value);
+      if (checked && !wasDropped) choices.keep.push(value);
+      if (!checked && !wasKept) choices.drop.push(value);
     } else {
-      for (const role of ["label", "time", "group"]) if (next[role] === value) next[role] = null;
-      next[name] = value;
-      if (next.label !== choices.label) delete next.targets;
+      for (const role of ["label", "time", "group"]) if (value && shown().choices[role] === value) choices[role] = null;
+      choices[name] = value;
+      if (name === "label") delete choices.targets;
     }
-    return { options, choices: next };
+    return { ...stated, start: shown().start, choices };
   }
 
+  /* The map takes it in first, so that it is there when the user comes back. */
   function land(id) {
     find("dialog").close();
-    occdash.showUpload(id);
-    occdash.refreshJobs();
+    occdash.showUpload?.(id);
+    location.assign(new URL(`table/${id}?atlas=${encodeURIComponent(occdash.view().atlas)}`, api.root));
   }
 
   const actions = {
     open: () => openView("uploads/new"),
     list: () => openView("uploads"),
     close: () => find("dialog").close(),
-    example: () => create("uploads/example"),
-    copy: (id) => create(`uploads/${id}/copy`),
+    example: (_, button) => create(`uploads/example?start=${button.dataset.start ?? "unknown"}`),
+    async copy(id, button) {
+      await create(`uploads/${id}/copy`);
+      const control = find(button.dataset.control);
+      control?.closest("details")?.setAttribute("open", "");
+      control?.focus();
+    },
     show: land,
     reread: refresh,
     resume(id) {
@@ -154,13 +172,14 @@
       return preview({ id });
     },
     async place() {
-      const { id, settings } = draft;
-      await api.request("POST", `uploads/${id}/place?atlas=${encodeURIComponent(occdash.view().atlas)}`, JSON.stringify(settings));
+      const { id } = draft;
+      await api.request("POST", `uploads/${id}/place?atlas=${encodeURIComponent(occdash.view().atlas)}`, JSON.stringify(shown()));
       land(id);
     },
     async discard() {
-      await api.request("DELETE", `uploads/${draft.id}`);
+      const kept = await api.request("DELETE", `uploads/${draft.id}?only=draft`).catch((error) => error);
       await actions.open();
+      if (kept instanceof Error) fail(kept);
     },
     "ask-delete"(_, button) {
       const rows = [...button.closest("li").querySelectorAll(".row")];
@@ -190,7 +209,7 @@
   document.addEventListener("change", ({ target }) => {
     if (target.id === "upload-file" && target.files.length) attempt(() => send(target.files[0]));
     if (target.closest("#upload-preview")) {
-      draft.settings = edited(draft.settings, target);
+      draft.stated = edited(draft.stated, target);
       attempt(refresh);
     }
   });
@@ -203,8 +222,8 @@
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       document.body.classList.toggle("dragging-file", type === "dragover");
-      const [file] = event.dataTransfer.files;
-      if (type === "drop" && file) attempt(() => send(file));
+      const files = [...event.dataTransfer.files];
+      if (type === "drop" && files.length) attempt(() => (occdash.takesFiles?.(files) || send(...files)));
     });
   }
 })();

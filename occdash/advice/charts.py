@@ -27,7 +27,7 @@ def map_chart(atlas_map: AtlasMap, position: Position) -> str:
     ]
     marks.append(f'<circle cx="{own_x:.1f}" cy="{own_y:.1f}" r="8" class="own"/>')
     side = -1 if own_x > width / 2 else 1
-    marks.append(_text(own_x + 14 * side, own_y + 4, "your table", "start" if side > 0 else "end", "halo"))
+    marks.append(_text(own_x + 18 * side, own_y + 4, "your table", "start" if side > 0 else "end", "halo"))
     return _svg(width, height, "The table's position among the atlas's problems", marks)
 
 

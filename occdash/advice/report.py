@@ -1,6 +1,6 @@
 """A placement and its advice as one HTML file, which loads nothing and runs nothing."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
@@ -8,26 +8,56 @@ from occdash.advice.charts import interval_chart, map_chart, roc_chart
 from occdash.advice.results import Advice, Ranked
 from occdash.advice.wording import SHOWN_FALSE_ALARM
 from occdash.atlas.atlas import Atlas
-from occdash.atlas.placement import Placement
-from occdash.data.table import counted
+from occdash.atlas.placement import Placement, region_of
+from occdash.data.choices import Choices
+from occdash.data.table import counted, listed
 from occdash.detectors.registry import DETECTORS
 
 
-def html_report(name: str, placement: Placement, advice: Advice, atlas: Atlas, warnings: Sequence[str] = ()) -> str:
-    """`warnings` are added to those of the placement and the advice. No cell of the table is in the report."""
+def describe(choices: Choices, outlier_names: Sequence[str], unknown: bool = False) -> str:
+    """Which column and classes were used, in the user's own names."""
+    if choices.label is None:
+        sentences = ["No row is known to be normal or wrong." if unknown else "Every row counts as normal."]
+    else:
+        outliers = f"; outliers are {listed(outlier_names, 5)}" if outlier_names else ""
+        sentences = [f"In the column “{choices.label}”, normal rows are {listed(choices.targets, 5)}{outliers}."]
+    roles = {"Time": choices.time, "Groups": choices.group}
+    sentences += [f"{role}: “{column}”." for role, column in roles.items() if column]
+    return " ".join(sentences + ([f"Not used: {listed(choices.drop, 5)}."] if choices.drop else []))
+
+
+def html_report(
+    name: str,
+    placement: Placement,
+    advice: Advice,
+    atlas: Atlas,
+    warnings: Sequence[str] = (),
+    description: str = "",
+    worded: Callable[[str], str] = str,
+) -> str:
+    """`warnings` are added to those of the placement and the advice. No row of the table is in the report.
+
+    `description` is from `describe`, and `worded` rewrites each message for the reader.
+    """
     profile = placement.profile
     sizes = [
-        counted(profile.targets, "target"),
+        counted(profile.targets, "normal row"),
         counted(profile.outliers, "outlier"),
         counted(profile.features, "feature"),
     ]
     if (profile.targets_used < profile.targets) or (0 < profile.outliers_used < profile.outliers):
-        sizes.append(f"measured on a sample of {profile.targets_used:,} targets and {profile.outliers_used:,} outliers")
+        sizes.append(
+            f"measured on a sample of {profile.targets_used:,} normal rows and {profile.outliers_used:,} outliers"
+        )
     body = [
         _tag("h1", name),
         _tag("p", " · ".join(sizes), "muted"),
-        *_advice(advice),
-        *(_tag("p", text, "warning") for text in dict.fromkeys([*advice.warnings, *placement.warnings, *warnings])),
+        _tag("p", description, "muted"),
+        *_advice(advice, worded),
+        *(
+            _tag("p", worded(text), "warning")
+            for text in dict.fromkeys([*advice.warnings, *placement.warnings, *warnings])
+        ),
         *_assumptions(advice.detector),
         *_position(placement, atlas),
         *_ranking(advice.ranking),
@@ -46,10 +76,10 @@ def html_report(name: str, placement: Placement, advice: Advice, atlas: Atlas, w
     )
 
 
-def _advice(advice: Advice) -> Iterator[str]:
-    yield _tag("p", advice.headline, "headline")
-    yield _tag("p", " ".join(advice.reasons))
-    yield from (_tag("p", finding.text) for finding in advice.findings)
+def _advice(advice: Advice, worded: Callable[[str], str]) -> Iterator[str]:
+    yield _tag("p", worded(advice.headline), "headline")
+    yield _tag("p", worded(" ".join(advice.reasons)))
+    yield from (_tag("p", worded(finding.text)) for finding in advice.findings)
 
 
 def _assumptions(detector: str) -> Iterator[str]:
@@ -66,6 +96,8 @@ def _position(placement: Placement, atlas: Atlas) -> Iterator[str]:
         f"blue. A flat picture distorts this table's distances by about {position.stress_2d:.0%}."
     )
     yield _tag("h2", "Where it lands")
+    if region := region_of(placement, atlas):
+        yield _tag("p", f"In the region “{region.name}”.")
     yield f"<figure>{map_chart(atlas_map, position)}{_tag('figcaption', caption)}</figure>"
     rows = []
     for neighbour in position.neighbours[:5]:
@@ -87,7 +119,8 @@ def _ranking(ranking: Sequence[Ranked]) -> Iterator[str]:
         return
     yield _tag("h2", "The detectors on this table")
     yield _tag(
-        "p", "AUC is the chance that an outlier looks more suspect than a target. Blue: not to be told from the best."
+        "p",
+        "AUC is the chance that an outlier looks more suspect than a normal row. Blue: not to be told from the best.",
     )
     yield _table(
         ["Detector", "AUC", "95% interval", "From 0 to 1", f"Caught at {SHOWN_FALSE_ALARM:.0%} false alarms"],

@@ -1,41 +1,72 @@
-"""Python that rebuilds a user's pipeline."""
+"""Python that does what an upload's page does. Whatever the user wrote enters the code as a literal only."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from occdash.arrays import Json
 from occdash.data.choices import Choices
 from occdash.data.table import ReadOptions
-from occdash.method.protocol import WIDE, Protocol
-from occdash.model.fitting import recipe
-from occdash.model.flagging import DEFAULT_FALSE_ALARM
 
 
-def snippet(
-    file_name: str,
-    options: ReadOptions,
-    choices: Choices,
-    detector: str,
-    false_alarm: float = DEFAULT_FALSE_ALARM,
-    protocol: Protocol = WIDE,
+@dataclass(frozen=True)
+class File:
+    name: str
+    options: ReadOptions
+
+    def read(self) -> str:
+        """The call that reads it, with the options that the user has set."""
+        given = _keywords({name: value for name, value in self.options.to_json().items() if value is not None})
+        return f"occdash.read_table({self.name!r}{f', occdash.ReadOptions({given})' if given else ''})"
+
+    def argument(self) -> str:
+        """A name will do where nothing is set, and lets a model read the file as it read its own."""
+        return self.read() if self.options != ReadOptions() else repr(self.name)
+
+
+def finding_code(table: File, choices: Choices, top: int) -> str:
+    return _code(
+        table,
+        f"scores = occdash.find({_with('table', choices)})",
+        f"suspects = scores.frame.nlargest({top}, 'score')",
+    )
+
+
+def fitting_code(table: File, choices: Choices, new: File | None, false_alarm: float, **settings: object) -> str:
+    return _code(table, f"model = occdash.fit({_with('table', choices, **settings)})", *_scoring(new, false_alarm))
+
+
+def unlabelled_code(table: File, choices: Choices, **settings: object) -> str:
+    return _code(
+        table,
+        f"scores = occdash.score({_with('table', choices, **settings)})  # the rows without a label",
+        "suspects = scores.frame[scores.flagged]",
+    )
+
+
+def reviewing_code(
+    table: File, choices: Choices, new: File | None, false_alarm: float, answers: Sequence[tuple[int, bool]]
 ) -> str:
-    """`options` are the user's overrides. Whatever the user wrote enters the code as a string literal only."""
-    spec, standardise = recipe(detector, protocol)
-    settings: Json = {"detector": detector, "false_alarm": false_alarm, **choices.to_json(), "params": spec.params}
-    settings = {name: value for name, value in settings.items() if value} | (
-        {} if standardise else {"standardise": False}
+    """`answers` pair a row's position with whether it is an outlier."""
+    replay = [f"for row, outlier in {list(answers)!r}:", "    review.answer(row, outlier=outlier)"] if answers else []
+    review = f"review = occdash.Review({_with('table', choices)})"
+    return _code(table, review, *replay, "model = review.model()", *_scoring(new, false_alarm))
+
+
+def _scoring(new: File | None, false_alarm: float) -> list[str]:
+    rows = new.argument() if new else "'new-rows.csv'"
+    return [f"scores = model.score({rows}, false_alarm={false_alarm!r})", "suspects = scores.frame[scores.flagged]"]
+
+
+def _code(table: File, *lines: str) -> str:
+    return "\n".join(["import occdash", "", f"table = {table.read()}", *lines, "print(suspects)", ""])
+
+
+def _with(first: str, choices: Choices, **settings: object) -> str:
+    columns = {"target" if name == "targets" else name: value for name, value in choices.to_json().items()}
+    return ", ".join(
+        filter(None, [first, _keywords({key: value for key, value in (columns | settings).items() if value})])
     )
-    overrides = ", ".join(f"{name}={value!r}" for name, value in options.to_json().items() if value is not None)
-    return "\n".join(
-        [
-            f"from occdash import OutlierFlagger, {'ReadOptions, ' if overrides else ''}read_table",
-            "",
-            "model = OutlierFlagger(",
-            *(f"    {name}={value!r}," for name, value in settings.items()),
-            ")",
-            f"table = read_table({file_name!r}{f', ReadOptions({overrides})' if overrides else ''})",
-            "model.fit(table)",
-            "",
-            "new = table  # put your new rows here: another read_table(...), or a DataFrame",
-            "p_values = model.score_samples(new)",
-            "flags = model.predict(new)  # -1 flagged, +1 passed, 0 not scored",
-            "",
-        ]
-    )
+
+
+def _keywords(values: Json) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in values.items())

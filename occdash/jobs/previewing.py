@@ -1,35 +1,97 @@
 """The preview task: what the upload dialog shows of a table, with suggestions for what the user has left open."""
 
+import re
+from contextlib import suppress
 from dataclasses import asdict, replace
 
+import numpy as np
+
+from occdash.arrays import Json
 from occdash.data.choices import Choices
+from occdash.data.clock import Clock
 from occdash.data.labels import read_labels, suggest_label, suggest_targets
 from occdash.data.preview import Preview, preview
-from occdash.data.table import ReadOptions
+from occdash.data.roles import FEATURE_ROLES
+from occdash.data.table import EmptySheet, ReadOptions, Table
+from occdash.errors import InputError
 from occdash.jobs.work import Work
 
 _FIRST_COLUMNS, _LAST_COLUMNS = 200, 20
+_SAYS_NORMAL = re.compile(r"(?<![a-z])(normal|train(ing)?|good|healthy|baseline|clean|reference|ok)(?![a-z])", re.I)
 
 
 def preview_upload(work: Work) -> None:
-    options, stated = ReadOptions.from_json(work.question["options"]), work.question["choices"]
-    table, choices = work.table(options), Choices.from_json(stated)
-    if "label" not in stated:
-        choices = replace(choices, label=suggest_label(table))
-    if "targets" not in stated:
-        choices = replace(choices, targets=suggest_targets(read_labels(table, choices)))
+    options = ReadOptions.from_json(work.question["options"])
+    try:
+        table = work.table(options)
+    except EmptySheet as error:  # The other sheets are still on offer.
+        shown = {"error": str(error), "sheets": list(error.sheets), "sheet": error.sheet, "settings": work.question}
+        work.job.save_result(shown)
+        return
+    stated = _still_applying(table, work.question["choices"])
+    start, choices = _completed(table, stated, work.question.get("start"))
     seen = preview(table, choices, work.limits)
-    shown = _worth_showing(seen)
+    if start == "labelled" and choices.label is None:
+        seen = replace(seen, refusal="Choose the column that says which rows are normal.")
+    worth = _worth_showing(seen)
     work.job.save_result(
         {
-            "settings": {"options": options.to_json(), "choices": choices.to_json()},
+            "settings": {"options": options.to_json(), "choices": choices.to_json(), "start": start},
             "suggested": "targets" not in stated,
             "preview": replace(seen, columns=(), head=()).to_json(),
+            "used": sum(column.role in FEATURE_ROLES for column in seen.columns),
             "column_count": len(seen.columns),
-            "columns": [asdict(seen.columns[index]) | {"index": index} for index in shown],
-            "head": [[row[index] for index in shown] for row in seen.head],
+            "columns": [asdict(seen.columns[index]) | {"index": index} for index in worth],
+            "head": [[row[index] for index in worth] for row in seen.head],
         }
     )
+
+
+def _still_applying(table: Table, stated: Json) -> Json:
+    """Read in another way, a file may have other columns and classes than the choices name."""
+    kept = dict(stated)
+    for role in ("label", "time", "group"):
+        if kept.get(role) is not None and table.lookup(kept[role]) is None:
+            del kept[role]
+    for role in ("keep", "drop"):
+        kept[role] = [name for name in kept.get(role, ()) if table.lookup(name)]
+    if kept.get("targets"):
+        label = kept.get("label", suggest_label(table))
+        if not read_labels(table, Choices(label, tuple(kept["targets"]))).is_target.any():
+            del kept["targets"]
+    return kept
+
+
+def _completed(table: Table, stated: Json, start: str | None) -> tuple[str, Choices]:
+    """Where the user starts from, and the choices, with a suggestion for each that was not stated."""
+    choices, label = Choices.from_json(stated), stated.get("label", suggest_label(table))
+    labels = read_labels(table, Choices(label))
+    if start is None:
+        start = "labelled" if label else "normal" if _SAYS_NORMAL.search(table.name) else "unknown"
+    if start == "labelled":
+        choices = replace(choices, label=label)
+        if "targets" not in stated:
+            choices = replace(choices, targets=suggest_targets(labels))
+    else:
+        # A label that is not used as one would give the answer away as a feature.
+        unused = (label,) if label and label not in (*choices.keep, *choices.drop) else ()
+        choices = replace(choices, label=None, targets=(), drop=(*choices.drop, *unused))
+    if "time" not in stated:
+        choices = replace(choices, time=_clock(table, {choices.label, choices.group, *choices.keep}))
+    roles = (choices.label, choices.time, choices.group)
+    return start, replace(choices, keep=tuple(name for name in choices.keep if name not in roles))
+
+
+def _clock(table: Table, taken: set[str | None]) -> str | None:
+    """The first column of dates along which the rows run. A date of birth is no clock."""
+    head = table.take(slice(5000))
+    for name in table.columns[:_FIRST_COLUMNS]:
+        with suppress(InputError):
+            if name not in taken and head.holds_dates(name):
+                steps = np.sign(np.diff(np.asarray(Clock.of(head, name).times(head))))
+                if abs(steps.sum()) >= max(0.9 * np.count_nonzero(steps), 10):
+                    return name
+    return None
 
 
 def _worth_showing(seen: Preview) -> list[int]:

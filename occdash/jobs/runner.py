@@ -1,5 +1,6 @@
 """A bounded queue of jobs, each run in a worker process under a thread's watch."""
 
+import json
 import logging
 import threading
 from dataclasses import asdict, dataclass, field
@@ -11,7 +12,6 @@ from occdash.jobs.process import WorkerProcess
 from occdash.jobs.state import JobProgress, JobState, Outcome
 from occdash.store.jobs import StoredJob
 
-_IDLE_SECONDS = 300
 _INTERRUPTED = Outcome("interrupted", "The server was stopped before this finished.")
 _log = logging.getLogger(__name__)
 
@@ -32,7 +32,8 @@ class _Ticket:
 class JobRunner:
     """What waits and runs is known in memory alone: a stored job with no outcome that is not here was interrupted."""
 
-    def __init__(self, workers: int, queue_length: int, seconds: float, memory: int) -> None:
+    def __init__(self, workers: int, queue_length: int, seconds: float, memory: int, idle_seconds: float = 300) -> None:
+        self._idle_seconds = idle_seconds
         self._workers, self._queue_length, self._seconds, self._memory = workers, queue_length, seconds, memory
         self._lock = threading.RLock()
         self._waiting: dict[StoredJob, _Ticket] = {}
@@ -40,10 +41,18 @@ class JobRunner:
         self._unwritten: dict[StoredJob, Outcome] = {}
         self._idle: dict[WorkerProcess, threading.Timer] = {}
 
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting or self._running)
+
     def submit(self, job: StoredJob, request: Json, context: Json) -> JobState:
-        """Queue a job unless it is queued, running or done. `request` is stored; `context` is this server's own."""
+        """Queue a job unless it is under way, or has answered this very question.
+
+        `request` is stored; `context` is this server's own.
+        """
         with self._lock:
-            if (state := self.state(job)) and not state.stopped:
+            state, question = self.state(job), json.loads(json.dumps(request["question"]))  # As it would be stored.
+            if state and (state.active or (state.status == "done" and job.question() == question)):
                 return state
             self.check_room()
             job.begin(request)
@@ -148,7 +157,7 @@ class JobRunner:
         return WorkerProcess()
 
     def _rest(self, worker: WorkerProcess) -> None:
-        self._idle[worker] = timer = threading.Timer(_IDLE_SECONDS, self._retire, [worker])
+        self._idle[worker] = timer = threading.Timer(self._idle_seconds, self._retire, [worker])
         timer.daemon = True
         timer.start()
 

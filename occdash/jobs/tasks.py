@@ -14,12 +14,14 @@ from occdash.atlas.placement import FoldProgress, Placement
 from occdash.atlas.sources import problem_of
 from occdash.atlas.trace import Trace
 from occdash.data.preparation import Prepared
+from occdash.data.problem import Problem
 from occdash.data.reading import Chunk, chunks_of, read_chunks
 from occdash.data.table import ReadOptions
+from occdash.jobs.checking import check_rows, fit_upload
 from occdash.jobs.previewing import preview_upload
+from occdash.jobs.reviewing import next_question
 from occdash.jobs.state import JobProgress
 from occdash.jobs.work import Work
-from occdash.model.model import write_scores
 from occdash.store.documents import replacing
 
 _FOLDS_FOR_A_POSITION = 3
@@ -52,7 +54,13 @@ def score_rows(work: Work) -> None:
     chunks, result = chunks_of(prepared.unlabelled), {}
     if asked["table"]:
         path = work.upload.table(asked["table"]["file"])
-        rest = read_chunks(path, ReadOptions.from_json(asked["options"]), work.limits)
+        rest = read_chunks(
+            path,
+            ReadOptions.from_json(asked["options"]),
+            work.limits,
+            prepared.table.detected,
+            prepared.encoder.features,
+        )
         first = next(rest)
         chunks, result = chain([first], rest), {"sheets": first.table.sheets, "notes": first.table.notes}
         work.job.save_result(result)  # If this is the wrong sheet, the page can offer the others.
@@ -60,18 +68,19 @@ def score_rows(work: Work) -> None:
     model = fit(prepared, detector=asked["detector"], atlas=work.atlas)
     with replacing(work.job.output) as file:
         text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-        summary = write_scores(model, _reported(chunks, work), asked["false_alarm"], text)
+        summary = model.write(lambda: _reported(chunks, work), text, asked["false_alarm"])
         text.detach()
     work.job.save_result(result | {"summary": summary.to_json()})
 
 
 def trace_problem(work: Work) -> None:
+    problem: Problem | Prepared
     if "problem" in work.question:
         work.report(JobProgress("Fetching the problem's table"))
         data_dir = work.context.data_dir
         problem = problem_of(work.atlas.by_id[work.question["problem"]], Path(data_dir) if data_dir else None)
     else:
-        problem = work.prepared().problem
+        problem = work.prepared()
     work.report(JobProgress("Working on the first step", 0))
 
     def on_step(so_far: Trace) -> None:
@@ -106,6 +115,9 @@ def _placed(prepared: Prepared, placed: Placement, provisional: bool) -> Json:
 TASKS: dict[str, Callable[[Work], None]] = {
     "preview": preview_upload,
     "place": place_upload,
+    "model": fit_upload,
+    "rows": check_rows,
+    "review": next_question,
     "score": score_rows,
     "trace": trace_problem,
 }

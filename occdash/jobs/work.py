@@ -50,6 +50,14 @@ class Work:
     def upload(self) -> Upload:
         return _present(Upload.read(self.job.holder))
 
+    @cached_property
+    def options(self) -> ReadOptions:
+        return ReadOptions.from_json(_present(self.upload.settings())["options"])
+
+    @cached_property
+    def choices(self) -> Choices:
+        return Choices.from_json(_present(self.upload.settings())["choices"])
+
     @property
     def limits(self) -> Limits:
         return Limits(**self.context.limits)
@@ -76,9 +84,7 @@ class Work:
 
     def prepared(self) -> Prepared:
         """The uploaded table under the choices that its uploader confirmed."""
-        settings = _present(self.upload.settings())
-        table = self.table(ReadOptions.from_json(settings["options"]))
-        return prepare(table, Choices.from_json(settings["choices"]), self.limits)
+        return prepare(self.table(self.options), self.choices, self.limits)
 
 
 @cache

@@ -16,7 +16,7 @@ from typing import IO, Self
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.limits import size_in_words
-from occdash.store.documents import DamagedError, read_document, replacing, write_document
+from occdash.store.documents import DamagedError, read_document, replacing, understanding, write_document
 from occdash.store.jobs import JOB_NAME, StoredJob
 
 _UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
@@ -89,6 +89,26 @@ class Upload:
                 raise InputError("This upload is already placed. Make a copy to place it with other choices.")
             write_document(self.folder / "settings.json", settings)
 
+    def start(self) -> str:
+        """What the table holds: "normal" rows, "labelled" ones, or "unknown". The first release did not ask."""
+        settings = self.settings() or {}
+        return str(settings.get("start") or ("labelled" if settings.get("choices", {}).get("label") else "normal"))
+
+    def files(self) -> list[Json]:
+        """The further tables, oldest first: each one's `file` and `name`, and the `options` by which it is read."""
+        files = {}
+        with understanding("list of files"):
+            for job in StoredJob.all_in(self.folder, "score"):  # The first release named them only here.
+                if table := (asked := job.question())["table"]:
+                    files[table["file"]] = table | {"options": asked["options"]}
+            for file in self.folder.glob("table-*.json"):
+                files[file.stem] = {"file": file.stem, **(read_document(file, name=str, options=dict) or {})}
+        kept = [file for file in files if _TABLE_FILE.fullmatch(file) and (self.folder / file).exists()]
+        return [files[file] for file in sorted(kept, key=lambda file: (self.folder / file).stat().st_mtime_ns)]
+
+    def describe_file(self, file: str, name: str, options: Json) -> None:
+        write_document(self.table(file).with_suffix(".json"), {"name": name, "options": options})
+
     def draft(self) -> Json | None:
         """What the uploader had chosen in the preview when they left it."""
         with suppress(DamagedError):
@@ -117,10 +137,11 @@ class UploadStore:
             folder = staging.rename(self.root / f"u{secrets.token_hex(16)[:31]}")
         return Upload(folder, **record)
 
-    def add_table(self, upload: Upload, content: IO[bytes], size: int) -> str:
+    def add_table(self, upload: Upload, content: IO[bytes], size: int, name: str = "table") -> str:
         """Keep a further table with an upload, and return the name by which `Upload.table` finds it."""
         file = f"table-{secrets.token_hex(8)}"
         self._save_file(upload.folder / file, content, size)
+        upload.describe_file(file, name, {})
         return file
 
     def check_room(self, size: int = 0) -> None:

@@ -8,7 +8,7 @@ from dash import Dash
 from occdash import paths
 from occdash.web import exports, links
 from occdash.web.layout import page
-from occdash.web.panels import header, side, stage, table, toolbar, tour, uploads, what_if
+from occdash.web.panels import header, side, stage, table, toolbar, tour, what_if
 from occdash.web.server.attach import attach
 from occdash.web.server.workspace import Workspace
 
@@ -29,14 +29,19 @@ def create_app(
         description="A map of one-class datasets: see where yours lands, and which detector to use.",
         update_title=None,
         assets_folder=str(paths.shipped("assets")),
-        index_string=files("occdash.web").joinpath("index.html").read_text(encoding="utf-8"),
+        assets_path_ignore=["^table$"],  # those of an upload's own page
+        index_string=_text("index.html").replace("{%head%}", _text("table/templates/head.html")),
         url_base_pathname=f"/{prefix.strip('/')}/".replace("//", "/"),
         suppress_callback_exceptions=True,  # the panels' components come and go
         prevent_initial_callbacks=True,
         add_log_handler=False,
     )
     app.layout = page(workspace.atlases)
-    for part in (links, header, toolbar, stage, side, what_if, table, tour, exports, uploads):
+    for part in (links, header, toolbar, stage, side, what_if, table, tour, exports):
         part.register(app, workspace)
     attach(app, workspace)
     return app
+
+
+def _text(file: str) -> str:
+    return files("occdash.web").joinpath(file).read_text(encoding="utf-8")

@@ -15,7 +15,6 @@ def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, monkeypat
     page.get_by_label("Label column").select_option(label="state")
     expect(page.get_by_role("checkbox", name="good 40 rows")).to_be_checked()
     upload = confirm(page)
-    expect(page.locator("#advice")).to_be_visible()
 
     expect(page.get_by_role("navigation", name="Sections").get_by_role("button")).to_have_text(
         ["Advice", "Score", "AUCs", "Nearest", "What if"]

@@ -6,7 +6,7 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.uploading import as_file, confirm, pick, serious_violations
+from tests.browser.uploading import as_file, confirm, go_to_its_page, pick, serious_violations
 from tests.server.harness import Server, frame, table
 
 PLOT = "document.querySelector('#map .js-plotly-plot')"
@@ -35,7 +35,7 @@ def test_a_table_lands_in_3d_and_its_link_shows_the_same_to_someone_else(visit):
     page.get_by_label("Label column").select_option(label="state")
     expect(page.get_by_role("checkbox", name="good 40 rows")).to_be_checked()
     upload = confirm(page)
-    expect(page.locator("#panel")).to_contain_text("Targets: good. Outliers: worn.")
+    expect(page.locator("#panel")).to_contain_text("Normal: good. Outliers: worn.")
     expect(page.locator("#panel .items li")).to_have_count(10)
     page.wait_for_function(f"!JSON.stringify([{PLOT}.data, {PLOT}.layout]).includes('provisional')")
     page.get_by_role("button", name="Copy link").click()
@@ -45,8 +45,7 @@ def test_a_table_lands_in_3d_and_its_link_shows_the_same_to_someone_else(visit):
     assert drawn_point(other, upload) == drawn_point(page, upload)
     assert drawn_point(other, upload)[0] == "scatter3d"
     expect(other.locator("#legend")).to_contain_text("gauss")
-    expect(other.locator("#advice")).to_have_text(page.locator("#advice").text_content())
-    expect(other.locator("#scoring")).to_have_count(0)
+    expect(other.get_by_role("link", name="Open its page: advice and report")).to_be_visible()
     other.get_by_role("button", name="Your uploads").click()
     expect(other.get_by_role("dialog")).to_contain_text("uploaded nothing")
 
@@ -66,7 +65,7 @@ def test_the_preview_takes_overrides_and_choices_and_names_stay_text(visit):
     pick(page, rows.to_csv(index=False, sep=";", decimal=",").encode("cp1252"), f"{MARKUP}.csv")
     summary = page.locator("#upload-summary")
     page.get_by_label("Label column").select_option(label="state")
-    expect(summary).to_have_text("40 targets, 10 outliers, 3 features")
+    expect(summary).to_have_text("40 normal rows, 10 outliers, 3 columns")
     expect(page.get_by_role("columnheader", name="serial")).to_contain_text("left out: an id")
 
     page.get_by_text("How the file is read").click()
@@ -77,18 +76,18 @@ def test_the_preview_takes_overrides_and_choices_and_names_stay_text(visit):
     page.get_by_label("Skip at the top").select_option(index=0)
     page.get_by_label("Label column").select_option(label="state")
 
-    expect(summary).to_have_text("40 targets, 10 outliers, 3 features")
+    expect(summary).to_have_text("40 normal rows, 10 outliers, 3 columns")
     page.get_by_role("checkbox", name="x1").press("Space")
-    expect(summary).to_contain_text("2 features")
+    expect(summary).to_contain_text("2 columns")
     expect(page.get_by_role("checkbox", name="x1")).to_be_focused()
     page.get_by_role("checkbox", name="good").uncheck()
     expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("marks the targets")
     expect(page.locator("#upload-place")).to_be_disabled()
     page.get_by_role("checkbox", name=f"{MARKUP} 10 rows").check()
-    expect(summary).to_have_text("10 targets, 40 outliers, 2 features")
+    expect(summary).to_have_text("10 normal rows, 40 outliers, 2 columns")
     confirm(page)
     expect(page.locator("#panel h2")).to_have_text(f"{MARKUP}.csv")
-    expect(page.locator("#upload-status")).to_contain_text(f"Targets: {MARKUP}.")
+    expect(page.locator("#upload-status")).to_contain_text(f"Normal: {MARKUP}.")
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
@@ -104,15 +103,45 @@ def test_on_a_phone_normal_rows_alone_land_on_the_targets_only_map_and_the_page_
     drawn_point(page, confirm(page))
     expect(page).to_have_url(re.compile("map=targets-only"))
     expect(page.locator("#upload-status")).to_contain_text("fewer than 3 outliers")
-    expect(page.locator("#advice")).to_contain_text("all-round")
-    expect(page.locator("#advice-ranking")).to_have_count(0)
+
+
+def test_choices_outlast_another_encoding_and_a_closed_dialog_and_a_stale_tab_deletes_nothing(visit):
+    page = visit(webgl=False)
+    content = frame().assign(batch=[5, 3] * 25).to_csv(index=False)
+    dropped = page.evaluate_handle(
+        """(text) => {
+          const sent = new DataTransfer();
+          for (const name of ["one.csv", "two.csv"]) sent.items.add(new File([text], name));
+          return sent;
+        }""",
+        content,
+    )
+    page.dispatch_event("body", "drop", {"dataTransfer": dropped})
+    expect(page.get_by_role("alert")).to_contain_text("Only one.csv was taken")
+    page.get_by_label("Time column").select_option(label="batch")
+    expect(page.get_by_role("columnheader", name="batch")).to_contain_text("time")
+    page.get_by_text("How the file is read").click()
+    page.get_by_label("Encoding").select_option(label="Windows-1252")
+    expect(page.locator("#upload-preview")).to_have_attribute("data-settings", re.compile('"batch".*cp1252'))
+
+    second = page.context.new_page()
+    second.goto(page.url)
+    second.get_by_role("button", name="Your uploads").click()
+    second.get_by_role("button", name="Continue one.csv").click()
+    expect(second.get_by_label("Time column").locator("option:checked")).to_have_text("batch")
+    go_to_its_page(second)
+    visit.allow("409")
+    page.get_by_role("button", name="Choose another file").click()
+    expect(page.get_by_role("alert")).to_contain_text("it is kept")
+    second.reload()
+    expect(second.locator("h1")).to_have_text("one.csv")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="The job is held up with a named pipe.")
 def test_refusals_a_reload_a_cancel_and_a_retry(visit, tmp_path, small_atlas_folder):
     with Server(tmp_path, "--atlas", small_atlas_folder, max_upload_bytes=100_000) as server:
         page = visit(url=server.url)
-        dialog, status = page.get_by_role("dialog"), page.locator("#upload-status")
+        dialog, status = page.get_by_role("dialog"), page.locator("main .job").first
         pick(page, b"")
         expect(dialog.get_by_role("alert")).to_contain_text("empty")
         page.get_by_role("button", name="Choose another file").click()

@@ -45,6 +45,8 @@ def test_uploads_links_and_downloads_work_under_a_prefix(proxied, visit):
     assert page.url.startswith(f"{proxied}?")
     other = visit(url=page.url)
     expect(other.locator("#panel h2")).to_have_text("table.csv")
+    other.get_by_role("link", name="Open its page").click()
+    other.get_by_role("link", name="Take it away").click()
     with other.expect_download() as report:
-        other.get_by_role("link", name="Report").click()
+        other.get_by_role("link", name="The report").click()
     assert report.value.suggested_filename == "table-report.html"

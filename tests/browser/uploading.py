@@ -14,11 +14,20 @@ def pick(page, content, name="table.csv"):
     expect(page.locator("#upload-preview")).to_be_visible()
 
 
+def go_to_its_page(page):
+    """Returns the upload's id once its page has the map, which comes last."""
+    page.locator("#upload-place").click()
+    expect(page.locator("#region")).to_be_visible()
+    expect(page.locator(".job[data-status=running], .job[data-status=queued]")).to_have_count(0)
+    return page.locator("body").get_attribute("data-upload-id")
+
+
 def confirm(page):
-    """Returns the upload's id once it is placed and has its advice."""
-    page.get_by_role("button", name="Place it on the map").click()
-    expect(page.locator("#advice")).to_be_visible()
-    return page.evaluate("occdash.view().select[0]")
+    """Returns the upload's id once it is placed, and the page is back on the map."""
+    upload = go_to_its_page(page)
+    page.get_by_role("link", name="Show on the map").click()
+    expect(page.get_by_role("link", name="Open its page")).to_be_visible()
+    return upload
 
 
 def serious_violations(page, selector):

@@ -22,7 +22,7 @@ def test_gunicorn_serves_the_page_runs_jobs_and_keeps_the_guards(tmp_path):
         assert "occdash" in requests.get(server.url).text
         assert requests.get(server.url, headers={"Host": "elsewhere.example"}).status_code == 403
         ann = Visitor(server.url)
-        assert "40 targets" in ann.preview(ann.send(table()), **CHOICES)
+        assert "40 normal rows" in ann.preview(ann.send(table()), **CHOICES)
 
 
 def test_with_several_web_processes_jobs_are_refused_with_the_remedy(empty_home, small_atlas_folder):

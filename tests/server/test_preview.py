@@ -20,9 +20,9 @@ def test_it_suggests_only_what_was_left_open(ann):
     suggested = ann.preview(upload)
     assert settings_of(suggested)["choices"]["targets"] == ["good"]
     assert "only a suggestion" in suggested
-    assert "40 targets, 10 outliers, 3 features" in suggested
-    assert "10 targets, 40 outliers, 2 features" in ann.preview(upload, label="label", targets=["worn"], drop=["x0"])
-    assert "50 targets, 0 outliers" in ann.preview(upload, label=None)
+    assert "40 normal rows, 10 outliers, 3 columns" in suggested
+    assert "10 normal rows, 40 outliers, 2 columns" in ann.preview(upload, label="label", targets=["worn"], drop=["x0"])
+    assert "50 rows, 4 columns" in ann.preview(upload, label=None)
 
 
 def test_choices_that_make_no_problem_cannot_be_confirmed(ann):
@@ -46,7 +46,7 @@ def test_an_unreadable_file_gets_its_cause_and_the_overrides(ann, content, cause
 def test_a_very_wide_table_shows_its_ends_and_its_label(ann):
     wide = frame(features=1000)
     page = ann.preview(ann.send(wide.to_csv(index=False).encode()), label="state", targets=["good"])
-    assert "1,000 features" in page
+    assert "1,000 columns" in page
     assert page.count("<th ") == 220
 
 
@@ -57,7 +57,7 @@ def test_a_workbook_offers_its_sheets(ann, tmp_path):
     upload = ann.send((tmp_path / "book.xlsx").read_bytes(), "book.xlsx")
     page = ann.preview(upload, {"sheet": "June"}, label="state")
     assert re.search(r'(?s)name="sheet".*>May<.*selected>June<', page)
-    assert "25 targets" in page
+    assert "25 normal rows" in page
 
 
 @pytest.mark.parametrize("body", ["[]", "{", '{"choices": {"colour": 1}}', '{"options": {"decimal": "x"}}'])
@@ -65,3 +65,25 @@ def test_nonsense_settings_are_refused(ann, body):
     refusal = ann.ask("POST", f"uploads/{ann.send(table())}/place", data=body)
     assert refusal.status_code == 400
     assert refusal.json()["error"]
+
+
+@pytest.mark.parametrize(("name", "start"), [("export.csv", "unknown"), ("good_parts.csv", "normal")])
+def test_without_a_label_the_name_suggests_the_start_and_dates_in_order_the_time(ann, name, start):
+    days = pd.date_range("2024-01-01", periods=50).astype(str)
+    rows = frame().drop(columns="state").assign(born=pd.Series(days).sample(frac=1, random_state=0).array, seen=days)
+    settings = settings_of(ann.preview(ann.send(rows.to_csv(index=False).encode(), name)))
+    assert (settings["start"], settings["choices"]["time"]) == (start, "seen")
+
+
+def test_choices_that_no_longer_apply_are_suggested_anew(ann):
+    page = ann.preview(ann.send(table()), label="state", targets=["gone"], time="absent", drop=["x0", "x9"])
+    choices = settings_of(page)["choices"]
+    assert (choices["targets"], choices["time"], choices["drop"]) == (["good"], None, ["x0"])
+
+
+def test_an_empty_sheet_leaves_the_choice_of_sheet(ann, tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        frame().to_excel(book, sheet_name="May", index=False)
+        pd.DataFrame().to_excel(book, sheet_name="June")
+    page = ann.preview(ann.send((tmp_path / "book.xlsx").read_bytes(), "book.xlsx"), {"sheet": "June"})
+    assert re.search(r'(?s)name="sheet".*>May<.*selected>June<.*role="alert"', page)

@@ -30,8 +30,6 @@ from occdash.web.panels.regions import region_link
 from occdash.web.scene import Scene, Subject
 
 _SHORTCUTS = {
-    "Which detector to use": "Advice",
-    "Score new rows": "Score",
     "Detectors": "AUCs",
     "Nearest problems": "Nearest",
     "What if": "What if",

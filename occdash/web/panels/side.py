@@ -17,7 +17,7 @@ from occdash.web.panels.jobs import REVISION
 from occdash.web.panels.regions import one_region
 from occdash.web.panels.selection import selection
 from occdash.web.panels.tour import TOUR_ATLAS
-from occdash.web.panels.uploads import upload_sections, upload_status
+from occdash.web.panels.uploads import upload_status
 from occdash.web.panels.welcome import welcome
 from occdash.web.panels.what_if import what_if
 from occdash.web.scene import Scene
@@ -66,7 +66,7 @@ def _live_parts(scene: Scene) -> LiveParts:
     if view.panel != "details" or len(view.select) != 1 or len(scene.subjects([*view.select, view.compare])) == 2:
         return {}
     upload = scene.uploads.get(view.select[0])
-    parts: LiveParts = {"upload-status": upload_status(upload)} if upload else {}
+    parts: LiveParts = {"upload-status": upload_status(upload, view.atlas)} if upload else {}
     for subject in scene.subjects(view.select):
         parts["what-if"] = what_if(scene, subject)
     return parts
@@ -75,12 +75,10 @@ def _live_parts(scene: Scene) -> LiveParts:
 def _details(scene: Scene, live: LiveParts, workspace: Workspace) -> list[Component]:
     [subject_id] = scene.view.select
     parts: list[Component] = [problem.problem_heading(scene, subject_id)]
-    if upload := scene.uploads.get(subject_id):
+    if subject_id in scene.uploads:
         parts.append(html.Div(live["upload-status"], id="upload-status"))
     for subject in scene.subjects([subject_id]):
         parts += problem.overview_of(scene, subject)
-        if upload:
-            parts += upload_sections(upload, workspace, scene.view.atlas)
         hint = "Change the problem step by step, and follow it across the map from a star through circles."
         parts += [
             problem.detector_aucs(subject.profile),

@@ -1,15 +1,13 @@
-"""An upload's part of the page: the buttons that open the dialog, its status, and the sections under its details."""
+"""An upload's part of the page: the buttons that open the dialog, and its status with the way to its own page."""
 
 from typing import Any
+from urllib.parse import urlencode
 
-from dash import Dash, dcc, html
+from dash import dcc, html
 
-from occdash.data.table import counted
-from occdash.web.components import aria, button, icon, link_button, note
-from occdash.web.panels import advice, scoring
+from occdash.web.components import aria, button, icon, note
 from occdash.web.panels.jobs import REVISION, job_status
-from occdash.web.server.wording import without_flags
-from occdash.web.server.workspace import UploadView, Workspace
+from occdash.web.server.workspace import UploadView
 
 
 def upload_buttons() -> html.Div:
@@ -27,42 +25,23 @@ def upload_machinery() -> html.Div:
     return html.Div(
         [
             dcc.Store(id=REVISION),
-            dcc.Store(id=advice.CATCH_RATE),
             html.Dialog(id="upload-dialog", **aria(labelledby="upload-title")),
         ]
     )
 
 
-def upload_status(placed: UploadView) -> html.Div:
-    children: list[Any] = [job_status(placed.job)]
+def upload_status(placed: UploadView, atlas_name: str = "") -> html.Div:
+    address = f"table/{placed.id}?{urlencode({'atlas': atlas_name})}"
+    words = "Open its page: suspect rows and advice" if placed.owned else "Open its page: advice and report"
+    children: list[Any] = [html.Div(html.A(words, href=address, className="button primary")), job_status(placed.job)]
     if placed.provisional:
         children.append(html.P("The position is provisional: it settles as more folds finish.", className="hint"))
-    change = link_button("Place a copy with other choices", **upload_action("copy", placed.id))
-    if placed.target_names or placed.owned:
-        children.append(html.P([_classes(placed), " ", change if placed.owned else None], className="hint"))
+    if placed.target_names:
+        children.append(html.P(_classes(placed), className="hint"))
     children += [note(text) for text in placed.notes]
     if placed.placement and not placed.provisional:
         children += [note(text, "warning") for text in placed.placement.warnings]
-    if placed.warnings:
-        remarks = html.Ul([html.Li(without_flags(text)) for text in placed.warnings], className="reasons")
-        summary = html.Summary(f"{counted(len(placed.warnings), 'remark')} on the table")
-        children.append(html.Details([summary, remarks], className="more"))
     return html.Div(children, className="upload-status")
-
-
-def upload_sections(placed: UploadView, workspace: Workspace, atlas_name: str) -> list[Any]:
-    if placed.advice is None:
-        return []
-    detectors = workspace.atlases[atlas_name].detectors
-    return [
-        *advice.advice_sections(placed.advice, detectors),
-        *scoring.scoring_sections(placed, placed.advice, workspace, atlas_name),
-    ]
-
-
-def register(app: Dash, workspace: Workspace) -> None:
-    advice.register(app, workspace)
-    scoring.register(app, workspace)
 
 
 def upload_action(name: str, upload_id: str = "") -> dict[str, Any]:
@@ -71,7 +50,7 @@ def upload_action(name: str, upload_id: str = "") -> dict[str, Any]:
 
 
 def _classes(placed: UploadView) -> str:
-    sides = {"Targets": placed.target_names, "Outliers": placed.outlier_names}
+    sides = {"Normal": placed.target_names, "Outliers": placed.outlier_names}
     return " ".join(f"{side}: {_few(names)}." for side, names in sides.items() if names)
 
 

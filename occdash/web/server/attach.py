@@ -15,6 +15,7 @@ from occdash.web.server.routes import jobs, results, uploads
 from occdash.web.server.routes.lookup import NO_UPLOAD, WORKSPACE
 from occdash.web.server.visitor import remember_visitor
 from occdash.web.server.workspace import Workspace
+from occdash.web.table import routes as table
 
 
 def attach(app: Dash, workspace: Workspace) -> None:
@@ -33,12 +34,13 @@ def attach(app: Dash, workspace: Workspace) -> None:
         server.add_url_rule(path, "health", _health)
 
     api = Blueprint("api", __name__, url_prefix=f"{prefix}api", template_folder="templates")
-    for module in (uploads, jobs, results):
+    for module in (uploads, jobs, results, table):
         api.register_blueprint(module.routes)
     api.after_request(_never_stored)
     for kind in (InputError, HTTPException, OSError):
         api.register_error_handler(kind, _refusal)
     server.register_blueprint(api)
+    server.register_blueprint(table.pages, url_prefix=prefix)
 
 
 def _health() -> ResponseReturnValue:

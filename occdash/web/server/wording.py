@@ -4,6 +4,13 @@ import re
 
 from occdash.data.table import counted
 
+# What a person may start from: its title, and what it leads to.
+STARTS = {
+    "unknown": ("One table that I know nothing about", "Find the rows that stand out from the rest."),
+    "normal": ("Rows that I know are normal", "Learn what normal looks like, then check new files."),
+    "labelled": ("Normal rows and some known outliers", "A column says which is which. Learn from both."),
+}
+
 # By the field of ReadOptions: its title, and the words for each value that is offered.
 READ_CHOICES: dict[str, tuple[str, dict[object, str]]] = {
     "separator": (
@@ -25,9 +32,22 @@ READ_CHOICES: dict[str, tuple[str, dict[object, str]]] = {
             "gb18030": "GB 18030",
         },
     ),
+    "missing_markers": (
+        "Missing values",
+        {
+            "": "only empty cells",
+            "?,NA,N/A,NaN,null": "also NA, ? and null",
+            "?,NA,N/A,NaN,null,-999,-9999": "also -999 and -9999",
+        },
+    ),
 }
+
+
+def as_choice(option: object) -> object:
+    """A stored option as READ_CHOICES names it."""
+    return ",".join(option) if isinstance(option, list) else option
 
 
 def without_flags(message: str) -> str:
     """Messages name the command line's flag in brackets. On the page there is a control instead."""
-    return re.sub(r" \(--[^)]*\)", "", message)
+    return re.sub(r" \(--[^)]*\)", "", message).replace(": see score_note", "")

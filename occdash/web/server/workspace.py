@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from occdash import paths
+from occdash.advice.report import describe
 from occdash.advice.results import Advice
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
@@ -16,6 +17,7 @@ from occdash.atlas.trace import QUANTITIES, Trace
 from occdash.data.choices import Choices
 from occdash.data.table import ReadOptions
 from occdash.errors import InputError
+from occdash.jobs.checking import OWN
 from occdash.jobs.state import DISK_FULL, JobState, is_disk_full
 from occdash.limits import Limits
 from occdash.store.documents import understanding
@@ -48,6 +50,11 @@ class UploadView:
     advice: Advice | None = None
     settings: Json = field(default_factory=dict)
 
+    @property
+    def description(self) -> str:
+        unknown = self.settings.get("start") == "unknown"
+        return describe(Choices.from_json(self.settings["choices"]), self.outlier_names, unknown)
+
 
 @dataclass(frozen=True)
 class RunningTrace:
@@ -55,6 +62,11 @@ class RunningTrace:
 
     trace: Trace | None
     job: JobState
+
+
+def own_rows_job(upload: Upload) -> tuple[StoredJob, Json]:
+    """The job that sets an upload's rows against each other, and its question. It needs no atlas."""
+    return StoredJob.asking(upload.folder, "rows", {"rows": OWN}), {"rows": OWN}
 
 
 class Workspace:
@@ -89,8 +101,8 @@ class Workspace:
         upload = None
         try:
             with understanding("upload"):
-                upload = self._confirmed(upload_id)
-                return self._placed(upload, atlas_name) if upload else None
+                upload = self.confirmed(upload_id)
+                return self.view_of(upload, atlas_name) if upload else None
         except InputError as error:  # Its files are damaged or of a newer format, or the queue is full.
             return UploadView(upload_id, upload.name if upload else "Upload", JobState("", "failed", str(error)))
 
@@ -102,7 +114,7 @@ class Workspace:
             job, question = asked
             if job.request() is None and not job.other_editions():
                 return None
-            state, result = self._ensure(job, question), job.result()
+            state, result = self.ensure(job, question), job.result()
             with understanding("trace"):
                 return RunningTrace(Trace.from_json(result) if result else None, state)
         except InputError as error:
@@ -113,14 +125,6 @@ class Workspace:
             raise InputError("There is no such problem or manipulation to trace.")
         self._start(*asked)
 
-    def latest_state(self, upload: Upload) -> JobState | None:
-        """Of the job that last placed an upload on any atlas. Unlike `placed`, this starts nothing."""
-        try:
-            job = StoredJob.latest_in(upload.folder, "place")
-            return self.jobs.state(job) if job else None
-        except InputError as error:
-            return JobState("", "failed", str(error))
-
     def job_on(self, atlas_name: str, holder: Path, kind: str, **details: object) -> tuple[StoredJob, Json]:
         """The job that answers a question on this build of an atlas, and the question."""
         if atlas_name not in self.atlases:
@@ -128,15 +132,15 @@ class Workspace:
         question = {"atlas": atlas_name, **details}
         return StoredJob.asking(holder, kind, question, self.atlases[atlas_name].fingerprint), question
 
-    def _confirmed(self, upload_id: str) -> Upload | None:
+    def confirmed(self, upload_id: str) -> Upload | None:
         """An upload whose link works: until its choices are confirmed, only the uploader knows of it."""
         upload = self.store.get(upload_id)
         return upload if upload and upload.settings() is not None else None
 
-    def _placed(self, upload: Upload, atlas_name: str) -> UploadView:
+    def view_of(self, upload: Upload, atlas_name: str) -> UploadView:
         job, question = self.job_on(atlas_name, upload.folder, "place")
         # In this order, so that a job seen as done is never seen with an earlier result.
-        state, result = self._ensure(job, question), job.result()
+        state, result = self.ensure(job, question), job.result()
         settings = upload.settings() or {}
         ReadOptions.from_json(settings["options"]), Choices.from_json(settings["choices"])  # Raises if damaged.
         placed = UploadView(upload.id, upload.name, state, owns(upload), settings=settings)
@@ -157,13 +161,14 @@ class Workspace:
     def _trace_job(self, subject: str, vary: str, atlas_name: str) -> tuple[StoredJob, Json] | None:
         if vary not in QUANTITIES or atlas_name not in self.atlases:
             return None
-        if upload := self._confirmed(subject):
+        if upload := self.confirmed(subject):
             return self.job_on(atlas_name, upload.folder, "trace", vary=vary)
         if subject in self.atlases[atlas_name].by_id:
             return self.job_on(atlas_name, self.store.shared, "trace", vary=vary, problem=subject)
         return None
 
-    def _ensure(self, job: StoredJob, question: Json) -> JobState:
+    def ensure(self, job: StoredJob, question: Json) -> JobState:
+        """Start a job if nobody has asked for it yet."""
         return self.jobs.state(job) or self._start(job, question)
 
     def _start(self, job: StoredJob, question: Json) -> JobState:

@@ -1,7 +1,9 @@
 """From what a request names to the thing itself, or to a refusal."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePath
 from typing import IO
 
 from flask import abort, current_app, request
@@ -62,3 +64,8 @@ def sent_file() -> tuple[IO[bytes], int, str]:
     except InputError as error:
         abort(413, str(error))
     return request.stream, size, request.args.get("name", "")[:200] or "table"
+
+
+def download_name(name: str, ending: str) -> str:
+    stem = PurePath(re.sub(r"[^\w .()-]+", "_", name)).stem
+    return f"{stem}-{ending}"

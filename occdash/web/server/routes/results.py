@@ -1,17 +1,24 @@
 """Scoring new rows, and the files that a user takes away."""
 
 import io
-import re
-from pathlib import PurePath
 
 from flask import Blueprint, abort, send_file
 from flask.typing import ResponseReturnValue
 
 from occdash.advice.report import html_report
 from occdash.data.table import ReadOptions
-from occdash.model.model import check_false_alarm
-from occdash.web.server.routes.lookup import atlas_name, own_job, own_upload, sent_file, sent_json, workspace
+from occdash.model.flagging import check_false_alarm
+from occdash.web.server.routes.lookup import (
+    atlas_name,
+    download_name,
+    own_job,
+    own_upload,
+    sent_file,
+    sent_json,
+    workspace,
+)
 from occdash.web.server.scorings import start_scoring
+from occdash.web.server.wording import without_flags
 
 routes = Blueprint("results", __name__)
 
@@ -21,7 +28,7 @@ def add_table(upload_id: str) -> ResponseReturnValue:
     """A second table, kept and deleted with the upload. The answer is the `table` to score."""
     upload = own_upload(upload_id)
     content, size, name = sent_file()
-    return {"file": workspace().store.add_table(upload, content, size), "name": name}, 201
+    return {"file": workspace().store.add_table(upload, content, size, name), "name": name}, 201
 
 
 @routes.post("/uploads/<upload_id>/score")
@@ -43,7 +50,7 @@ def scores(job_id: str) -> ResponseReturnValue:
     if not job.output.is_file():
         abort(404, "These rows have not been scored yet.")
     table = job.question()["table"]
-    name = _download_name(table["name"] if table else own_upload(job.holder.name).name, "scored.csv")
+    name = download_name(table["name"] if table else own_upload(job.holder.name).name, "scored.csv")
     return send_file(job.output, "text/csv", as_attachment=True, download_name=name)
 
 
@@ -54,11 +61,7 @@ def report(upload_id: str) -> ResponseReturnValue:
     if not (placed and placed.placement and placed.advice):
         abort(404, "There is no report until the table is placed.")
     atlas = workspace().atlases[atlas_name()]
-    content = html_report(placed.name, placed.placement, placed.advice, atlas, placed.warnings).encode()
-    name = _download_name(placed.name, "report.html")
+    told = placed.warnings, placed.description, without_flags
+    content = html_report(placed.name, placed.placement, placed.advice, atlas, *told).encode()
+    name = download_name(placed.name, "report.html")
     return send_file(io.BytesIO(content), "text/html", as_attachment=True, download_name=name)
-
-
-def _download_name(name: str, ending: str) -> str:
-    stem = PurePath(re.sub(r"[^\w .()-]+", "_", name)).stem
-    return f"{stem}-{ending}"

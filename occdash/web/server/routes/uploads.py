@@ -8,10 +8,11 @@ from flask.typing import ResponseReturnValue
 
 from occdash.arrays import Json
 from occdash.data.choices import Choices
-from occdash.data.example import EXAMPLE_NAME, example_csv
+from occdash.data.example import EXAMPLES
 from occdash.data.table import ReadOptions, counted
 from occdash.limits import size_in_words
 from occdash.store.jobs import StoredJob
+from occdash.web.server.listing import summary
 from occdash.web.server.routes.lookup import (
     NO_UPLOAD,
     UPLOADER_ONLY,
@@ -23,24 +24,26 @@ from occdash.web.server.routes.lookup import (
     workspace,
 )
 from occdash.web.server.visitor import owns, visitor
-from occdash.web.server.wording import READ_CHOICES, without_flags
+from occdash.web.server.wording import READ_CHOICES, STARTS, as_choice, without_flags
+from occdash.web.server.workspace import own_rows_job
 
 routes = Blueprint("uploads", __name__)
 routes.add_app_template_filter(size_in_words)
 routes.add_app_template_filter(without_flags)
+routes.add_app_template_filter(as_choice)
 routes.add_app_template_global(counted)
 
 
 @routes.get("/uploads/new")
 def picker() -> ResponseReturnValue:
     workspace().jobs.reading.warm()
-    return render_template("picker.html", limits=workspace().limits)
+    return render_template("picker.html", limits=workspace().limits, starts=STARTS, examples=EXAMPLES)
 
 
 @routes.get("/uploads")
 def own_uploads() -> ResponseReturnValue:
     space = workspace()
-    uploads = [(upload, space.latest_state(upload)) for upload in space.store.owned_by(visitor())]
+    uploads = [(upload, summary(space, upload)) for upload in space.store.owned_by(visitor())]
     return render_template("own_uploads.html", uploads=uploads)
 
 
@@ -52,8 +55,13 @@ def add() -> ResponseReturnValue:
 @routes.post("/uploads/example")
 def add_example() -> ResponseReturnValue:
     workspace().jobs.reading.warm()
-    content = example_csv().encode()
-    return _stored(io.BytesIO(content), len(content), EXAMPLE_NAME)
+    store, start = workspace().store, request.args.get("start", "labelled")
+    example = EXAMPLES.get(start) or abort(404, "There is no such example.")
+    (name, content), *others = ((name, text().encode()) for name, text in example.files.items())
+    upload = store.add(io.BytesIO(content), len(content), name, visitor())
+    for name, content in others:
+        store.add_table(upload, io.BytesIO(content), len(content), name)
+    return {"id": upload.id}, 201
 
 
 @routes.post("/uploads/<upload_id>/copy")
@@ -62,7 +70,14 @@ def copy(upload_id: str) -> ResponseReturnValue:
     upload = own_upload(upload_id)
     with upload.path.open("rb") as content:
         created, status = _stored(content, upload.path.stat().st_size, upload.name)
-    return created | {"settings": upload.settings()}, status
+    twin = own_upload(created["id"])
+    for file in upload.files():
+        with (path := upload.table(file["file"])).open("rb") as content:
+            kept = workspace().store.add_table(twin, content, path.stat().st_size)
+        twin.describe_file(kept, file["name"], file["options"])
+    if settings := upload.settings():
+        twin.save_draft(settings | {"start": upload.start()})
+    return created | {"settings": settings}, status
 
 
 @routes.delete("/uploads/<upload_id>")
@@ -82,10 +97,12 @@ def delete(upload_id: str) -> ResponseReturnValue:
 
 @routes.post("/uploads/<upload_id>/preview")
 def start_preview(upload_id: str) -> ResponseReturnValue:
-    """Where the choices leave out `label` or `targets`, the preview suggests them."""
-    upload, settings = own_upload(upload_id), _sent_settings()
+    """Whatever the settings leave out is suggested. Without any, the preview goes on where it was left."""
+    upload = own_upload(upload_id)
+    settings = _sent_settings() if request.content_length else upload.draft() or {"options": {}, "choices": {}}
+    upload.save_draft(settings)
     state = workspace().jobs.start(StoredJob.asking(upload.folder, "preview", settings), settings)
-    return {"job": state.id}
+    return {"job": state.id, "settings": settings}
 
 
 @routes.get("/previews/<job_id>")
@@ -101,7 +118,8 @@ def preview(job_id: str) -> ResponseReturnValue:
     else:
         shown = job.result() or {}
         jobs.computing.warm()
-    return render_template("preview.html", upload=own_upload(job.holder.name), read_choices=READ_CHOICES, **shown)
+    upload = own_upload(job.holder.name)
+    return render_template("preview.html", upload=upload, read_choices=READ_CHOICES, starts=STARTS, **shown)
 
 
 @routes.post("/uploads/<upload_id>/place")
@@ -110,6 +128,8 @@ def place(upload_id: str) -> ResponseReturnValue:
     job, question = space.job_on(atlas_name(), upload.folder, "place")
     space.jobs.computing.check_room()
     upload.confirm(settings)
+    if upload.start() == "unknown":  # Its suspect rows come before its place on the map.
+        space.ensure(*own_rows_job(upload))
     return {"job": space.jobs.start(job, question).id}
 
 
@@ -118,9 +138,13 @@ def _stored(content: IO[bytes], size: int, name: str) -> tuple[Json, int]:
 
 
 def _sent_settings() -> Json:
-    """The request's `options` (ReadOptions) and `choices` (Choices), as JSON."""
+    """The request's `options` (ReadOptions) and `choices` (Choices), as JSON, and any `start`."""
     with sent_json() as sent:
-        settings = {"options": dict(sent.get("options", {})), "choices": dict(sent.get("choices", {}))}
+        settings: Json = {"options": dict(sent.get("options", {})), "choices": dict(sent.get("choices", {}))}
         ReadOptions.from_json(settings["options"])
         Choices.from_json(settings["choices"])
+        if "start" in sent:
+            if sent["start"] not in STARTS:
+                raise ValueError(f"start is one of {', '.join(STARTS)}.")
+            settings["start"] = sent["start"]
     return settings

@@ -1,0 +1,83 @@
+"""What the page needs to know of a table's columns, gathered from its chunks: how to sort, show and write them."""
+
+import io
+
+import numpy as np
+import pandas as pd
+
+from occdash.arrays import Floats, Json
+from occdash.data.choices import Choices
+from occdash.data.encoder import Encoder
+from occdash.data.export import write_csv
+from occdash.data.table import Table
+from occdash.jobs.parts import Part
+from occdash.model.reasons import Explainer, Reason
+
+_MOST_LEADING = 3
+_SEPARATORS = (",", ";", "\t", "|")
+
+
+def leading_columns(table: Table, encoder: Encoder, choices: Choices) -> list[int]:
+    """The columns by which a person knows a row: the first few that are not judged, the time and group among them."""
+    judged = {*encoder.match(table), *(table.lookup(name) for name in (choices.label, *choices.drop) if name)}
+    named = [table.lookup(name) for name in (choices.time, choices.group) if name]
+    names = dict.fromkeys([*named, *(name for name in table.columns if name not in judged)])
+    return sorted(table.position(name) for name in list(filter(None, names))[:_MOST_LEADING])
+
+
+def usual_values(table: Table, encoder: Encoder, explainer: Explainer) -> list[str]:
+    """For each of the table's columns, what the normal rows have there. Nothing for one that is not judged."""
+    usual = {name: _briefly(explainer.usual(at)) for at, name in enumerate(encoder.match(table))}
+    return [usual.get(name, "") for name in table.columns]
+
+
+def odd_cells(table: Table, reason: Reason) -> list[tuple[int, str]]:
+    return [(table.position(cell.column), _briefly(cell.usual)) for cell in reason.cells]
+
+
+def _briefly(usual: str) -> str:
+    """For a table's column that is headed “Usual”."""
+    return usual.removeprefix("it is ").removeprefix("usually ")
+
+
+class ColumnSurvey:
+    """The first part, `table`, decides which columns are text."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        words = (np.isnan(table.numbers) & ~table.missing).sum(axis=0)
+        self._texts: dict[int, list[str]] = {
+            at: [] for at in np.flatnonzero(2 * words > (~table.missing).sum(axis=0)).tolist()
+        }
+        self._numbers: list[Floats] = []
+        self._guarded: dict[str, None] = {}
+
+    def add(self, part: Part) -> None:
+        self._numbers.append(part.table.numbers.T)
+        for at, texts in self._texts.items():
+            texts += [row[at].casefold() for row in part.cells]
+        for at, (name, dtype) in enumerate(part.table.frame.dtypes.items()):
+            written = [] if dtype.kind in "iuf" else list({row[at] for row in part.cells})
+            if name not in self._guarded and write_csv(pd.DataFrame({name: written}), io.StringIO()):
+                self._guarded[name] = None
+
+    def values(self) -> Floats:
+        """(columns, rows), to sort and draw by. A text is given by its place in alphabetical order."""
+        values = np.ascontiguousarray(np.concatenate(self._numbers, axis=1))
+        for at, texts in self._texts.items():
+            places, distinct = pd.factorize(np.array(texts, dtype=object), sort=True)
+            values[at] = np.where((distinct == "")[places], np.nan, places)
+        return values
+
+    def to_json(self) -> Json:
+        detected = self.table.detected
+        separator = detected.separator if detected.separator in _SEPARATORS else ";" if detected.decimal == "," else ","
+        return {
+            "columns": self.table.columns,
+            "numeric": [at for at in range(len(self.table.columns)) if at not in self._texts],
+            "guarded": list(self._guarded),
+            "separator": separator,
+            "decimal": self.table.decimal,
+            # Excel, which wrote most such files, takes UTF-8 without this mark for the old encoding.
+            "byte_order_mark": detected.encoding not in (None, "utf-8"),
+        }

@@ -1,0 +1,105 @@
+"""A table's rows with their verdicts, kept so that a page of a million can be found without reading them all.
+
+What is sorted and counted is in arrays that are mapped from disk. The text of each row is in SQLite.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from occdash.arrays import Ints
+from occdash.store.documents import replacing, understanding
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_SCHEMA = """
+    PRAGMA journal_mode = OFF;
+    CREATE TABLE rows (position INTEGER PRIMARY KEY, number INTEGER, cells TEXT, note TEXT, details TEXT);
+    CREATE TABLE normal_rows (number INTEGER PRIMARY KEY, cells TEXT);
+"""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`odd` pairs a column's position with what is usual there. `alike` are the numbers of the nearest normal rows."""
+
+    number: int
+    cells: Sequence[str]
+    note: str = ""
+    odd: Sequence[tuple[int, str]] = ()
+    alike: Sequence[int] = ()
+
+
+class RowWriter:
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self._folder, self._database, self._rows = folder, database, 0
+
+    def add(self, rows: Sequence[Row]) -> None:
+        records = (
+            (position, row.number, _encode(row.cells), row.note, _encode([row.odd, row.alike]))
+            for position, row in enumerate(rows, self._rows)
+        )
+        self._database.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?)", records)
+        self._rows += len(rows)
+
+    def add_normal(self, rows: Iterable[Row]) -> None:
+        records = ((row.number, _encode(row.cells)) for row in rows)
+        self._database.executemany("INSERT INTO normal_rows VALUES (?, ?)", records)
+
+    def save_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        for name, array in arrays.items():
+            with replacing(self._folder / f"{name}.npy") as file:
+                np.save(file, array, allow_pickle=False)
+
+
+@dataclass(frozen=True)
+class RowStore:
+    """Rows go by their position from 0. The store is whole once the job whose folder it shares is done."""
+
+    folder: Path
+
+    @contextmanager
+    def writing(self) -> Iterator[RowWriter]:
+        partial = self.folder / ".rows.db"
+        try:
+            with closing(sqlite3.connect(partial)) as database:
+                database.executescript(_SCHEMA)
+                yield RowWriter(self.folder, database)
+                database.commit()
+            partial.replace(self.folder / "rows.db")
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def array(self, name: str) -> NDArray[Any]:
+        with understanding("table of scores"):
+            return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+
+    def rows(self, positions: Ints | Sequence[int]) -> list[Row]:
+        """In the order that they are asked for."""
+        query = "SELECT number, cells, note, details FROM json_each(?) JOIN rows ON position = value ORDER BY key"
+        with self._reading() as database:
+            found = database.execute(query, [_encode(np.asarray(positions).tolist())])
+            return [Row(number, json.loads(cells), note, *json.loads(more)) for number, cells, note, more in found]
+
+    def normal_rows(self, numbers: Sequence[int]) -> list[Row]:
+        query = "SELECT number, cells FROM json_each(?) JOIN normal_rows ON number = value ORDER BY key"
+        with self._reading() as database:
+            return [Row(number, json.loads(cells)) for number, cells in database.execute(query, [_encode(numbers)])]
+
+    def holding(self, text: str) -> Ints:
+        """The positions of the rows in which a cell holds this text, whatever the case of its Latin letters."""
+        query = "SELECT position FROM rows WHERE instr(lower(cells), lower(?))"
+        with self._reading() as database:
+            return np.fromiter((row[0] for row in database.execute(query, [_encode(text)[1:-1]])), dtype=np.int64)
+
+    @contextmanager
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        address = f"{(self.folder / 'rows.db').resolve().as_uri()}?mode=ro&immutable=1"
+        with understanding("table of rows"), closing(sqlite3.connect(address, uri=True)) as database:
+            yield database

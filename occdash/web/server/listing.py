@@ -1,0 +1,52 @@
+"""What tells a visitor's uploads apart in their list. Nothing here starts a job."""
+
+from dataclasses import dataclass
+
+from occdash.data.table import counted, listed
+from occdash.errors import InputError
+from occdash.limits import size_in_words
+from occdash.store.documents import understanding
+from occdash.store.jobs import StoredJob
+from occdash.store.uploads import Upload
+from occdash.web.server.workspace import Workspace
+
+_WITHOUT_LABEL = {"normal": "all rows normal", "unknown": "no label"}
+_UNDER_WAY = {"queued": "Waiting", "running": "Being worked on"}
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A `draft` was previewed, but its choices were never confirmed."""
+
+    result: str
+    facts: tuple[str, ...] = ()
+    draft: bool = False
+
+
+def summary(workspace: Workspace, upload: Upload) -> Summary:
+    try:
+        with understanding("upload"):
+            return _summary(workspace, upload)
+    except (InputError, OSError) as error:
+        return Summary(str(error) if isinstance(error, InputError) else "Its stored file is gone.")
+
+
+def _summary(workspace: Workspace, upload: Upload) -> Summary:
+    Upload.read(upload.folder)  # Raises if it was only salvaged.
+    size, settings = size_in_words(upload.path.stat().st_size), upload.settings()
+    if settings is None:
+        return Summary("Not finished: its choices are still open", (size,), draft=True)
+    choices, start = settings["choices"], upload.start()
+    label = _WITHOUT_LABEL.get(start) or f"label “{choices['label']}”, normal: {listed(choices['targets'], 3)}"
+    job = StoredJob.latest_in(upload.folder, "place")
+    state = job and workspace.jobs.state(job)
+    if not (job and state and state.status == "done"):
+        return Summary(_UNDER_WAY.get(state.status, state.message) if state else "Waiting", (label, size))
+    result = job.result() or {}
+    profile, advice = result["placement"]["profile"], result["advice"]
+    rows = counted(profile["targets"] + profile["outliers"] + result["unlabelled"], "row")
+    facts = (label, f"{rows}, {counted(profile['features'], 'feature')}", size)
+    if start == "unknown":
+        return Summary("Its rows are ranked", facts)
+    aucs = [f", AUC {ranked['auc']:.2f}" for ranked in advice["ranking"] if ranked["detector"] == advice["detector"]]
+    return Summary(f"Model: {advice['detector']}{''.join(aucs)}", facts)

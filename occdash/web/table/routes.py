@@ -1,0 +1,118 @@
+"""The page, and the routes under api/ that only it needs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import quote
+
+from flask import Blueprint, Response, abort, render_template, request, send_file
+from flask.typing import ResponseReturnValue
+from markupsafe import Markup
+
+from occdash.advice.charts import interval_chart, map_chart, roc_chart
+from occdash.data.table import ReadOptions, listed
+from occdash.errors import InputError
+from occdash.jobs.checking import MODEL_FILE
+from occdash.store.answers import save_answer
+from occdash.store.documents import understanding
+from occdash.store.uploads import Upload
+from occdash.web.server.routes.lookup import NO_UPLOAD, download_name, own_upload, sent_json, workspace
+from occdash.web.server.wording import READ_CHOICES
+from occdash.web.table.address import TABS, Address
+from occdash.web.table.downloads import labelled_csv, scored_csv
+from occdash.web.table.grid import grid_of
+from occdash.web.table.page import Page
+from occdash.web.table.remedies import remedy
+from occdash.web.table.timeline import HEIGHT, WIDTH, timeline_of
+
+pages = Blueprint("table", __name__, template_folder="templates")
+routes = Blueprint("table", __name__)
+
+_NOT_READY = "This is not ready yet. Open the table's page, which makes it."
+_FOR_TEMPLATES = {
+    "TABS": TABS,
+    "READ_CHOICES": READ_CHOICES,
+    "BOX": f"0 0 {WIDTH} {HEIGHT}",
+    **{helper.__name__: helper for helper in (download_name, grid_of, listed, remedy, timeline_of, zip)},
+    "interval_chart": lambda *args: Markup(interval_chart(*args)),
+    "map_chart": lambda *args: Markup(map_chart(*args)),
+    "roc_chart": lambda *args: Markup(roc_chart(*args)),
+    "percent": lambda rate: f"{100 * rate:.3g}%",
+}
+
+
+@pages.get("/table/<upload_id>")
+def show(upload_id: str) -> ResponseReturnValue:
+    headers = {"Cache-Control": "no-store"}
+    try:
+        with understanding("upload"):
+            if (upload := workspace().confirmed(upload_id)) is None:
+                return render_template("table/frame.html", problem=NO_UPLOAD), 404, headers
+            page = _page(upload)
+            return render_template(f"table/{page.address.tab}.html", page=page, **_FOR_TEMPLATES), headers
+    except InputError as error:
+        return render_template("table/frame.html", problem=str(error)), 409, headers
+
+
+@routes.put("/uploads/<upload_id>/answers/<int:row>")
+def answer(upload_id: str, row: int) -> ResponseReturnValue:
+    """The `answer` is "outlier", "normal" or "skip", or null to take one back. It is on disk before this replies."""
+    page = _own_page(upload_id)
+    with sent_json() as sent:
+        verdict = sent["answer"]
+    if verdict is not None and not page.has_row(row):
+        abort(400, f"This table has no row {row:,}.")
+    save_answer(page.upload, row, verdict)
+    return "", 204
+
+
+@routes.put("/uploads/<upload_id>/tables/<file>")
+def read_file_as(upload_id: str, file: str) -> ResponseReturnValue:
+    page = _own_page(upload_id)
+    with sent_json() as sent:
+        options = ReadOptions.from_json(sent["options"]).to_json()
+    page.upload.describe_file(file, (page.files.get(file) or abort(404, "There is no such file."))["name"], options)
+    return "", 204
+
+
+@routes.get("/uploads/<upload_id>/rows")
+def rows(upload_id: str) -> ResponseReturnValue:
+    page = _own_page(upload_id)
+    checked, flagged_only = page.checked or abort(409, _NOT_READY), page.address.show == "flagged"
+    name = page.files[page.source]["name"] if page.source in page.files else page.upload.name
+    return _csv(scored_csv(checked, flagged_only), download_name(name, "flagged.csv" if flagged_only else "scored.csv"))
+
+
+@routes.get("/uploads/<upload_id>/answers")
+def answers(upload_id: str) -> ResponseReturnValue:
+    page = _own_page(upload_id)
+    checked = page.own_checked or abort(409, _NOT_READY)
+    return _csv(labelled_csv(checked, page.answers), download_name(page.upload.name, "answers.csv"))
+
+
+@routes.get("/uploads/<upload_id>/model")
+def model(upload_id: str) -> ResponseReturnValue:
+    page = _own_page(upload_id)
+    if not (page.model.job and page.model.result):
+        abort(409, _NOT_READY)
+    return send_file(
+        page.model.job.folder / MODEL_FILE,
+        "application/octet-stream",
+        as_attachment=True,
+        download_name=page.model_name,
+    )
+
+
+def _page(upload: Upload) -> Page:
+    address, atlases = Address.read(request.args), workspace().atlases
+    return Page(
+        workspace(), upload, address if address.atlas in atlases else replace(address, atlas=next(iter(atlases)))
+    )
+
+
+def _own_page(upload_id: str) -> Page:
+    return _page(workspace().confirmed(own_upload(upload_id).id) or abort(409, "Confirm this upload's choices first."))
+
+
+def _csv(text: Iterator[str], name: str) -> Response:
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name)}"}
+    return Response(text, mimetype="text/csv", headers=headers)

@@ -1,0 +1,132 @@
+"""Each kind of table, from its file to a download."""
+
+import io
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from occdash.data.example import pump_csv
+from tests.browser.uploading import as_file, go_to_its_page, pick, serious_violations
+from tests.server.harness import frame
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=name).click()
+    return started.value.path()
+
+
+def open_tab(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+    expect(page.locator(".tabs [aria-current]")).to_have_text(name)
+
+
+def expect_accessible(page):
+    assert serious_violations(page, "html") == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def test_an_unknown_log_on_a_dark_phone_is_reviewed_and_its_answers_taken_away(visit):
+    page = visit(width=390, height=800, theme="dark", webgl=False)
+    pick(page, pump_csv(2, faults=True).encode(), "export.csv")
+    expect(page.get_by_role("radio", name="know nothing about")).to_be_checked()
+    expect(page.get_by_label("Time column").locator("option:checked")).to_have_text("time")
+    go_to_its_page(page)
+    expect(page.locator("#verdict")).to_contain_text("of 1,008 rows are suspect")
+    expect_accessible(page)
+
+    open_tab(page, "Time")
+    expect_accessible(page)
+    page.locator("#episodes tr", has_text="vibration").first.get_by_role("link").click()
+    expect(page.locator("#grid mark").first).to_be_visible()
+    expect(page.locator("#timeline h3")).to_contain_text(["Score", "vibration"])
+    page.locator("#grid tbody td").first.click()
+    expect(page.locator("#chosen")).to_be_in_viewport()
+    expect_accessible(page)
+    page.keyboard.press("Escape")
+    expect(page.locator("#chosen")).to_have_count(0)
+
+    open_tab(page, "Review")
+    question, found = page.locator("#question h2"), page.locator("#found")
+    expect(question).to_contain_text("Is row")
+    first = question.inner_text()
+    for key, tally in [("s", "1 skipped"), ("u", "most suspect row")]:
+        page.keyboard.press(key)
+        expect(found).to_contain_text(tally)
+    expect(question).to_have_text(first)
+    page.get_by_role("button", name="Outlier").click()
+    expect(found).to_contain_text("1 outlier in 1 answer")
+    expect(question).to_contain_text("Is row")
+    page.keyboard.press("n")
+    expect(found).to_contain_text("in 2 answers")
+    page.reload()
+    expect(found).to_contain_text("1 outlier in 2 answers")
+    expect_accessible(page)
+
+    open_tab(page, "Take it away")
+    answers = pd.read_csv(download(page, "The table with 2 answers"))["answer"]
+    assert answers[int(re.search(r"\d+", first)[0]) - 1] == "outlier"
+    expect(page.get_by_role("link", name="The model file")).to_be_visible()
+    expect_accessible(page)
+
+
+def test_normal_rows_check_a_workbook_from_the_sheet_that_lacks_no_column(visit):
+    page = visit(webgl=False)
+    pick(page, frame(120, 0).drop(columns="state").to_csv(index=False).encode())
+    page.get_by_role("radio", name="I know are normal").check()
+    expect(page.locator("#upload-summary")).to_contain_text("120 normal rows")
+    go_to_its_page(page)
+
+    new = frame(60, 0, seed=1).drop(columns="state")
+    new.loc[41, "x2"] = 25
+    with pd.ExcelWriter(content := io.BytesIO()) as workbook:
+        pd.concat([new, new]).drop(columns="x1").to_excel(workbook, sheet_name="old", index=False)
+        new.to_excel(workbook, sheet_name="new", index=False)
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose files").click()
+    chooser.value.set_files(as_file(content.getvalue(), "new.xlsx"))
+    expect(page.get_by_role("alert")).to_contain_text("x1")
+    page.get_by_label("Sheet").select_option(label="new")
+    expect(page.locator(".worst li").first).to_contain_text("Row 42 x2 is 25")
+
+    open_tab(page, "Rows")
+    page.get_by_label("Find rows").press_sequentially("x2 > 20", delay=120)
+    expect(page.locator("#count")).to_have_text("1 row")
+    expect(page.get_by_label("Find rows")).to_be_focused()
+    page.get_by_role("link", name="42", exact=True).press("Enter")
+    expect(page.locator("#chosen")).to_be_focused()
+    expect(page.locator("#chosen")).to_contain_text("Normal rows most like it")
+    expect_accessible(page)
+    open_tab(page, "Take it away")
+    assert 42 in pd.read_csv(download(page, "flagged row"))["row"].tolist()
+
+
+def test_known_outliers_give_advice_and_a_failed_request_resets_its_control(visit):
+    page = visit(webgl=False)
+    page.get_by_role("button", name="Upload a table").click()
+    page.get_by_role("button", name="some known outliers").click()
+    expect(page.get_by_role("checkbox", name="benign")).to_be_checked()
+    go_to_its_page(page)
+    expect(page.locator(".title")).to_contain_text("normal rows are “benign”; outliers are “malignant”")
+    expect(page.locator("#verdict")).to_contain_text("of 40 rows are suspect")
+    rate = page.get_by_label("False alarms to allow")
+    rate.select_option("0.01")
+    expect(page.locator("#caught")).to_contain_text("1% of the normal rows")
+    page.get_by_text("Compare all").click()
+    expect_accessible(page)
+
+    visit.allow("ERR_INTERNET_DISCONNECTED")
+    page.context.set_offline(True)
+    rate.select_option("0.1")
+    expect(page.locator(".notice")).to_contain_text("cannot be reached")
+    expect(rate).to_have_value("0.01")
+    page.context.set_offline(False)
+
+    flagged = int(page.locator("#verdict h2 strong").inner_text())
+    open_tab(page, "Take it away")
+    assert 0 < flagged == pd.read_csv(download(page, "All 40 rows"))["outlier"].sum()
+    assert "diagnosis" in download(page, "The report").read_text(encoding="utf-8")
+    page.get_by_role("link", name="Show on the map").click()
+    page.get_by_role("link", name="Open its page").click()
+    expect(page.locator("#verdict")).to_be_visible()
