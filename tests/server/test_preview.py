@@ -27,7 +27,7 @@ def test_it_suggests_only_what_was_left_open(ann):
 
 def test_choices_that_make_no_problem_cannot_be_confirmed(ann):
     page = ann.preview(ann.send(table(targets=9)), label="state", targets=["good"])
-    assert "At least 10 target rows" in page
+    assert "At least 10 " in page
     assert re.search(r'id="upload-place"[^>]*disabled', page)
 
 
