@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from importlib import import_module
@@ -46,7 +46,8 @@ class Plugin(Detector):
             key for key, value in self.fitted.get_params().items() if key.endswith("random_state") and value is None
         ]
         self.fitted.set_params(**dict.fromkeys(unseeded, self.random_state))
-        self.fitted.fit(train.rows.copy())  # a copy, since the other detectors use these rows too
+        with _in_this_worker():
+            self.fitted.fit(train.rows.copy())  # a copy, since the other detectors use these rows too
         self.escort = self._escort(train, rng)
 
     def _score(self, query: Query) -> Floats:
@@ -80,7 +81,8 @@ class Plugin(Detector):
     def _together(self, rows: Floats) -> Floats:
         pyod = _is_pyod(_last_step(self.fitted))
         method = "score_samples" if hasattr(self.fitted, "score_samples") and not pyod else "decision_function"
-        scores = np.asarray(getattr(self.fitted, method)(rows.copy()), dtype=float)
+        with _in_this_worker():
+            scores = np.asarray(getattr(self.fitted, method)(rows.copy()), dtype=float)
         if scores.size != len(rows):
             raise DetectorFailure(f"{method} must give one score a row, and gave {scores.size} for {len(rows)} rows.")
         return -scores.ravel() if pyod else scores.ravel()
@@ -132,6 +134,14 @@ def _plain(value: Any) -> Any:
         return f"{{{', '.join(sorted(map(repr, value)))}}}"
     plain = isinstance(value, str | int | None) or (isinstance(value, float) and np.isfinite(value))
     return value if plain else _ADDRESS.sub("", repr(value))
+
+
+def _in_this_worker() -> AbstractContextManager[object]:
+    """On a cluster, an estimator's own use of joblib would otherwise send each of its steps to the scheduler."""
+    from joblib import parallel_config
+
+    config: AbstractContextManager[object] = parallel_config(backend="sequential")
+    return config
 
 
 def _last_step(estimator: Any) -> Any:
