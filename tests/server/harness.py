@@ -1,5 +1,6 @@
 """A real server process on loopback, and a visitor who uses its routes as the page does."""
 
+import io
 import os
 import re
 import subprocess
@@ -120,3 +121,38 @@ class Visitor:
     def ended(self, job, seconds=120):
         eventually(lambda: self.state(job)["status"] not in ("queued", "running"), seconds)
         return self.state(job)
+
+
+class Table:
+    """An upload whose choices are confirmed."""
+
+    def __init__(self, visitor, content, start, choices=None, name="table.csv"):
+        self.visitor, self.id = visitor, visitor.send(content, name)
+        self.api("POST", "place", json={"start": start, "choices": choices or {}})
+
+    def api(self, method, path, **options):
+        return self.visitor.expect(method, f"uploads/{self.id}/{path}", **options)
+
+    def add(self, content, name="new.csv"):
+        return self.api("POST", "tables", params={"name": name}, data=content).json()["file"]
+
+    def page(self, visitor=None, patience=120, **query):
+        """Once no job is under way on it."""
+
+        def settled():
+            visiting = visitor or self.visitor
+            response = requests.get(f"{visiting.url}table/{self.id}", query, cookies=visiting.cookies, timeout=120)
+            assert response.ok, response.text
+            return not re.search('data-status="(queued|running)"', response.text) and response.text
+
+        return eventually(settled, patience)
+
+    def rows(self, **query):
+        self.page(tab="rows", **query)
+        return pd.read_csv(io.BytesIO(self.api("GET", "rows", params=query).content))
+
+    def answer(self, row, answer):
+        return self.visitor.ask("PUT", f"uploads/{self.id}/answers/{row}", json={"answer": answer})
+
+    def asked(self):
+        return int(re.search(r"Is row (\d+) an outlier", self.page(tab="review"))[1])

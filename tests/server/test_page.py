@@ -15,45 +15,10 @@ import pytest
 import requests
 
 import occdash
-from tests.server.harness import CHOICES, Server, Visitor, eventually, frame, table
+from tests.server.harness import CHOICES, Server, Table, Visitor, frame, table
 
 CASES = Path(__file__).parents[1] / "cases"
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-class Table:
-    """An upload whose choices are confirmed."""
-
-    def __init__(self, visitor, content, start, choices=None, name="table.csv"):
-        self.visitor, self.id = visitor, visitor.send(content, name)
-        self.api("POST", "place", json={"start": start, "choices": choices or {}})
-
-    def api(self, method, path, **options):
-        return self.visitor.expect(method, f"uploads/{self.id}/{path}", **options)
-
-    def add(self, content, name="new.csv"):
-        return self.api("POST", "tables", params={"name": name}, data=content).json()["file"]
-
-    def page(self, visitor=None, **query):
-        """Once no job is under way on it."""
-
-        def settled():
-            visiting = visitor or self.visitor
-            response = requests.get(f"{visiting.url}table/{self.id}", query, cookies=visiting.cookies, timeout=120)
-            assert response.ok, response.text
-            return not re.search('data-status="(queued|running)"', response.text) and response.text
-
-        return eventually(settled)
-
-    def rows(self, **query):
-        self.page(tab="rows", **query)
-        return pd.read_csv(io.BytesIO(self.api("GET", "rows", params=query).content))
-
-    def answer(self, row, answer):
-        return self.visitor.ask("PUT", f"uploads/{self.id}/answers/{row}", json={"answer": answer})
-
-    def asked(self):
-        return int(re.search(r"Is row (\d+) an outlier", self.page(tab="review"))[1])
 
 
 def words(page):
