@@ -5,6 +5,7 @@ from html import escape
 
 import numpy as np
 
+from occdash.advice.markup import svg, svg_text
 from occdash.advice.results import ROC_RATES, Ranked
 from occdash.atlas.atlas import AtlasMap
 from occdash.atlas.placement import Position
@@ -27,8 +28,8 @@ def map_chart(atlas_map: AtlasMap, position: Position) -> str:
     ]
     marks.append(f'<circle cx="{own_x:.1f}" cy="{own_y:.1f}" r="8" class="own"/>')
     side = -1 if own_x > width / 2 else 1
-    marks.append(_text(own_x + 18 * side, own_y + 4, "your table", "start" if side > 0 else "end", "halo"))
-    return _svg(width, height, "The table's position among the atlas's problems", marks)
+    marks.append(svg_text(own_x + 18 * side, own_y + 4, "your table", "start" if side > 0 else "end", "halo"))
+    return svg(width, height, "The table's position among the atlas's problems", marks)
 
 
 def interval_chart(ranked: Ranked) -> str:
@@ -39,7 +40,7 @@ def interval_chart(ranked: Ranked) -> str:
         f'<path d="M{low:.1f} 7H{high:.1f}" class="range"/>',
         f'<circle cx="{auc:.1f}" cy="7" r="4" class="{"near" if ranked.tied else "far"}"/>',
     ]
-    return _svg(200, 14, f"AUC {ranked.auc:.3f}", marks)
+    return svg(200, 14, f"AUC {ranked.auc:.3f}", marks)
 
 
 def roc_chart(ranking: Sequence[Ranked]) -> str:
@@ -49,22 +50,14 @@ def roc_chart(ranking: Sequence[Ranked]) -> str:
     for share in (0, 0.25, 0.5, 0.75, 1):
         x, y = left + size * share, bottom - size * share
         marks.append(f'<path d="M{x} {bottom}v{-size}M{left} {y}h{size}" class="grid"/>')
-        marks += [_text(x, bottom + 18, f"{share:.0%}"), _text(left - 6, y + 4, f"{share:.0%}", "end")]
-    marks.append(_text(left + size / 2, bottom + 38, "false alarms"))
-    marks.append(f'<g transform="rotate(-90)">{_text(size / 2 - bottom, 12, "outliers caught")}</g>')
+        marks += [svg_text(x, bottom + 18, f"{share:.0%}"), svg_text(left - 6, y + 4, f"{share:.0%}", "end")]
+    marks.append(svg_text(left + size / 2, bottom + 38, "false alarms"))
+    marks.append(f'<g transform="rotate(-90)">{svg_text(size / 2 - bottom, 12, "outliers caught")}</g>')
     for place, (ranked, colour, dash) in enumerate(zip(ranking, _CURVE_COLOURS, _CURVE_DASHES, strict=False)):
         style = f'fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dash}"'
         steps = zip(ROC_RATES, ranked.roc, strict=True)
         line = " ".join(f"{left + size * rate:.1f},{bottom - size * caught:.1f}" for rate, caught in steps)
         marks.append(f'<polyline points="{left},{bottom} {line}" {style}/>')
         marks.append(f'<path d="M{left + size + 20} {24 + 22 * place}h26" {style}/>')
-        marks.append(_text(left + size + 54, 28 + 22 * place, ranked.detector, "start"))
-    return _svg(540, 356, "ROC curves of the best detectors", marks)
-
-
-def _text(x: float, y: float, text: str, anchor: str = "middle", style: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" class="{style}">{escape(text)}</text>'
-
-
-def _svg(width: int, height: int, label: str, marks: Sequence[str]) -> str:
-    return f'<svg viewBox="0 0 {width} {height}" width="{width}" role="img" aria-label="{label}">{"".join(marks)}</svg>'
+        marks.append(svg_text(left + size + 54, 28 + 22 * place, ranked.detector, "start"))
+    return svg(540, 356, "ROC curves of the best detectors", marks)

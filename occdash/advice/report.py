@@ -1,10 +1,10 @@
 """A placement and its advice as one HTML file, which loads nothing and runs nothing."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
-from pathlib import Path
 
 from occdash.advice.charts import interval_chart, map_chart, roc_chart
+from occdash.advice.markup import document, table, tag
 from occdash.advice.results import Advice, Ranked
 from occdash.advice.wording import SHOWN_FALSE_ALARM
 from occdash.atlas.atlas import Atlas
@@ -50,42 +50,32 @@ def html_report(
             f"measured on a sample of {profile.targets_used:,} normal rows and {profile.outliers_used:,} outliers"
         )
     body = [
-        _tag("h1", name),
-        _tag("p", " · ".join(sizes), "muted"),
-        _tag("p", description, "muted"),
+        tag("h1", name),
+        tag("p", " · ".join(sizes), "muted"),
+        tag("p", description, "muted"),
         *_advice(advice, worded),
         *(
-            _tag("p", worded(text), "warning")
+            tag("p", worded(text), "warning")
             for text in dict.fromkeys([*advice.warnings, *placement.warnings, *warnings])
         ),
         *_assumptions(advice.detector),
         *_position(placement, atlas),
         *_ranking(advice.ranking),
-        _tag("p", "Made with occdash, after Tax and Duin, “Characterizing one-class datasets”.", "muted"),
+        tag("p", "Made with occdash, after Tax and Duin, “Characterizing one-class datasets”.", "muted"),
     ]
-    style = Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
-    head = [
-        '<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
-        _tag("title", f"{name}: occdash report"),
-        f"<style>\n{style}</style>",
-    ]
-    return "\n".join(
-        ['<!DOCTYPE html>\n<html lang="en">\n<head>', *head, "</head>\n<body>", *body, "</body>\n</html>\n"]
-    )
+    return document(f"{name}: occdash report", body)
 
 
 def _advice(advice: Advice, worded: Callable[[str], str]) -> Iterator[str]:
-    yield _tag("p", worded(advice.headline), "headline")
-    yield _tag("p", worded(" ".join(advice.reasons)))
-    yield from (_tag("p", worded(finding.text)) for finding in advice.findings)
+    yield tag("p", worded(advice.headline), "headline")
+    yield tag("p", worded(" ".join(advice.reasons)))
+    yield from (tag("p", worded(finding.text)) for finding in advice.findings)
 
 
 def _assumptions(detector: str) -> Iterator[str]:
-    yield _tag("h2", "What the detector assumes")
+    yield tag("h2", "What the detector assumes")
     for member in detector.split("+"):
-        yield f"<p>{_tag('b', member)}: {escape(DETECTORS[member].assumes)}</p>"
+        yield f"<p>{tag('b', member)}: {escape(DETECTORS[member].assumes)}</p>"
 
 
 def _position(placement: Placement, atlas: Atlas) -> Iterator[str]:
@@ -95,10 +85,10 @@ def _position(placement: Placement, atlas: Atlas) -> Iterator[str]:
         "problem, and problems lie close together when detectors disagree on them in the same way. The nearest are "
         f"blue. A flat picture distorts this table's distances by about {position.stress_2d:.0%}."
     )
-    yield _tag("h2", "Where it lands")
+    yield tag("h2", "Where it lands")
     if region := region_of(placement, atlas):
-        yield _tag("p", f"In the region “{region.name}”.")
-    yield f"<figure>{map_chart(atlas_map, position)}{_tag('figcaption', caption)}</figure>"
+        yield tag("p", f"In the region “{region.name}”.")
+    yield f"<figure>{map_chart(atlas_map, position)}{tag('figcaption', caption)}</figure>"
     rows = []
     for neighbour in position.neighbours[:5]:
         entry = atlas.by_id[neighbour.id]
@@ -111,18 +101,18 @@ def _position(placement: Placement, atlas: Atlas) -> Iterator[str]:
             f"{neighbour.distance:.3f}",
         )
         rows.append([escape(cell) for cell in cells])
-    yield _table(["Nearest problems", "Targets", "Features", "Mean AUC", "Distance"], rows)
+    yield table(["Nearest problems", "Targets", "Features", "Mean AUC", "Distance"], rows)
 
 
 def _ranking(ranking: Sequence[Ranked]) -> Iterator[str]:
     if not (ran := [ranked for ranked in ranking if not ranked.failure]):
         return
-    yield _tag("h2", "The detectors on this table")
-    yield _tag(
+    yield tag("h2", "The detectors on this table")
+    yield tag(
         "p",
         "AUC is the chance that an outlier looks more suspect than a normal row. Blue: not to be told from the best.",
     )
-    yield _table(
+    yield table(
         ["Detector", "AUC", "95% interval", "From 0 to 1", f"Caught at {SHOWN_FALSE_ALARM:.0%} false alarms"],
         (
             [
@@ -136,17 +126,6 @@ def _ranking(ranking: Sequence[Ranked]) -> Iterator[str]:
         ),
     )
     yield from (
-        _tag("p", f"{ranked.detector} failed. {ranked.failure}", "muted") for ranked in ranking if ranked.failure
+        tag("p", f"{ranked.detector} failed. {ranked.failure}", "muted") for ranked in ranking if ranked.failure
     )
-    yield f"<figure>{roc_chart(ran)}{_tag('figcaption', 'ROC curves of the first three, on held-out rows.')}</figure>"
-
-
-def _tag(tag: str, text: str, style: str = "") -> str:
-    attribute = f' class="{style}"' if style else ""
-    return f"<{tag}{attribute}>{escape(text)}</{tag}>"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells of `rows` are HTML already."""
-    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>\n" for row in rows)
-    return f"<table>\n<tr>{''.join(_tag('th', name) for name in header)}</tr>\n{body}</table>"
+    yield f"<figure>{roc_chart(ran)}{tag('figcaption', 'ROC curves of the first three, on held-out rows.')}</figure>"
