@@ -41,7 +41,7 @@ function draw(page, focusOn) {
   if (wanted) return wanted.focus();
   if (active.isConnected) return;
   const twin = document.getElementById(active.id);
-  (twin ?? document.querySelector(".tabs [aria-current]"))?.focus({ preventScroll: true });
+  (twin ?? document.querySelector(".tabs [aria-current]"))?.focus({ preventScroll: Boolean(twin) });
   if (twin?.type === "search") {
     twin.value = active.value;
     twin.setSelectionRange(active.selectionStart, active.selectionEnd);

@@ -94,6 +94,7 @@ def _against_each_other(work: Work) -> Json:
     about = _store(work, map(judged, map(Part.of, _own_chunks(work))))
     return about | {
         "p_values": False,
+        "standing_out": standing_out,
         "rates": rates,
         "default_rate": rates[0],
         "warnings": [survey.warnings] * len(rates),

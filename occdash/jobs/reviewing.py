@@ -37,7 +37,7 @@ def next_question(work: Work) -> None:
         cells = [cell_text(cell) for cell in table.frame.iloc[[position]].to_numpy(dtype=object)[0]]
         return asdict(Row(position + 1, cells))
 
-    result: Json = {"answers": work.question["answers"], "hint": review.hint, "row": None}
+    result: Json = {"answers": work.question["answers"], "hint": review.hint, "rows": len(table), "row": None}
     if (position := review.next_row()) is not None:
         reason = review.reason(position)
         result |= {

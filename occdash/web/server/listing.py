@@ -8,7 +8,7 @@ from occdash.limits import size_in_words
 from occdash.store.documents import understanding
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
-from occdash.web.server.workspace import Workspace
+from occdash.web.server.workspace import Workspace, own_rows_job
 
 _WITHOUT_LABEL = {"normal": "all rows normal", "unknown": "no label"}
 _UNDER_WAY = {"queued": "Waiting", "running": "Being worked on"}
@@ -47,6 +47,7 @@ def _summary(workspace: Workspace, upload: Upload) -> Summary:
     rows = counted(profile["targets"] + profile["outliers"] + result["unlabelled"], "row")
     facts = (label, f"{rows}, {counted(profile['features'], 'feature')}", size)
     if start == "unknown":
-        return Summary("Its rows are ranked", facts)
+        found = own_rows_job(upload)[0].result() or {}
+        return Summary(counted(found["standing_out"], "suspect row") if "standing_out" in found else "Placed", facts)
     aucs = [f", AUC {ranked['auc']:.2f}" for ranked in advice["ranking"] if ranked["detector"] == advice["detector"]]
     return Summary(f"Model: {advice['detector']}{''.join(aucs)}", facts)

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlencode
 
-import numpy as np
-
 from occdash.advice import snippet
 from occdash.advice.results import Ranked
 from occdash.arrays import Json
@@ -16,6 +14,7 @@ from occdash.atlas.placement import region_of
 from occdash.data.choices import Choices
 from occdash.data.table import ReadOptions, counted
 from occdash.detectors.registry import is_built_in
+from occdash.errors import InputError
 from occdash.jobs.checking import OWN, REVIEWED, UNLABELLED, rates_from
 from occdash.jobs.state import JobState
 from occdash.model.flagging import DEFAULT_FALSE_ALARM
@@ -155,14 +154,10 @@ class Page:
 
     def has_row(self, number: int) -> bool:
         """Whether the uploaded table has a row that can be answered for."""
-        review = StoredJob.asking(self.upload.folder, "review", {}).result()
-        if review and review["row"] and review["row"]["number"] == number:
-            return True
-        for step in (self.own_rows, self.rows) if self.source == UNLABELLED else (self.own_rows,):
-            if step.job and step.result:
-                checked = Checked(step.job.folder, step.result, 0)
-                return (position := checked.position(number)) is not None and not np.isnan(checked.levels[position])
-        return False
+        if review := StoredJob.asking(self.upload.folder, "review", {}).result():
+            return 1 <= number <= int(review["rows"])
+        checked = self.checked if self.source == UNLABELLED else None
+        return any(rows and rows.position(number) is not None for rows in (checked, self.own_checked))
 
     @cached_property
     def rates(self) -> list[float]:
@@ -199,7 +194,10 @@ class Page:
         question = {"answers": [list(answer) for answer in self.answers.items()]}
         state = jobs.state(job)
         if state is None or state.status == "interrupted" or (not state.active and job.question() != question):
-            jobs.start(job, question)
+            try:
+                jobs.start(job, question)
+            except InputError as error:
+                return Step(None, JobState("", "failed", str(error)))
         jobs.wait(job, 0.5)
         step = Step(job, jobs.state(job) or JobState(job.id, "running"))
         # Another tab may have asked meanwhile.
@@ -256,4 +254,7 @@ class Page:
         return self._step(StoredJob.asking(self.upload.folder, "rows", question), question)
 
     def _step(self, job: StoredJob, question: Json) -> Step:
-        return Step(job, self.workspace.ensure(job, question))
+        try:
+            return Step(job, self.workspace.ensure(job, question))
+        except InputError as error:  # The queue or the disk is full. The rest of the page can still be shown.
+            return Step(None, JobState("", "failed", str(error)))

@@ -1,6 +1,7 @@
 """The page, and the routes under api/ that only it needs."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -44,13 +45,13 @@ _FOR_TEMPLATES = {
 def show(upload_id: str) -> ResponseReturnValue:
     headers = {"Cache-Control": "no-store"}
     try:
-        with understanding("upload"):
-            if (upload := workspace().confirmed(upload_id)) is None:
-                return render_template("table/frame.html", problem=NO_UPLOAD), 404, headers
-            page = _page(upload)
-            return render_template(f"table/{page.address.tab}.html", page=page, **_FOR_TEMPLATES), headers
+        with suppress(FileNotFoundError), understanding("upload"):  # It may be deleted meanwhile.
+            if upload := workspace().confirmed(upload_id):
+                page = _page(upload)
+                return render_template(f"table/{page.address.tab}.html", page=page, **_FOR_TEMPLATES), headers
     except InputError as error:
         return render_template("table/frame.html", problem=str(error)), 409, headers
+    return render_template("table/frame.html", problem=NO_UPLOAD), 404, headers
 
 
 @routes.put("/uploads/<upload_id>/answers/<int:row>")
