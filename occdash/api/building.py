@@ -1,12 +1,10 @@
 """`build`: an atlas of the catalogue, or of a user's own tables."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Unpack
 
-from joblib import parallel_config
-
+from occdash.api.cluster import on_cluster
 from occdash.atlas.atlas import Atlas, Identity
 from occdash.atlas.build import build_atlas
 from occdash.atlas.files import SHIPPED_ATLASES, check_replaceable, save_atlas
@@ -69,7 +67,7 @@ def build(
     else:
         defaults = Manifest(options or ReadOptions(), to_choices(**columns), each_class)
         name, tables = Path(source).resolve().name, folder_tables(Path(source), defaults)
-    with _workers(scheduler):
+    with on_cluster(scheduler, plugins):
         atlas = build_atlas(
             name, tables, PAPER if source == "paper" else WIDE, plugins=plugins, jobs=jobs, report=report
         )
@@ -111,20 +109,3 @@ def _given_tables(tables: Mapping[str, TableLike], columns: ColumnOptions) -> li
         return lambda: [Candidate(identity, lambda: to_prepared(tables[name], **columns).problem)]
 
     return list(map(table, tables, distinct_ids(map(str, tables))))
-
-
-@contextmanager
-def _workers(scheduler: str | None) -> Iterator[None]:
-    if scheduler is None:
-        yield
-        return
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError('A scheduler needs the dask extra: pip install ".[dask]" in occdash\'s folder.') from error
-    try:
-        client = Client(scheduler)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No dask scheduler answers at {scheduler}: {error}") from error
-    with client, parallel_config(backend="dask"):
-        yield
