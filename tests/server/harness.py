@@ -1,5 +1,6 @@
 """A real server process on loopback, and a visitor who uses its routes as the page does."""
 
+import html
 import io
 import os
 import re
@@ -156,3 +157,7 @@ class Table:
 
     def asked(self):
         return int(re.search(r"Is row (\d+) an outlier", self.page(tab="review"))[1])
+
+
+def words(page):
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())

@@ -15,14 +15,10 @@ import pytest
 import requests
 
 import occdash
-from tests.server.harness import CHOICES, Server, Table, Visitor, frame, table
+from tests.server.harness import CHOICES, Server, Table, Visitor, eventually, frame, table, words
 
 CASES = Path(__file__).parents[1] / "cases"
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def words(page):
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page)).split())
 
 
 def listed(page):
@@ -148,8 +144,7 @@ def test_a_long_log_draws_every_flagged_row_at_the_files_own_times(ann):
     made = Table(ann, csv(rows), "unknown", {"time": "when"})
     page = made.page(tab="time", top=0.05)
     assert "500 suspect rows" in page
-    made.page()
-    assert re.search(r"\d suspect rows no label · 10,000 rows", words(ann.expect("GET", "uploads").text))
+    eventually(lambda: re.search(r"\d suspect rows no label · 10,000 rows", words(ann.expect("GET", "uploads").text)))
     assert re.search(r'class="flagged" d="([^"]*)"', page)[1].count("M") == 500
     assert "2024-05-01 20:40:00+09:00" in page
     episode = re.search(r"Episode (\d+) 2024-05-05 08:00:00\+09:00", words(made.page(tab="time")))[1]
