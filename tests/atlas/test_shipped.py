@@ -27,7 +27,7 @@ def atlas(request, atlases):
 def test_every_problem_is_there_under_the_current_protocol(atlases):
     paper, wide = atlases.values()
     assert (len(paper.entries), paper.protocol, paper.left_out) == (91, PAPER, {})
-    assert (len(wide.by_id), wide.protocol, wide.left_out) == (858, WIDE, {})
+    assert (len(wide.by_id), wide.protocol, wide.left_out) == (1088, WIDE, {})
     assert set(paper.by_id) < set(wide.by_id)
     assert load_atlas().name == "wide"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from textwrap import wrap
 from typing import Literal
 
 import numpy as np
@@ -121,7 +122,7 @@ def place_names(room: Room) -> Json:
     for region in () if hidden else scene.map.regions:
         if scene.view.region not in ("", region.id):
             continue
-        lines = [wording.shortened(line, 32) for line in region.name.replace(", ", ",\n").split("\n")]
+        lines = [line for trait in region.name.replace(", ", ",\n").split("\n") for line in wrap(trait, 20)]
         members = scene.points[list(region.rows[:200])]
         pixels = room.pixels(members)
         thickest = np.exp(-(((pixels[:, None] - pixels) / 50) ** 2).sum(axis=2)).sum(axis=1).argsort()[::-1]

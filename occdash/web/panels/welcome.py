@@ -22,8 +22,8 @@ _MEANINGS = {
 
 def welcome(scene: Scene, tour_atlas: Atlas | None) -> list[Component]:
     pitch = (
-        "You have rows that you know to be normal, the targets, and perhaps a few outliers. See where they land among "
-        f"{len(scene.atlas.entries):,} other problems, why they are easy or hard, and which detector to use."
+        "Upload a table to see which of its rows are suspect, which detector to use, and where it lands among "
+        f"{len(scene.atlas.entries):,} other problems. It helps if you know some rows to be normal, but you need not."
     )
     actions: list[Component] = [
         button([icon("upload"), "Place your data"], "primary", **upload_action("open")),
@@ -57,7 +57,10 @@ def _reading(scene: Scene, tour_atlas: Atlas | None) -> html.Section:
         if name in scene.directions
     ]
     point = html.Span(
-        [html.Strong("A point is a problem: "), "one class of a table against the rest. Click one for its details."]
+        [
+            html.Strong("A point is a problem: "),
+            "a table's normal rows (the targets) against its odd ones (the outliers). Click one for its details.",
+        ]
     )
     lines.insert(0, html.P([html.Span("●", className="glyph"), point], className="lettered"))
     tour = [html.Div(tour_link(1, tour_atlas, [icon("play"), "Take the tour"], "button"))] if tour_atlas else []
