@@ -1,32 +1,80 @@
-"""`occdash score` as a whole process: 20,000 generated targets, and a million fresh normal rows of 20 features.
+"""`score`, `fit` and `find` as whole processes, CSV to CSV, on generated rows of 20 correlated columns.
 
-The detector is the advised one. The rate asked for is 1 in 1,000.
+The baselines are `benchmarks/library_script.py` and a bare import. Rivals take turns, and times are medians.
 """
 
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.measure import Measurement
-from benchmarks.processes import run_python
+from benchmarks.processes import Run, run_python
 
-TARGETS, NEW_ROWS, FEATURES, RATE = 20_000, 1_000_000, 20, 0.001
+FEATURES = 20
+SCRIPT = Path(__file__).with_name("library_script.py")
+OCCDASH = ("-m", "occdash")
+
+
+def write(path: Path, rows: int, seed: int, untidy: bool = False) -> Path:
+    mixing = np.random.default_rng(0).normal(size=(FEATURES, FEATURES))
+    rng = np.random.default_rng(seed)
+    frame = pd.DataFrame((rng.normal(size=(rows, FEATURES)) @ mixing).round(4)).add_prefix("x")
+    if untidy:
+        remarks = [f"order {number}, checked" for number in range(rows)]
+        frame = frame.assign(site=rng.choice(list("ABCDEFGH"), rows), remark=remarks)
+    frame.to_csv(path, index=False)
+    return path
+
+
+def in_turns(turns: int, *commands: tuple[object, ...]) -> list[Run]:
+    runs = zip(*([run_python(*command) for command in commands] for _ in range(turns)), strict=True)
+    return [Run(median(run.seconds for run in each), max(run.gigabytes for run in each), "") for each in runs]
 
 
 def run() -> list[Measurement]:
-    rng = np.random.default_rng(0)
-    mixing = rng.normal(size=(FEATURES, FEATURES))
-    with tempfile.TemporaryDirectory() as folder:
-        known, new = Path(folder) / "known.csv", Path(folder) / "new.csv"
-        for path, rows in ((known, TARGETS), (new, NEW_ROWS)):
-            frame = pd.DataFrame((rng.normal(size=(rows, FEATURES)) @ mixing).round(4))
-            frame.add_prefix("x").to_csv(path, index=False)
-        scored = run_python("-m", "occdash", "score", known, new, "--false-alarm", RATE)
-    flagged = scored.output.count("most unusual")
+    with tempfile.TemporaryDirectory() as name:
+        return [*scoring(Path(name)), *small_jobs(Path(name)), *finding(Path(name)), *growth(Path(name))]
+
+
+def scoring(folder: Path) -> list[Measurement]:
+    files = write(folder / "normal.csv", 5000, 1), write(folder / "new.csv", 300_000, 2)
+    ours, knn, forest = in_turns(3, (*OCCDASH, "score", *files), (SCRIPT, "KNN", *files), (SCRIPT, "IForest", *files))
+    what = "`score`: 5,000 normal rows and 300,000 new ones, against"
     return [
-        Measurement("a million rows", scored.seconds, "s"),
-        Measurement("its memory", scored.gigabytes, "GB", limit=2),
-        Measurement("rows flagged, against the rate asked for", 1000 * flagged / NEW_ROWS, "in 1,000", 1000 * RATE),
+        Measurement(f"{what} PyOD's KNN", ours.seconds, "s", knn.seconds),
+        Measurement(f"{what} IsolationForest", ours.seconds, "s", forest.seconds),
+    ]
+
+
+def small_jobs(folder: Path) -> list[Measurement]:
+    normal, new, model = write(folder / "normal.csv", 2400, 1), write(folder / "new.csv", 10, 2), folder / "model"
+    run_python(*OCCDASH, "fit", normal, "--out", model)
+    bare, fitted, saved = in_turns(
+        9, ("-c", "import numpy, pandas"), (*OCCDASH, "score", normal, new), (*OCCDASH, "score", "--model", model, new)
+    )
+    return [
+        Measurement("fit on 2,400 rows and score 10, against importing NumPy and pandas", fitted.seconds, "s", bare.seconds),
+        Measurement("score 10 rows with a saved model, against the same", saved.seconds, "s", bare.seconds),
+    ]
+
+
+def finding(folder: Path) -> list[Measurement]:
+    table = write(folder / "table.csv", 1_000_000, 3)
+    ours, forest = in_turns(1, (*OCCDASH, "find", table), (SCRIPT, "IForest", table))
+    return [
+        Measurement("`find` on a million rows, against IsolationForest", ours.seconds, "s", forest.seconds),
+        Measurement("its memory", ours.gigabytes, "GB", forest.gigabytes),
+    ]
+
+
+def growth(folder: Path) -> list[Measurement]:
+    normal = write(folder / "normal.csv", 5000, 1, untidy=True)
+    files = [write(folder / f"{rows}.csv", rows, 2, untidy=True) for rows in (150_000, 1_500_000)]
+    few, many = in_turns(1, *((*OCCDASH, "score", normal, new) for new in files))
+    return [
+        Measurement("`score` with a category and text: 1,500,000 rows against a tenth", many.seconds, "s", few.seconds),
+        Measurement("its memory", many.gigabytes, "GB", few.gigabytes),
     ]

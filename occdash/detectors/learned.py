@@ -14,6 +14,7 @@ _NORMAL_ROWS, _OUTLIERS = 400, 200
 _PRIOR = 0.75
 _KERNEL = Kernel(near=2.5, along=2.0, level=4.0)
 _VALUES_WEIGHT = 0.5
+_EMPHASIS = 0.25
 _EDGE = 0.99
 _NEW_SLOPE = 8.0
 
@@ -47,7 +48,9 @@ class Learned(Detector):
         novelty = np.append(self._novelty(train)[normal], self._novelty(outliers))
 
         self._space = KernelSpace(train, _VALUES_WEIGHT)
-        self._points = self._space(np.vstack([train.rows[normal], outliers.rows]))
+        points = self._space(np.vstack([train.rows[normal], outliers.rows]))
+        self._emphasis = _emphasis(points[~is_outlier], points[is_outlier])
+        self._points = points * self._emphasis
         similarity = _KERNEL(self._points, self._points)
         base_rate = np.log(outliers.count / len(normal)) - 0.5
         self._weights = label_weights(similarity, is_outlier, _PRIOR * novelty + base_rate)
@@ -76,8 +79,23 @@ class Learned(Detector):
         return novelty
 
     def _correction(self, rows: Floats) -> Floats:
-        correction: Floats = _KERNEL(self._space(rows), self._points) @ self._weights
+        correction: Floats = _KERNEL(self._space(rows) * self._emphasis, self._points) @ self._weights
         return correction
+
+
+def _emphasis(normal: Floats, outliers: Floats) -> Floats:
+    """A weight for each coordinate: higher where the outliers differ by more than the largest chance difference.
+
+    Without it, one telling column is lost among dozens of others.
+    """
+    variance = normal.var(axis=0) + 0.1 * normal.var(axis=0).mean() + 1e-12
+    noise = np.maximum(variance, outliers.var(axis=0)) / len(outliers) + variance / len(normal)
+    excess = (outliers.mean(axis=0) - normal.mean(axis=0)) ** 2 - 2 * np.log(len(variance)) * noise
+    telling = (excess / variance).clip(0, 9)
+    share = telling * variance.sum() / (telling @ variance + 10 * variance.mean())
+    weights = 1 - _EMPHASIS + _EMPHASIS * share
+    emphasis: Floats = np.sqrt(weights * variance.sum() / (weights @ variance))
+    return emphasis
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ def find_episodes(times: Floats, flagged: Bools, false_alarm: float) -> list[Int
         return []
     within = max(_FLAGGED_WITHIN, (1 + false_alarm) / 2)
     gain, loss = math.log(within / false_alarm), math.log((1 - false_alarm) / (1 - within))
-    bar = math.log(len(times)) + 1
+    bar = math.log(len(times)) + 2.5
     pauses = np.cumsum(np.append(0, steps > _PAUSE * np.median(steps[steps > 0]) if (steps > 0).any() else steps > 0))
     costs = np.where(np.diff(pauses[places]) > 0, np.inf, loss * (np.diff(places) - 1))
 

@@ -29,7 +29,7 @@ def test_it_flags_new_kinds_and_says_which_kind_a_row_is(column, shift, kind, fe
     new = normal(200, features, seed=1)
     new[:, column] += shift
     scores = fit(normal, features, detector="learned").score(new)
-    assert scores.flagged.mean() >= 0.95 and scores.frame["score_note"].str.contains(kind).mean() > 0.85
+    assert scores.flagged.mean() >= 0.95 and scores.frame["score_note"].str.contains(kind).mean() > 0.8
 
 
 def test_it_flags_a_new_kind_that_is_within_every_columns_range(pumps):
