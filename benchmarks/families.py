@@ -2,6 +2,7 @@
 
 import tempfile
 import zlib
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from occdash.data.catalogue import listing
 from occdash.data.catalogue.loading import locate
 
 
+@cache
 def tables(data_dir: Path | None) -> list[real_tables.Table]:
     """From the folder that holds the catalogue's files, or downloaded."""
     with tempfile.TemporaryDirectory() as name:

@@ -56,7 +56,9 @@ def small_jobs(folder: Path) -> list[Measurement]:
         9, ("-c", "import numpy, pandas"), (*OCCDASH, "score", normal, new), (*OCCDASH, "score", "--model", model, new)
     )
     return [
-        Measurement("fit on 2,400 rows and score 10, against importing NumPy and pandas", fitted.seconds, "s", bare.seconds),
+        Measurement(
+            "fit on 2,400 rows and score 10, against importing NumPy and pandas", fitted.seconds, "s", bare.seconds
+        ),
         Measurement("score 10 rows with a saved model, against the same", saved.seconds, "s", bare.seconds),
     ]
 

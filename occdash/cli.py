@@ -51,12 +51,11 @@ def _serve(arguments: Arguments) -> None:
 
 
 def _place(arguments: Arguments) -> None:
-    from occdash.method.workers import starting_workers
+    import_for_good("occdash.api.placing")
+    from occdash.method.workers import sharing_imports
 
-    settings = _common(arguments)  # first, since a plugin's folder must be on the path that workers inherit
-    with starting_workers(**_pick(arguments, "jobs")):
-        import_for_good("occdash.api.placing", "scipy.spatial.distance")
-        placed = occdash.place(_table(arguments), on_progress=_show_folds, **settings)
+    with sharing_imports():
+        placed = occdash.place(_table(arguments), on_progress=_show_folds, **_common(arguments))
     _warn(placed.warnings)
     print(_json(placed.to_json()) if arguments.json else placed)
     if arguments.report:

@@ -106,10 +106,11 @@ class Placed:
 
     def to_html(self) -> str:
         """A self-contained report, for someone with no access to occdash."""
-        from occdash.advice.report import html_report
+        from occdash.advice.report import describe, html_report
 
         name = self.prepared.problem.name or "Your table"
-        return html_report(name, self.placement, self.advice, self.atlas, self.prepared.warnings)
+        description = describe(self.prepared.choices, self.prepared.outlier_names)
+        return html_report(name, self.placement, self.advice, self.atlas, self.prepared.warnings, description)
 
     def _named(self, neighbours: tuple[Neighbour, ...]) -> list[Json]:
         return [asdict(found) | {"name": self.atlas.by_id[found.id].name} for found in neighbours]

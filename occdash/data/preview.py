@@ -62,7 +62,12 @@ def preview(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
     labels = read_labels(table, choices)
     try:
         prepared = prepare(table, choices, limits)
-        problem, columns, warnings, refusal = prepared.problem, prepared.columns, prepared.warnings, None
+        problem, columns, warnings, refusal = (
+            prepared.problem,
+            prepared.columns,
+            (*prepared.warnings, *prepared.cell_warnings),
+            None,
+        )
     except InputError as error:
         problem, columns, warnings, refusal = (
             None,

@@ -14,12 +14,15 @@ Result = TypeVar("Result")
 _MOST_THREADS = 8
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def on_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """The results in order. Each gets one BLAS thread, and so the same sums however many cores there are."""
     items = list(items)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with _thread_pools().limit(limits=1):
-        if (threads := min(len(items), cores, _MOST_THREADS)) < 2:
+        if (threads := min(len(items), usable_cores(), _MOST_THREADS)) < 2:
             return list(map(work, items))
         with ThreadPoolExecutor(threads) as pool:
             return list(pool.map(work, items))

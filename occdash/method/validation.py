@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-from joblib import delayed
 
 from occdash.arrays import Bools, Floats, Ints
 from occdash.data.problem import Problem
@@ -93,7 +92,7 @@ def fold_tasks(
 ) -> Iterator[Task[dict[str, Verdicts]]]:
     """A short task for every `FOLDS_PER_TASK` folds. Each carries its own rows, so a worker needs no disk."""
     for start in range(0, len(folds), FOLDS_PER_TASK):
-        yield delayed(_run_folds)(*_own_rows(problem, folds[start : start + FOLDS_PER_TASK]), detectors, rule)
+        yield _run_folds, (*_own_rows(problem, folds[start : start + FOLDS_PER_TASK]), detectors, rule), {}
 
 
 def _own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fold]]:

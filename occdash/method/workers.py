@@ -1,50 +1,79 @@
 """Running short tasks on all cores, or on a cluster."""
 
+import multiprocessing
+import os
+import sys
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
 
-from joblib import Parallel, cpu_count, delayed
 from threadpoolctl import ThreadpoolController
 
-from occdash.imports import import_for_good
+from occdash.method.threads import usable_cores
 
 Result = TypeVar("Result")
-Task = tuple[Callable[..., Result], tuple[Any, ...], dict[str, Any]]  # what joblib.delayed returns
+Task = tuple[Callable[..., Result], tuple[Any, ...], dict[str, Any]]  # a function and its arguments, as in joblib
 
-_ENGINE = ("occdash.method.validation", "occdash.detectors.registry", "scipy.spatial.distance")
 _MOST_FOR_ONE_PROBLEM = 8  # its tasks are few, and each further worker costs more memory than it saves time
+_forking = ContextVar("forking", default=False)
 
 
 def run_tasks(tasks: Iterable[Task[Result]], jobs: int = -1) -> Iterator[Result]:
     """The tasks' results in order, as they finish, on joblib's current backend."""
+    if _forking.get() and jobs > 1:
+        return _run_in_forks(tasks, jobs)
+    from joblib import Parallel, delayed
+
     # Memory-mapping large arguments costs more than it saves on tasks this short.
     parallel = Parallel(n_jobs=jobs, return_as="generator", batch_size=1, max_nbytes=None)
-    results: Iterator[Result] = parallel(delayed(_on_one_thread)(*task) for task in tasks)
+    results: Iterator[Result] = parallel(map(delayed(_on_one_thread), tasks))
     return results
 
 
 def workers_for_one_problem(jobs: int = -1) -> int:
-    return min(cpu_count(), _MOST_FOR_ONE_PROBLEM) if jobs == -1 else jobs
+    return min(usable_cores(), _MOST_FOR_ONE_PROBLEM) if jobs == -1 else jobs
 
 
 @contextmanager
-def starting_workers(jobs: int = -1) -> Iterator[None]:
-    """Let the workers start and do their imports while this process does its own, and reads its table."""
-    workers = workers_for_one_problem(jobs)
-    started = run_tasks([delayed(import_for_good)(*_ENGINE)] * workers, workers)
+def sharing_imports() -> Iterator[None]:
+    """For a command on one table: let its workers be forks, which import nothing. That is safe on Linux alone."""
+    token = _forking.set(sys.platform == "linux" and threading.active_count() == 1)
     try:
         yield
     finally:
-        list(started)
+        _forking.reset(token)
 
 
-def _on_one_thread(function: Callable[..., Result], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Result:
+def _run_in_forks(tasks: Iterable[Task[Result]], jobs: int) -> Iterator[Result]:
+    import_module("scipy.spatial.distance")
+    with (
+        _thread_pools().limit(limits=1),
+        ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _end_with, (os.getpid(),)) as pool,
+    ):
+        yield from pool.map(_on_one_thread, tasks)
+
+
+def _end_with(parent: int) -> None:
+    """A parent that was killed outright cannot end its workers, so they watch it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _on_one_thread(task: Task[Result]) -> Result:
     # The cores are busy with other tasks, and one BLAS thread gives the same sums however many there are.
     with _thread_pools().limit(limits=1):
-        return function(*args, **kwargs)
+        return task[0](*task[1], **task[2])
 
 
 @cache

@@ -21,9 +21,7 @@ from occdash.method.protocol import DetectorSpec
 from occdash.model.batch import Batch
 from occdash.model.calibration import Calibration
 from occdash.model.drift import Habits
-from occdash.model.flagging import DEFAULT_FALSE_ALARM as DEFAULT_FALSE_ALARM
-from occdash.model.flagging import check_false_alarm as check_false_alarm
-from occdash.model.flagging import discovery_threshold
+from occdash.model.flagging import DEFAULT_FALSE_ALARM, check_false_alarm, discovery_threshold
 from occdash.model.inputs import TableLike, to_table, with_index_of
 from occdash.model.reasons import Explainer, Reason
 from occdash.model.scores import Scores, as_paragraphs
@@ -186,7 +184,3 @@ class Model:
 
     def _repr_html_(self) -> str:
         return as_paragraphs("\n".join([repr(self), *(f"Warning: {text}" for text in self.warnings)]))
-
-
-def write_scores(model: Model, chunks: Iterable[Chunk], false_alarm: float, stream: TextIO) -> ScoreSummary:
-    return model.write(lambda: chunks, stream, false_alarm)

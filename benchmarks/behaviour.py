@@ -1,0 +1,157 @@
+"""How the default models behave: false alarms, reasons, new kinds of outlier, and the cap on fitted rows.
+
+python -m benchmarks.behaviour [--data-dir DIR] [PART ...]
+"""
+
+import argparse
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import roc_auc_score
+
+import occdash
+from benchmarks import families
+from occdash.data.catalogue.listing import sources
+from occdash.data.catalogue.loading import load_frame
+from occdash.model import calibration
+
+RATE = 0.05
+
+
+def by_family(figures: list[dict]) -> pd.DataFrame:
+    return pd.DataFrame(figures).groupby("family").mean()
+
+
+def with_outliers(normal: pd.DataFrame, outliers: pd.DataFrame) -> occdash.Model:
+    labels = np.repeat(["normal", "outlier"], [len(normal), len(outliers)])
+    return occdash.fit(pd.concat([normal, outliers]), label=labels, target="normal", detector="learned")
+
+
+def rates(data_dir: Path | None) -> Iterator[str]:
+    """The share of fresh normal rows that is flagged at 5%."""
+    yield "| normal rows | detector | mean rate | its standard deviation over tables |\n| --- | --- | --- | --- |"
+    for detector in ("blend", "nn", "gauss", "iforest"):
+        flagger, shares = occdash.OutlierFlagger(detector, RATE), []
+        for seed in range(100):
+            rows = np.random.default_rng(seed).normal(size=(3100, 10))
+            shares.append(np.mean(flagger.fit(rows[:100]).predict(rows[100:]) == -1))
+        yield f"| 100 Gaussian, of 10 columns | `{detector}` | {np.mean(shares):.1%} | {100 * np.std(shares):.1f} points |"
+    figures = []
+    for table in families.tables(data_dir):
+        half = len(table.normal) // 2
+        models = occdash.fit(table.normal[:half]), with_outliers(table.normal[:half], table.anomalies[:20])
+        figures.append({model.detector: model.score(table.normal[half:], RATE).flagged.mean() for model in models})
+    for detector, shares in pd.DataFrame(figures).items():
+        yield f"| half of each real table | `{detector}` | {shares.mean():.1%} | {100 * shares.std():.1f} points |"
+
+
+def changed(column: pd.Series, value: object, beyond: bool, rng: np.random.Generator) -> object:
+    if column.dtype.kind != "f":
+        return "never seen" if beyond else rng.choice(column[column.notna() & (column != value)])
+    if beyond:
+        return rng.choice([column.min() - 3 * column.std(), column.max() + 3 * column.std()])
+    low, high = column.quantile([0.01, 0.99], interpolation="nearest")
+    return low if abs(value - low) > abs(value - high) else high
+
+
+def reasons(data_dir: Path | None) -> Iterator[str]:
+    """Change one column of rows that pass. Of those that are then flagged, how many name it first?"""
+    figures, rng = [], np.random.default_rng(0)
+    for table in families.tables(data_dir):
+        normal, fresh = table.normal[: len(table.normal) // 2], table.normal[len(table.normal) // 2 :][:200]
+        model = occdash.fit(normal)
+        fresh = fresh[~model.score(fresh, RATE).flagged]
+        columns = [name for name in model.columns if normal[name].nunique() > 1]
+        for beyond in (False, True):
+            rows, names = fresh.copy(), rng.choice(columns, len(fresh))
+            for row, name in zip(rows.index, names, strict=True):
+                rows.loc[row, name] = changed(normal[name], rows.loc[row, name], beyond, rng)
+            scores = model.score(rows, RATE)
+            named = scores.frame["score_note"].str.split().str[0] == names
+            counts = {"flagged": scores.flagged.mean(), "right": (named & scores.flagged).mean()}
+            figures.append({"family": table.family, "beyond": beyond, **counts})
+    yield "| the new value | rows flagged | of those, named first | on the families not tuned on |\n| --- | --- | --- | --- |"
+    for title, kinds in {"within its column's range": [False], "beyond it": [True], "both": [False, True]}.items():
+        found = by_family([figure for figure in figures if figure["beyond"] in kinds])
+        shares = [part["right"].sum() / part["flagged"].sum() for part in (found, families.untuned(found))]
+        yield f"| {title} | {found['flagged'].mean():.0%} | {shares[0]:.1%} | {shares[1]:.1%} |"
+
+
+def new_kinds(data_dir: Path | None) -> Iterator[str]:
+    """The largest class is normal, 20 rows of the second are the known outliers, and the third is a new kind."""
+    from sklearn.ensemble import RandomForestClassifier
+
+    figures = []
+    for source in sources().values():
+        if source.classes < 3 or source.features > 300:
+            continue
+        frame, classes = load_frame(source, data_dir)
+        names = pd.Series(classes).value_counts().index
+        normal, known, new = (frame[classes == name].sample(frac=1, random_state=0)[:800] for name in names[:3])
+        if len(normal) < 100 or len(known) < 40 or len(new) < 20:
+            continue
+        half = len(normal) // 2
+        numbers = pd.get_dummies(frame).astype(float)
+        seen, truth = [*normal.index[:half], *known.index[:20]], np.arange(half + 20) >= half
+        forest = RandomForestClassifier(class_weight="balanced", random_state=0).fit(numbers.loc[seen], truth)
+        models = {"`learned`": with_outliers(normal[:half], known[:20]), "`blend`": occdash.fit(normal[:half])}
+        parts = normal[half:], known[20:], new
+        scores = {name: [model.score(part, 1e-9).scores for part in parts] for name, model in models.items()}
+        scores["a random forest"] = [forest.predict_proba(numbers.loc[part.index])[:, 1] for part in parts]
+        for name, (of_normal, *others) in scores.items():
+            caught = [np.mean(found > np.quantile(of_normal, 1 - RATE)) for found in others]
+            figures.append({"family": source.family, "model": name, "known": caught[0], "new": caught[1]})
+    means = pd.DataFrame(figures).groupby(["model", "family"], sort=False).mean()
+    yield f"| caught at 5% false alarms, in {len(means) // 3} families | the known kind | the new kind |\n| --- | --- | --- |"
+    for name, (known, new) in means.groupby("model", sort=False).mean().iterrows():
+        yield f"| {name} | {known:.0%} | {new:.0%} |"
+
+
+def cap(data_dir: Path | None) -> Iterator[str]:
+    """On the real tables with 12,000 normal rows or more: fit on 10,000 of them, under the cap and without it."""
+    figures = []
+    for source in sources().values():
+        if source.origin == "classes" or source.rows < 12_000:
+            continue
+        frame, classes = load_frame(source, data_dir)
+        normal, odd = (
+            frame[side].sample(frac=1, random_state=0)
+            for side in (classes == source.normal_label, classes != source.normal_label)
+        )
+        if len(normal) < 12_000:
+            continue
+        rows = pd.concat([normal[10_000:12_000], odd[:1000]])
+        figures.append({"family": source.family})
+        for most in (calibration.MAX_FITTED_ROWS, 10_000):
+            with patch.object(calibration, "MAX_FITTED_ROWS", most):
+                scores = occdash.fit(normal[:10_000]).score(rows, 1e-9).scores
+            figures[-1][most] = roc_auc_score(np.arange(len(rows)) >= 2000, np.nan_to_num(scores))
+    capped, whole = (column for _, column in by_family(figures).items())
+    yield (
+        f"| families | AUC under the cap of {capped.name:,} rows | without it | the cap's cost | at worst |\n"
+        + "| --- " * 5
+        + "|"
+    )
+    cost = families.with_interval(whole - capped)
+    yield f"| {len(capped)} | {capped.mean():.3f} | {whole.mean():.3f} | {cost} | {(whole - capped).max():.3f} |"
+
+
+PARTS = {part.__name__: part for part in (rates, reasons, new_kinds, cap)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.behaviour", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--data-dir", type=Path, help="the catalogue's tables; without it they are downloaded")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
+    for name in arguments.parts or PARTS:
+        print(f"## {name}\n\n{PARTS[name].__doc__}\n", *PARTS[name](arguments.data_dir), "", sep="\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()
