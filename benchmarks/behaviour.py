@@ -20,6 +20,11 @@ from occdash.data.catalogue.loading import load_frame
 from occdash.model import calibration
 
 RATE = 0.05
+CAPS = {
+    "always 2,000": (2000, 2000),
+    "as occdash chooses": (calibration.MAX_FITTED_ROWS, calibration.MAX_DETAILED_ROWS),
+    "all": (10_000, 10_000),
+}
 
 
 def by_family(figures: list[dict]) -> pd.DataFrame:
@@ -32,14 +37,14 @@ def with_outliers(normal: pd.DataFrame, outliers: pd.DataFrame) -> occdash.Model
 
 
 def rates(data_dir: Path | None) -> Iterator[str]:
-    """The share of fresh normal rows that is flagged at 5%."""
+    """The share of fresh normal rows that is flagged at 5%. The Gaussian tables have 10 columns."""
     yield "| normal rows | detector | mean rate | its standard deviation over tables |\n| --- | --- | --- | --- |"
     for detector in ("blend", "nn", "gauss", "iforest"):
         flagger, shares = occdash.OutlierFlagger(detector, RATE), []
         for seed in range(100):
             rows = np.random.default_rng(seed).normal(size=(3100, 10))
             shares.append(np.mean(flagger.fit(rows[:100]).predict(rows[100:]) == -1))
-        yield f"| 100 Gaussian, of 10 columns | `{detector}` | {np.mean(shares):.1%} | {100 * np.std(shares):.1f} points |"
+        yield f"| 100 Gaussian rows | `{detector}` | {np.mean(shares):.1%} | {100 * np.std(shares):.1f} points |"
     figures = []
     for table in families.tables(data_dir):
         half = len(table.normal) // 2
@@ -74,7 +79,8 @@ def reasons(data_dir: Path | None) -> Iterator[str]:
             named = scores.frame["score_note"].str.split().str[0] == names
             counts = {"flagged": scores.flagged.mean(), "right": (named & scores.flagged).mean()}
             figures.append({"family": table.family, "beyond": beyond, **counts})
-    yield "| the new value | rows flagged | of those, named first | on the families not tuned on |\n| --- | --- | --- | --- |"
+    yield "| the new value | rows flagged | of those, named first | on the families not tuned on |"
+    yield "| --- | --- | --- | --- |"
     for title, kinds in {"within its column's range": [False], "beyond it": [True], "both": [False, True]}.items():
         found = by_family([figure for figure in figures if figure["beyond"] in kinds])
         shares = [part["right"].sum() / part["flagged"].sum() for part in (found, families.untuned(found))]
@@ -106,13 +112,14 @@ def new_kinds(data_dir: Path | None) -> Iterator[str]:
             caught = [np.mean(found > np.quantile(of_normal, 1 - RATE)) for found in others]
             figures.append({"family": source.family, "model": name, "known": caught[0], "new": caught[1]})
     means = pd.DataFrame(figures).groupby(["model", "family"], sort=False).mean()
-    yield f"| caught at 5% false alarms, in {len(means) // 3} families | the known kind | the new kind |\n| --- | --- | --- |"
+    yield f"| caught at 5% false alarms, in {len(means) // 3} families | the known kind | the new kind |"
+    yield "| --- | --- | --- |"
     for name, (known, new) in means.groupby("model", sort=False).mean().iterrows():
         yield f"| {name} | {known:.0%} | {new:.0%} |"
 
 
 def cap(data_dir: Path | None) -> Iterator[str]:
-    """On the real tables with 12,000 normal rows or more: fit on 10,000 of them, under the cap and without it."""
+    """On the real tables with 12,000 normal rows or more: fit on 10,000 of them."""
     figures = []
     for source in sources().values():
         if source.origin == "classes" or source.rows < 12_000:
@@ -126,18 +133,14 @@ def cap(data_dir: Path | None) -> Iterator[str]:
             continue
         rows = pd.concat([normal[10_000:12_000], odd[:1000]])
         figures.append({"family": source.family})
-        for most in (calibration.MAX_FITTED_ROWS, 10_000):
-            with patch.object(calibration, "MAX_FITTED_ROWS", most):
+        for title, (most, detailed) in CAPS.items():
+            with patch.multiple(calibration, MAX_FITTED_ROWS=most, MAX_DETAILED_ROWS=detailed):
                 scores = occdash.fit(normal[:10_000]).score(rows, 1e-9).scores
-            figures[-1][most] = roc_auc_score(np.arange(len(rows)) >= 2000, np.nan_to_num(scores))
-    capped, whole = (column for _, column in by_family(figures).items())
-    yield (
-        f"| families | AUC under the cap of {capped.name:,} rows | without it | the cap's cost | at worst |\n"
-        + "| --- " * 5
-        + "|"
-    )
-    cost = families.with_interval(whole - capped)
-    yield f"| {len(capped)} | {capped.mean():.3f} | {whole.mean():.3f} | {cost} | {(whole - capped).max():.3f} |"
+            figures[-1][title] = roc_auc_score(np.arange(len(rows)) >= 2000, np.nan_to_num(scores))
+    aucs = by_family(figures)
+    yield f"| rows fitted | mean AUC of {len(aucs)} families | the worst loss against all rows |\n| --- | --- | --- |"
+    for title, column in aucs.items():
+        yield f"| {title} | {column.mean():.3f} | {(aucs['all'] - column).max():.3f} |"
 
 
 PARTS = {part.__name__: part for part in (rates, reasons, new_kinds, cap)}

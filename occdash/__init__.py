@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from occdash.advice.evidence import Evidence
     from occdash.advice.results import Advice
     from occdash.api.building import build
+    from occdash.api.comparing import Compared, compare
     from occdash.api.evaluating import evaluate
     from occdash.api.exporting import Export, export
     from occdash.api.finding import find
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Advice",
     "Atlas",
+    "Compared",
     "Evidence",
     "Export",
     "InputError",
@@ -48,6 +50,7 @@ __all__ = [
     "Scores",
     "Trace",
     "build",
+    "compare",
     "detectors",
     "evaluate",
     "export",
@@ -68,6 +71,7 @@ __all__ = [
 _MODULES = {
     "Advice": "advice.results",
     "Atlas": "atlas.atlas",
+    "Compared": "api.comparing",
     "Evidence": "advice.evidence",
     "Export": "api.exporting",
     "Model": "model.model",
@@ -78,6 +82,7 @@ _MODULES = {
     "Scores": "model.scores",
     "Trace": "atlas.trace",
     "build": "api.building",
+    "compare": "api.comparing",
     "evaluate": "api.evaluating",
     "export": "api.exporting",
     "find": "api.finding",

@@ -17,6 +17,8 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
         while rest and not rest[0].startswith("-"):
             arguments.files.append(Path(rest.pop(0)))
         _check_score(parser, arguments)
+    if arguments.command == "compare" and arguments.plugin is None:
+        parser.error("compare needs your detectors: give --plugin MODULE.")
     if rest:
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return arguments
@@ -80,6 +82,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--each-class", action="store_true", help="make every class of each of your tables the target in turn")
     add("--scheduler", metavar="ADDRESS", help="run on this dask.distributed cluster")
 
+    summary = "Set your own detectors against an atlas's, on its folds. A run that was stopped resumes."
+    add = command("compare", summary, _atlas, _data_dir, _fitting, _problems)
+    add("--out", type=Path, metavar="DIR", help="also write CSV files, LaTeX tables and an HTML report here")
+    add("--scheduler", metavar="ADDRESS", help="run on this dask.distributed cluster")
+
     add = command("upgrade", "Add regions and the neighbour layout to an older atlas. No detector is fitted.")
     add("folder", type=Path, metavar="FOLDER", help="the atlas")
     add("--out", type=Path, metavar="DIR", help="write the result here, and leave FOLDER as it is")
@@ -140,6 +147,16 @@ def _reading(parser: argparse.ArgumentParser, title: str, prefix: str) -> None:
     add(f"{prefix}encoding", metavar="NAME", help="such as utf-8 or cp1252")
     add(f"{prefix}sheet", metavar="NAME", help="the sheet of a workbook")
     add(f"{prefix}missing-markers", metavar="LIST", help="what stands for a blank, in place of the usual: ?,-9999")
+
+
+def _problems(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("use only some problems").add_argument
+    origins = "real, or one of classes, observed, staged, simulated and outcome; may be repeated"
+    add("--origin", action="append", metavar="NAME", help=origins)
+    add("--domain", action="append", metavar="NAME", help="such as medical; may be repeated")
+    for flag, things in (("rows", "normal rows"), ("features", "features")):
+        add(f"--min-{flag}", type=_positive, metavar="N", help=f"with at least so many {things}")
+        add(f"--max-{flag}", type=_positive, metavar="N", help=f"with at most so many {things}")
 
 
 def _atlas(parser: argparse.ArgumentParser) -> None:

@@ -131,6 +131,18 @@ def _build(arguments: Arguments) -> None:
     print(atlas_as_text(occdash.build(**settings, options=_options(arguments), report=_report)))
 
 
+def _compare(arguments: Arguments) -> None:
+    if arguments.out:
+        arguments.out.mkdir(parents=True, exist_ok=True)  # a bad path shows now, not after the run
+    limits = _pick(arguments, "origin", "domain", "min_rows", "max_rows", "min_features", "max_features")
+    settings = _pick(arguments, "data_dir", "scheduler") | _common(arguments)
+    compared = occdash.compare(**settings, **limits, report=_report)
+    _warn(compared.warnings)
+    print(compared)
+    if arguments.out:
+        compared.save(arguments.out)
+
+
 def _upgrade(arguments: Arguments) -> None:
     from occdash.api.building import atlas_as_text
 
@@ -159,6 +171,7 @@ _COMMANDS: dict[str, Callable[[Arguments], int | None]] = {
     "trace": _trace,
     "export": _export,
     "build": _build,
+    "compare": _compare,
     "upgrade": _upgrade,
     "evaluate": _evaluate,
     "credits": _credits,

@@ -9,7 +9,6 @@ from time import perf_counter
 from typing import Self
 
 import numpy as np
-from joblib import delayed
 
 from occdash.arrays import Floats
 from occdash.atlas.atlas import Atlas, Entry
@@ -118,7 +117,7 @@ def _outcomes(
     """One stream of tasks serves all the runs, so that no worker waits between them."""
     all_folds = [make_folds(len(problem.targets), len(problem.outliers), protocol) for problem, _ in runs]
     tasks = (
-        delayed(_watch)(task, _Watched(plugins[name], reject=protocol.reject, random_state=protocol.seed))
+        (_watch, (task, _Watched(plugins[name], reject=protocol.reject, random_state=protocol.seed)))
         for (problem, name), folds in zip(runs, all_folds, strict=True)
         for task in fold_tasks(problem, folds, {}, protocol.scaling)
     )
@@ -131,5 +130,5 @@ def _outcomes(
 
 
 def _watch(task: Task[dict[str, Verdicts]], plugin: _Watched) -> tuple[Verdicts, float, bool]:
-    run, (rows, folds, _, scaling), _ = task
+    run, (rows, folds, _, scaling) = task
     return run(rows, folds, {"": plugin}, scaling)[""], sum(plugin.laps), any(plugin.escorted)

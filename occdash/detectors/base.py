@@ -28,6 +28,7 @@ class Detector(ABC):
     min_rows: ClassVar[int] = 2
     is_density: ClassVar[bool] = False
     has_own_units: ClassVar[bool] = False  # its scores mean the same however many rows it was fitted on
+    takes_many_rows: ClassVar[bool] = False  # it never holds the distances to all its training rows
     learns: ClassVar[bool] = False  # from known outliers
 
     reject: float = 0.1

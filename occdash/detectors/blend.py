@@ -29,6 +29,7 @@ class Blend(Detector):
     )
     min_rows = 3
     has_own_units = True
+    takes_many_rows = True
 
     k: int = 8
     closest: int = 3

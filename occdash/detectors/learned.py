@@ -35,6 +35,7 @@ class Learned(Detector):
     )
     min_rows = 3
     has_own_units = True
+    takes_many_rows = True
     learns = True
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:

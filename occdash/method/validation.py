@@ -92,7 +92,7 @@ def fold_tasks(
 ) -> Iterator[Task[dict[str, Verdicts]]]:
     """A short task for every `FOLDS_PER_TASK` folds. Each carries its own rows, so a worker needs no disk."""
     for start in range(0, len(folds), FOLDS_PER_TASK):
-        yield _run_folds, (*_own_rows(problem, folds[start : start + FOLDS_PER_TASK]), detectors, rule), {}
+        yield _run_folds, (*_own_rows(problem, folds[start : start + FOLDS_PER_TASK]), detectors, rule)
 
 
 def _own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fold]]:

@@ -18,7 +18,7 @@ from threadpoolctl import ThreadpoolController
 from occdash.method.threads import usable_cores
 
 Result = TypeVar("Result")
-Task = tuple[Callable[..., Result], tuple[Any, ...], dict[str, Any]]  # a function and its arguments, as in joblib
+Task = tuple[Callable[..., Result], tuple[Any, ...]]  # a function and its arguments
 
 _MOST_FOR_ONE_PROBLEM = 8  # its tasks are few, and each further worker costs more memory than it saves time
 _forking = ContextVar("forking", default=False)
@@ -73,7 +73,7 @@ def _end_with(parent: int) -> None:
 def _on_one_thread(task: Task[Result]) -> Result:
     # The cores are busy with other tasks, and one BLAS thread gives the same sums however many there are.
     with _thread_pools().limit(limits=1):
-        return task[0](*task[1], **task[2])
+        return task[0](*task[1])
 
 
 @cache

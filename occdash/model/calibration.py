@@ -9,17 +9,20 @@ from occdash.arrays import Floats, Ints
 from occdash.data.encoder import Encoded
 from occdash.data.problem import Problem
 from occdash.detectors.base import Detector, score_units
+from occdash.detectors.rows import squared_gaps
 from occdash.method.folds import Fold
-from occdash.method.scaling import ScalingRule
+from occdash.method.scaling import Scaling, ScalingRule
 from occdash.method.threads import on_threads
 from occdash.model.blocks import Blocks
 from occdash.model.signs import FittedDetector, Signs
 
 FOLDS = 5
 MAX_FITTED_ROWS = 2000
+MAX_DETAILED_ROWS = 10_000
 MAX_CALIBRATION_ROWS = 200_000
 
 _MAX_OUTLIERS = 1000
+_MUCH_NEARER = 0.7
 _DECIMALS = 8  # equal rows may differ by rounding when they are scored in different company
 
 
@@ -79,10 +82,11 @@ def calibrate(
     rng = np.random.default_rng(0)
     order, outliers = rng.permutation(len(problem.targets)), rng.permutation(len(problem.outliers))[:_MAX_OUTLIERS]
     known = problem.outliers[outliers if pattern.learns else outliers[:0]]
-    folds = _folds(order, blocks)
-    samples = [fold.train[:MAX_FITTED_ROWS] for fold in folds]
+    most = MAX_DETAILED_ROWS if pattern.takes_many_rows and _has_finer_detail(problem, order) else MAX_FITTED_ROWS
+    folds = _folds(order, blocks, most)
+    samples = [fold.train[:most] for fold in folds]
     if pattern.has_own_units and len(folds) > 1:
-        samples.append(order[:MAX_FITTED_ROWS])
+        samples.append(order[:most])
 
     def fit(number: int) -> FittedDetector:
         return FittedDetector(pattern, replace(problem, targets=problem.targets[samples[number]], outliers=known), rule)
@@ -99,11 +103,21 @@ def calibrate(
     return fitted[kept], samples[kept], Calibration(scale, np.sort(scale(held)))
 
 
-def _folds(order: Ints, blocks: Blocks | None) -> list[Fold]:
+def _has_finer_detail(problem: Problem, order: Ints) -> bool:
+    """Whether four times the rows still bring a row's nearest much nearer, as in the log of a machine's cycles."""
+    if len(order) < MAX_FITTED_ROWS + 500:
+        return False
+    scaling = Scaling(problem.targets[order[:MAX_FITTED_ROWS]], problem.categories)
+    others = scaling(problem.targets[order[MAX_FITTED_ROWS : MAX_FITTED_ROWS + 500]])
+    distances = np.sqrt(squared_gaps(others, scaling.training))
+    return bool(distances.min(axis=1).mean() < _MUCH_NEARER * distances[:, ::4].min(axis=1).mean())
+
+
+def _folds(order: Ints, blocks: Blocks | None, most: int) -> list[Fold]:
     none = order[:0]
     if blocks is not None:
         return blocks.folds(order, none)
-    if len(order) >= 2 * MAX_FITTED_ROWS:
-        return [Fold(order[:MAX_FITTED_ROWS], order[MAX_FITTED_ROWS:], none)]
+    if len(order) >= 2 * most:
+        return [Fold(order[:most], order[most:], none)]
     part = np.arange(len(order)) % FOLDS
     return [Fold(order[part != number], order[part == number], none) for number in range(FOLDS)]

@@ -79,6 +79,5 @@ class FittedDetector:
             part = rows.take(batch)
             return self.bounds.signs(part, self.detector.score(self.train.query(self.scaling(part.features))))
 
-        # Most detectors hold a batch's distances to all the training rows at once.
-        width = self.train.features * 8 if self.detector.name == "blend" else max(self.train.count, self.train.features)
-        return Signs.join(in_batches(of, len(rows), _BATCH_CELLS // max(width, 256) + 1))
+        width = max(self.train.features, 256 if self.detector.takes_many_rows else max(self.train.count, 500))
+        return Signs.join(in_batches(of, len(rows), _BATCH_CELLS // width + 1))

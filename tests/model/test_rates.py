@@ -91,3 +91,10 @@ def test_a_false_discovery_rate_is_benjamini_and_hochbergs(normal):
 def test_too_few_rows_for_a_lone_discovery_are_named(normal):
     scores = occdash.score(normal(100), np.vstack([normal(999, seed=1), [[99, 0, 0]]]), false_discovery=0.05)
     assert not scores.flagged.any() and "unless at least 199 stand out together" in scores.warnings[-1]
+
+
+@pytest.mark.parametrize(("features", "fitted"), [(2, 4500), (12, 2000)])
+def test_more_rows_are_fitted_where_they_bring_neighbours_much_nearer(features, fitted, normal):
+    model = occdash.fit(normal(4500, features))
+    assert len(model.row_numbers) == fitted
+    assert model.score(normal(4000, features, seed=1)).flagged.mean() == pytest.approx(0.05, abs=0.015)
