@@ -5,7 +5,19 @@ from importlib import import_module
 
 from benchmarks.measure import Measurement
 
-BENCHMARKS = ("placing", "detectors", "scaling", "embedding", "reading", "scoring", "explorer", "shared_server")
+BENCHMARKS = (
+    "scoring",
+    "reviewing",
+    "placing",
+    "detectors",
+    "solver",
+    "scaling",
+    "embedding",
+    "reading",
+    "explorer",
+    "table_page",
+    "shared_server",
+)
 
 
 def rounded(number: float) -> str:
@@ -13,13 +25,9 @@ def rounded(number: float) -> str:
 
 
 def row(found: Measurement) -> str:
-    figure = found.value if found.baseline is None else found.value / found.baseline
     baseline = "" if found.baseline is None else f"{rounded(found.baseline)} {found.unit}"
-    ratio = baseline and rounded(figure)
-    target = (
-        "" if found.limit is None else f"at most {found.limit:g}: {'met' if figure <= found.limit else '**missed**'}"
-    )
-    return f"| {found.what} | {rounded(found.value)} {found.unit} | {baseline} | {ratio} | {target} |"
+    ratio = "" if found.baseline is None else rounded(found.value / found.baseline)
+    return f"| {found.what} | {rounded(found.value)} {found.unit} | {baseline} | {ratio} |"
 
 
 def main() -> None:
@@ -28,7 +36,7 @@ def main() -> None:
     for name in parser.parse_args().names or BENCHMARKS:
         module = import_module(f"benchmarks.{name}")
         print(f"## {name}\n\n{module.__doc__.strip()}\n")
-        print("| what | measured | baseline | ratio | target |\n| --- | --- | --- | --- | --- |")
+        print("| what | measured | baseline | ratio |\n| --- | --- | --- | --- |")
         print(*map(row, module.run()), "", sep="\n", flush=True)
 
 

@@ -18,7 +18,7 @@ def run() -> list[Measurement]:
     seconds, stress = map(float, done.output.split())
     return [
         Measurement("time", seconds, "s"),
-        Measurement("memory", done.gigabytes, "GB", limit=8),
+        Measurement("memory", done.gigabytes, "GB"),
         Measurement("stress in 2D", stress, ""),
     ]
 

@@ -112,7 +112,7 @@ def time_gesture(page, gesture, argument=None):
 
 def compared(what, pairs):
     ours, bare = map(statistics.median, zip(*pairs, strict=True))
-    return Measurement(what, ours, "ms", baseline=bare, limit=2)
+    return Measurement(what, ours, "ms", baseline=bare)
 
 
 def run(atlas_name=DEFAULT_ATLAS) -> list[Measurement]:

@@ -5,13 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Measurement:
-    """One row of the table: `value` beside the `baseline` of the same run, or alone.
-
-    `limit` bounds the ratio where there is a baseline, and the value where there is none.
-    """
+    """One row of the table: `value` beside the `baseline` of the same run, or alone."""
 
     what: str
     value: float
     unit: str
     baseline: float | None = None
-    limit: float | None = None

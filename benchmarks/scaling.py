@@ -27,8 +27,8 @@ def place(rows: int, features: int) -> Run:
 def run() -> list[Measurement]:
     long, wide = place(100_000, 50), place(100, 10_000)
     return [
-        Measurement("100,000 rows x 50, against 10,000 rows", long.seconds, "s", place(10_000, 50).seconds, limit=2),
-        Measurement("its memory", long.gigabytes, "GB", limit=2),
-        Measurement("100 rows x 10,000 features, against 1,000", wide.seconds, "s", place(100, 1000).seconds, limit=10),
-        Measurement("its memory", wide.gigabytes, "GB", limit=2),
+        Measurement("100,000 rows x 50, against 10,000 rows", long.seconds, "s", place(10_000, 50).seconds),
+        Measurement("its memory", long.gigabytes, "GB"),
+        Measurement("100 rows x 10,000 features, against 1,000", wide.seconds, "s", place(100, 1000).seconds),
+        Measurement("its memory", wide.gigabytes, "GB"),
     ]

@@ -14,7 +14,7 @@ from benchmarks.processes import run_python
 from occdash.detectors import reconstruction
 from occdash.detectors.rows import TrainingSet
 
-IMPORT = "import scipy.spatial.distance, time; t = time.perf_counter(); import scipy.optimize; print(time.perf_counter() - t)"
+IMPORT = "import scipy.spatial.distance, timeit; print(timeit.timeit('import scipy.optimize', number=1))"
 
 
 def scipys(loss, point, steps):

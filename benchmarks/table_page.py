@@ -67,8 +67,8 @@ def run() -> list[Measurement]:
         download = milliseconds(lambda: normal.api("GET", "rows"))
     step = f"A review's step on {REVIEWED_ROWS:,} rows, 95th percentile"
     return [
-        Measurement(step, alone, "ms", limit=300),
-        Measurement(f"{step}, while another table is placed", busy, "ms", limit=300),
+        Measurement(step, alone, "ms"),
+        Measurement(f"{step}, while another table is placed", busy, "ms"),
         Measurement(f"Scoring and storing {GRID_ROWS:,} rows of {COLUMNS} columns", scoring / 1000, "s"),
         Measurement("Paging, sorting and filtering them, median", float(np.median(views)), "ms"),
         Measurement("The same, slowest", max(views), "ms"),

@@ -1,4 +1,4 @@
-"""A map of one-class datasets: see where yours lands, which detector to use, and which new rows are suspect.
+"""Find the suspect rows of a table, keep the model, and see the table on a map of one-class datasets.
 
 The names here, and `occdash.detectors.make`, are the public interface. They are imported on first use, because
 every command and every worker process passes through this file.

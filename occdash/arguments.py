@@ -33,7 +33,8 @@ def _check_score(parser: argparse.ArgumentParser, arguments: argparse.Namespace)
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="occdash", description="A map of one-class datasets.", allow_abbrev=False)
+    description = "Find the suspect rows of a table, and see it on a map of one-class datasets."
+    parser = argparse.ArgumentParser(prog="occdash", description=description, allow_abbrev=False)
     commands = parser.add_subparsers(title="commands", dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, *groups: Callable[[Any], None]) -> Any:
@@ -99,7 +100,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, Parquet, ARFF, .mat or .npz")
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, Parquet, ARFF, JSON lines, .mat or .npz"
+    )
     _table_options(parser)
 
 

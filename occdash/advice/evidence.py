@@ -76,7 +76,17 @@ class AllRound:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`comparisons` has "all", and then the kinds of table that are reported apart."""
+    """What `occdash.evaluate` found.
+
+    Attributes
+    ----------
+    all_round : how the choice for a table without outliers fared against each problem's best detector.
+    comparisons : the AUC of each way of choosing, for "all" problems and for the kinds that are reported apart.
+
+    Example
+    -------
+    >>> occdash.evaluate("our-atlas", data_dir="tables").all_round.mean_shortfall
+    """
 
     atlas_fingerprint: str
     all_round: AllRound

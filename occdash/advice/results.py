@@ -62,7 +62,22 @@ class SuspectRow:
 
 @dataclass(frozen=True)
 class Advice:
-    """Use `detector`. With too few outliers to measure it, the `basis` is the atlas and `ranking` is empty."""
+    """Which detector to use on a table, and why.
+
+    Attributes
+    ----------
+    detector : its name, as `fit` and `score` take it.
+    basis, folds : what the advice rests on. With too few outliers to measure, that is the atlas.
+    headline, reasons, warnings : the advice in words.
+    ranking : each detector's AUC with its interval, the best first; empty if the basis is the atlas.
+    supervised : the figures of `learned`, where there are known outliers.
+    findings, suspects : what the numbers say of the table, and the normal rows that look out of place.
+
+    Example
+    -------
+    >>> advice = occdash.place("pump.csv", label="state", target="ok").advice
+    >>> advice.detector, advice.ranking[0].auc
+    """
 
     detector: str
     basis: Literal["cross-validation", "atlas"]

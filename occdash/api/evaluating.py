@@ -18,7 +18,19 @@ def evaluate(
     save: bool = False,
     report: Callable[[str], None] = lambda line: None,
 ) -> Evidence:
-    """Judge the advice with whole families left out. With `save`, the atlas's advice quotes the result from then on."""
+    """Measure each way of choosing a detector on an atlas's problems, with whole families left out.
+
+    Parameters
+    ----------
+    atlas : "wide", or the folder of your own.
+    data_dir : the folder of its tables. Without it, the catalogue's are downloaded.
+    save : store the result in the atlas, whose advice quotes it from then on.
+    report : called with a line of progress.
+
+    Example
+    -------
+    >>> occdash.evaluate("our-atlas", data_dir="tables").gain(5).mean
+    """
 
     def on_progress(done: int, total: int) -> None:
         if done % _REPORT_EVERY == 0 or done == total:

@@ -18,7 +18,7 @@ _CELLS = 2**22  # in the distances of the rows that are scored at once
 class OneClassEstimator(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     """What `occdash.detectors.make` returns. After `fit`, `offset_` is the threshold and `detector_` the model."""
 
-    def __init__(self, name: str = "nn", **params: Any) -> None:
+    def __init__(self, name: str = "nn", **params: float | None) -> None:
         self.name = name
         self._params = params
 

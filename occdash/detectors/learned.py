@@ -16,7 +16,7 @@ _KERNEL = Kernel(near=2.5, along=2.0, level=4.0)
 _VALUES_WEIGHT = 0.5
 _EMPHASIS = 0.25
 _EDGE = 0.99
-_NEW_SLOPE = 8.0
+_FADING = 8.0
 
 
 @dataclass(kw_only=True, eq=False)
@@ -72,7 +72,9 @@ class Learned(Detector):
             return self.blend.score(query)
         novelty = self._novelty(query)
         known = self._known_edge.beyond(_PRIOR * novelty + self._correction(query.rows))
-        scores: Floats = -np.maximum(known, _NEW_SLOPE * self._new_edge.beyond(novelty))
+        new = self._new_edge.beyond(novelty)
+        # Within the edge novelty soon loses its say. Beyond it, it must not crowd out the known kinds at low rates.
+        scores: Floats = -np.maximum(known, np.minimum(new, _FADING * new))
         return scores
 
     def _novelty(self, query: Query) -> Floats:

@@ -33,6 +33,18 @@ class Expectation:
         product: Floats = (centred - centred @ self.axes @ self._weighted_axes.T) / self.ridge
         return product
 
+    def residuals(self, rows: Floats) -> Floats:
+        """Each value less what the rest of its row predicts."""
+        residuals: Floats = self.times_precision(rows - self.mean) / self.diagonal
+        return residuals
+
+    def left_out(self, rows: Floats) -> Floats:
+        """A fitted row pulls the regression its way. Left out, it would have residuals so many times larger."""
+        centred = rows - self.mean
+        leverage = np.einsum("ij,ij->i", centred, self.times_precision(centred)) / self.count
+        factors: Floats = 1 / np.maximum(1 - leverage, 0.05)
+        return factors
+
     def fill(self, rows: Floats) -> Floats:
         """With the likeliest values in place of NaN, by conjugate gradients on all the rows at once."""
         unknown = np.isnan(rows)

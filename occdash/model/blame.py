@@ -44,10 +44,7 @@ class Blamer:
         self.usual = np.quantile(numbers, _USUAL, axis=0, method="nearest")
         self._range = numbers.min(axis=0), numbers.max(axis=0)
 
-        centred = self.rows - self.expectation.mean
-        leverage = np.einsum("ij,ij->i", centred, self.expectation.times_precision(centred)) / len(centred)
-        # A training row has pulled the regression its way. This is its residual had it been left out.
-        residuals = self._residuals(self.rows) / np.maximum(1 - leverage, 0.05)[:, None]
+        residuals = self._residuals(self.rows) * self.expectation.left_out(self.rows)[:, None]
         self._usual_residual, self._residual_spread = np.quantile(residuals, _USUAL, axis=0), residuals.std(axis=0)
 
     def blame(self, rows: Floats, blank: Bools, unseen: Bools, own: Ints | None = None) -> Blame:
@@ -91,8 +88,7 @@ class Blamer:
         return sorted(best), bool(weights[best].sum() < 0.8 * weights.sum())
 
     def _residuals(self, rows: Floats) -> Floats:
-        pull = self.expectation.times_precision(rows - self.expectation.mean) / self.expectation.diagonal
-        return pull[:, self.starts[:-1]]
+        return self.expectation.residuals(rows)[:, self.starts[:-1]]
 
     def _by_column(self, values: Floats) -> Floats:
         values = values[..., : self.starts[-1]]

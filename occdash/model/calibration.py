@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from occdash.arrays import Floats, Ints
+from occdash.arrays import Bools, Floats, Ints
 from occdash.data.encoder import Encoded
 from occdash.data.problem import Problem
 from occdash.detectors.base import Detector, score_units
@@ -51,7 +51,8 @@ class ScoreScale:
         # Far values are common in a long tail, but there too a huge one must tell.
         far = self.beyond * signs.beyond + (signs.beyond / 2) ** 2
         # Scores span many orders of magnitude, and arcsinh is a logarithm that allows any sign.
-        scores: Floats = np.arcsinh(detected + signs.blanks + self.departure * signs.departures + far).round(_DECIMALS)
+        total = detected + signs.blanks + signs.strain + self.departure * signs.departures + far
+        scores: Floats = np.arcsinh(total).round(_DECIMALS)
         return scores
 
 
@@ -91,16 +92,27 @@ def calibrate(
     def fit(number: int) -> FittedDetector:
         return FittedDetector(pattern, replace(problem, targets=problem.targets[samples[number]], outliers=known), rule)
 
-    def hold_out(number: int) -> Signs:
-        rows = problem.targets[folds[number].targets[: MAX_CALIBRATION_ROWS // len(folds)]]
-        return fitted[number].signs(Encoded(rows, np.zeros((len(rows), len(fitted[number].bounds.starts)), dtype=bool)))
+    def signs(number: int, positions: Ints) -> Signs:
+        unseen = np.zeros((len(positions), len(fitted[number].bounds.starts)), dtype=bool)
+        return fitted[number].signs(Encoded(problem.targets[positions], unseen))
 
     fitted = on_threads(fit, range(len(samples)))
-    held = Signs.join([hold_out(number) for number in range(len(folds))])
+    held_rows = [fold.targets[: MAX_CALIBRATION_ROWS // len(folds)] for fold in folds]
+    held = Signs.join([signs(number, positions) for number, positions in enumerate(held_rows)])
     scale = ScoreScale.of(held)
     # Among equals the first fold wins. With blocks in time it lacks the oldest rows, which matter least.
     kept = len(samples) - 1 if len(samples) > len(folds) else int(np.argmax([len(sample) for sample in samples]))
-    return fitted[kept], samples[kept], Calibration(scale, np.sort(scale(held)))
+    scores, positions = scale(held), np.concatenate(held_rows)
+    if len(folds) > 1 and (copies := _has_copies(problem.targets[positions])).any():
+        # Each fold scores a row a little differently. A new copy must still tie with the normal rows that it equals.
+        scores[copies] = np.maximum(scores[copies], scale(signs(kept, positions[copies])))
+    return fitted[kept], samples[kept], Calibration(scale, np.sort(scores))
+
+
+def _has_copies(rows: Floats) -> Bools:
+    whole_rows = np.ascontiguousarray(rows).view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).ravel()
+    _, kind, counts = np.unique(whole_rows, return_inverse=True, return_counts=True)
+    return np.asarray(counts[kind] > 1)
 
 
 def _has_finer_detail(problem: Problem, order: Ints) -> bool:

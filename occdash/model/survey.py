@@ -9,6 +9,7 @@ from occdash.arrays import Bools, Floats, Ints
 from occdash.data.choices import Choices
 from occdash.data.preparation import encode_table, left_out_warnings
 from occdash.data.table import Table, counted
+from occdash.data.wild import find_fillers
 from occdash.detectors.blend import Blend
 from occdash.detectors.rows import TrainingSet
 from occdash.errors import InputError
@@ -17,6 +18,7 @@ from occdash.method.scaling import Scaling
 from occdash.method.threads import in_batches
 from occdash.model.calibration import MAX_FITTED_ROWS, ScoreScale
 from occdash.model.reasons import Explainer, Reason
+from occdash.model.relations import Relations
 from occdash.model.signs import Bounds
 from occdash.model.verdicts import added_columns, unscored_notes
 
@@ -29,6 +31,8 @@ SCORE_MEANING = (
 _CLUMP = 0.1  # a group of rows smaller than this share cannot vouch for its members
 _CORE = 0.8
 _NEIGHBOURS = 16
+_STRAINED, _STRAIN_WEIGHT = 2.0, 4.0
+_NAMED_FILLERS = 5
 _FENCE = 3.0  # interquartile ranges above the upper quartile
 _SCALE = ScoreScale(centre=0, spread=1, lowest=-np.inf, departure=0, beyond=0)
 
@@ -82,6 +86,7 @@ class Survey:
     @property
     def warnings(self) -> tuple[str, ...]:
         warnings = [*self.table.notes, *left_out_warnings(self.columns)]
+        warnings += self._filler_warnings()
         if unscored := int((~self.usable).sum()):
             warnings.append(f"{counted(unscored, 'row')} not scored, for lack of values: see score_note.")
         if np.ptp(self.scores[self.usable]) == 0:
@@ -112,13 +117,32 @@ class Survey:
         added = added_columns(np.full(len(scores), np.nan), scores, flagged, notes)
         return added.assign(row=self.table.row_numbers).set_axis(self.table.frame.index)
 
+    def _filler_warnings(self) -> list[str]:
+        """A repeated wild value may be a sensor's filler, or the very fault that is looked for. Only the user knows."""
+        features, warnings = self.encoded.features, []
+        names = np.repeat([column.name for column in self.encoder.columns], np.diff(self.encoder.starts))
+        for feature, value in find_fillers(features[self.sample])[:_NAMED_FILLERS]:
+            rows = counted(int(np.count_nonzero(features[:, feature] == value)), "row")
+            verdict = (
+                "That is taken for a filler, and counts as a blank."
+                if (feature, value) in self.scaling.fillers
+                else "Those rows rank high. If it only stands for a blank, say so (--missing-markers)."
+            )
+            warnings.append(f"“{names[feature]}” is {value:.10g} in {rows}, far from all its other values. {verdict}")
+        return warnings
+
     def _measure(self, core: TrainingSet) -> Floats:
         """For each row, its score and then the three views of `Blend`."""
         blend, bounds = Blend(k=_NEIGHBOURS, closest=_NEIGHBOURS).fit(core), Bounds(self.scaling)
+        relations, left_out = Relations(self.scaling), np.ones(len(self.table))
+        left_out[self.sample] = relations.left_out
 
         def of(batch: slice) -> Floats:
             part = self.encoded.take(batch)
-            distance, off_centre, tails = blend.views(core.query(self.scaling(part.features)), self._own[batch])
-            return np.column_stack([_SCALE(bounds.signs(part, -(distance + tails) / 2)), distance, off_centre, tails])
+            features = self.scaling(part.features)
+            distance, off_centre, tails = blend.views(core.query(features), self._own[batch])
+            strain = _STRAIN_WEIGHT * (relations.in_usual_ones(features) * left_out[batch] - _STRAINED).clip(0)
+            scores = _SCALE(bounds.signs(part, -(distance + tails) / 2, strain))
+            return np.column_stack([scores, distance, off_centre, tails])
 
         return np.concatenate(in_batches(of, len(self.table), 2**17 // max(core.features, 32) + 1))

@@ -1,5 +1,7 @@
 """Our small solvers, against the libraries that they stand in for."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,8 +15,8 @@ from sklearn.svm import OneClassSVM
 from occdash.detectors import make
 from occdash.detectors.prototypes import k_means
 from occdash.detectors.rows import TrainingSet
+from occdash.detectors.solvers import minimax
 from occdash.detectors.solvers.lbfgs import minimise
-from occdash.detectors.solvers.minimax import minimise_worst
 from occdash.detectors.solvers.quadratic import minimise_on_simplex
 
 
@@ -26,15 +28,18 @@ def tables(draw):
     return rows.round() if draw(st.booleans()) else rows
 
 
-@given(tables(), st.sampled_from(["l1_ball", "lpdd", "saturated"]))
-def test_the_linear_program_reaches_the_optimum_of_highs(rows, kind):
+def program(rows, kind):
     distances = cdist(rows, rows)
     costs = {
         "l1_ball": np.abs(rows - rows.mean(axis=0)),
         "lpdd": np.tanh(distances / 8),
         "saturated": np.tanh(distances**2),
     }[kind]
-    (count, columns), cap = costs.shape, 1.0 if kind == "l1_ball" else min(10 / len(rows), 1)
+    return costs, 1.0 if kind == "l1_ball" else min(10 / len(rows), 1)
+
+
+def assert_optimal(weights, radius, costs, cap):
+    count, columns = costs.shape
     best = optimize.linprog(
         np.r_[np.zeros(columns), 1, np.full(count, cap)],
         A_ub=np.column_stack([costs, -np.ones(count), -np.eye(count)]),
@@ -42,10 +47,32 @@ def test_the_linear_program_reaches_the_optimum_of_highs(rows, kind):
         A_eq=[np.r_[np.ones(columns), np.zeros(count + 1)]],
         b_eq=[1],
     )
-    weights, radius = minimise_worst(costs, cap)
     assert weights.min() >= 0
     assert weights.sum() == pytest.approx(1)
     assert radius + cap * (costs @ weights - radius).clip(min=0).sum() == pytest.approx(best.fun, abs=1e-6)
+
+
+@given(tables(), st.sampled_from(["l1_ball", "lpdd"]))
+def test_our_simplex_method_reaches_the_optimum_of_highs_unaided(rows, kind):
+    costs, cap = program(rows, kind)
+    with patch.object(minimax, "_highs", side_effect=AssertionError("It fell back.")):
+        assert_optimal(*minimax.minimise_worst(costs, cap), costs, cap)
+
+
+def test_it_seldom_falls_back_even_where_nearly_all_costs_are_equal():
+    rng = np.random.default_rng(0)
+    with patch.object(minimax, "_highs", wraps=minimax._highs) as highs:
+        for features in [1, 2, 5, 30] * 25:
+            costs, cap = program(rng.normal(size=(rng.integers(10, 80), features)), "saturated")
+            assert_optimal(*minimax.minimise_worst(costs, cap), costs, cap)
+    assert highs.call_count <= 5
+
+
+@given(tables(), st.sampled_from(["l1_ball", "lpdd", "saturated"]))
+def test_a_simplex_method_that_is_stuck_is_noticed(rows, kind):
+    costs, cap = program(rows, kind)
+    with patch.object(minimax, "_dual_simplex", return_value=(np.zeros(costs.shape[1]), 0.0, np.nan)):
+        assert_optimal(*minimax.minimise_worst(costs, cap), costs, cap)
 
 
 @given(tables(), st.sampled_from([0.01, 0.3, 5]))

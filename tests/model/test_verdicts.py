@@ -118,7 +118,7 @@ def test_score_and_score_file_agree_whatever_the_chunks(first, second, columns, 
     scores = occdash.score(first, second, detector="blend", **columns)
     monkeypatch.setattr(reading, "CHUNK_CELLS", 500)
     occdash.score_file(first, second, out := io.StringIO(), detector="blend", **columns)
-    written = pd.read_csv(io.StringIO(out.getvalue()))
+    written = pd.read_csv(io.StringIO(out.getvalue()), dtype={"score_note": object})
     np.testing.assert_allclose(written[["p_value", "score"]], scores.frame[["p_value", "score"]], rtol=1e-12)
     assert written["score_note"].fillna("").tolist() == scores.frame["score_note"].tolist()
 

@@ -14,7 +14,9 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no 
 
 
 def workers_of(command):
-    return [child for child in psutil.Process(command.pid).children() if "LokyProcess" in " ".join(child.cmdline())]
+    """Forks on Linux, and fresh interpreters elsewhere."""
+    children = psutil.Process(command.pid).children()
+    return [child for child in children if {"place", "--process-name"} & set(child.cmdline())]
 
 
 @pytest.mark.parametrize(

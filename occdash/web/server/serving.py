@@ -19,9 +19,19 @@ def serve(
     prefix: str = "/",
     jobs: int = -1,
 ) -> None:
-    """Serve until interrupted. Port 0 takes any free port; the address is printed to standard error.
+    """Serve the dashboard until interrupted. Its address is printed to standard error.
 
-    `jobs` counts the processes that each job may use, as joblib does. The rest is as for `create_app`.
+    Parameters
+    ----------
+    host, port : where to listen. Port 0 takes any free port.
+    atlas : "wide", "paper" or the folder of your own, to open first.
+    data_dir : the folder of the atlas's tables, for tracing its problems. Without it, the catalogue's are downloaded.
+    prefix : the path under which a reverse proxy serves the page.
+    jobs : the number of processes that each job may use; -1 is one for each core.
+
+    Example
+    -------
+    >>> occdash.serve(port=8060, atlas="our-atlas")
     """
     prefix = f"/{prefix.strip('/')}/".replace("//", "/")
     app = create_app(atlas=atlas, data_dir=data_dir, prefix=prefix, jobs=jobs).server
