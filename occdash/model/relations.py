@@ -31,9 +31,9 @@ class Relations:
         return beyond
 
     def in_usual_ones(self, rows: Floats) -> Floats:
-        """Against rows that hold outliers themselves: the largest residual, in units of the usual one."""
-        largest: Floats = (self._sizes(rows) / (self._usual + 2 * _FINEST)).max(axis=1, initial=0)
-        return largest
+        """Against rows that hold outliers themselves: each number's residual, in units of its usual one."""
+        residuals: Floats = self._sizes(rows) / (self._usual + 2 * _FINEST)
+        return residuals
 
     def _sizes(self, rows: Floats) -> Floats:
         if not len(self._features):

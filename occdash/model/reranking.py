@@ -14,9 +14,10 @@ from occdash.model.survey import Survey
 
 _POOL = 100_000
 _ANSWERS = 150  # of each kind; the latest count
-_BASE_RATE = -4.0
+_BASE_RATE = -5.5
 _KERNEL = Kernel(near=7.0, along=5.0, level=1.0)
 _VIEW_WEIGHT, _SCORE_WEIGHT = 0.65, 0.45
+_RESIDUAL_WEIGHT, _LARGEST_RESIDUAL_WEIGHT = 0.55, 2.0
 _BATCH = 4096
 
 
@@ -46,6 +47,7 @@ class Reranker:
         self._space, self._local = KernelSpace(self._sample, values_weight=1.2), Blend().fit(self._sample)
         self._own = np.full(len(survey.table), -1)
         self._own[survey.sample] = np.arange(len(survey.sample))
+        self._usual_residuals = self._residuals(self._sample.rows, survey.sample).mean(axis=0)
 
         ranked = survey.order[: survey.usable.sum()]
         others = np.random.default_rng(0).permutation(ranked[_POOL // 2 :])[: _POOL // 2]
@@ -96,7 +98,14 @@ class Reranker:
             features, scores = survey.scaling(survey.encoded.features[rows[batch]]), survey.scores[rows[batch], None]
             local = self._local.views(self._sample.query(features), self._own[rows[batch]])[:2]
             views = np.arcsinh(np.hstack([survey.views[rows[batch]], local.T])) - scores
-            return self._space(features).astype(np.float32), np.hstack([_VIEW_WEIGHT * views, _SCORE_WEIGHT * scores])
+            residuals = self._residuals(features, rows[batch]) - self._usual_residuals
+            views = np.hstack([_VIEW_WEIGHT * views, _SCORE_WEIGHT * scores, residuals], dtype=np.float32)
+            return self._space(features).astype(np.float32), views
 
         points, views = map(np.vstack, zip(*in_batches(of, max(len(rows), 1), _BATCH), strict=True))
         return _Rows(points, row_squares(points), views)
+
+    def _residuals(self, features: Floats, rows: Ints) -> Floats:
+        """Lets answers teach that broken relations matter, and which ones."""
+        sizes = np.log1p(self._survey.residuals(features, rows))
+        return np.column_stack([_RESIDUAL_WEIGHT * sizes, _LARGEST_RESIDUAL_WEIGHT * sizes.max(axis=1, initial=0)])

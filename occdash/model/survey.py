@@ -61,6 +61,8 @@ class Survey:
         core = np.sort(np.argsort(reach, kind="stable")[: int(_CORE * len(rows))])
         self._core, self._own = self.sample[core], np.full(len(table), -1)
         self._own[self._core] = np.arange(len(core))
+        self._relations, self._left_out = Relations(self.scaling), np.ones(len(table))
+        self._left_out[self.sample] = self._relations.left_out
         measured = self._measure(TrainingSet(rows[core]))
         self.scores: Floats = np.where(self.usable, measured[:, 0], np.nan)
         self.views: Floats = measured[:, 1:]
@@ -109,6 +111,11 @@ class Survey:
         """The numbers of the ordinary rows most like each."""
         return self.explainer.similar_rows(self.encoded.take(rows), count, self._own[rows])
 
+    def residuals(self, features: Floats, rows: Ints | slice) -> Floats:
+        """How far each number is from what the rest of its row predicts. `features` are those `rows`, scaled."""
+        residuals: Floats = self._relations.in_usual_ones(features) * self._left_out[rows, None]
+        return residuals
+
     def added(self, scores: Floats, flagged: Bools, explained: Ints) -> pd.DataFrame:
         """The columns that go after the table's own, with a reason for the rows `explained`."""
         notes = unscored_notes(self.table, self.encoded, self.encoder, ~self.usable)
@@ -134,14 +141,12 @@ class Survey:
     def _measure(self, core: TrainingSet) -> Floats:
         """For each row, its score and then the three views of `Blend`."""
         blend, bounds = Blend(k=_NEIGHBOURS, closest=_NEIGHBOURS).fit(core), Bounds(self.scaling)
-        relations, left_out = Relations(self.scaling), np.ones(len(self.table))
-        left_out[self.sample] = relations.left_out
 
         def of(batch: slice) -> Floats:
             part = self.encoded.take(batch)
             features = self.scaling(part.features)
             distance, off_centre, tails = blend.views(core.query(features), self._own[batch])
-            strain = _STRAIN_WEIGHT * (relations.in_usual_ones(features) * left_out[batch] - _STRAINED).clip(0)
+            strain = _STRAIN_WEIGHT * (self.residuals(features, batch) - _STRAINED).max(axis=1, initial=0)
             scores = _SCALE(bounds.signs(part, -(distance + tails) / 2, strain))
             return np.column_stack([scores, distance, off_centre, tails])
 

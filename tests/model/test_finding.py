@@ -55,3 +55,19 @@ def test_rows_that_are_all_alike_and_too_few_rows(normal):
     assert not scores.flagged.any() and "No row is odder" in scores.warnings[-1]
     with pytest.raises(occdash.InputError, match="At least 10 rows"):
         occdash.find(normal(4))
+
+
+def test_a_row_that_breaks_a_relation_comes_first_although_each_value_is_ordinary(pumps):
+    table = pumps(600)
+    table.loc[17, ["load", "temp", "current"]] = 55, 67.5, 14
+    found = occdash.find(table).frame
+    assert found["score"].idxmax() == 17 and "current" in found.loc[17, "score_note"]
+
+
+@pytest.mark.parametrize(("rows", "verdict"), [(12, "--missing-markers"), (90, "counts as a blank")])
+def test_a_repeated_wild_value_is_named_and_ranks_high_only_while_it_is_rare(rows, verdict, pumps):
+    table = pumps(400)
+    table.loc[: rows - 1, "vibration"] = -9999
+    scores = occdash.find(table)
+    [warning] = [text for text in scores.warnings if f"“vibration” is -9999 in {rows} rows" in text]
+    assert verdict in warning and scores.flagged[:rows].all() == (rows == 12)

@@ -46,3 +46,12 @@ def test_as_an_estimator_it_takes_outliers_as_minus_one_and_is_blend_without(nor
     assert make("learned").fit(rows).score_samples(new).tolist() == make("blend").fit(rows).score_samples(new).tolist()
     towards, away = make("learned").fit(rows, [1] * 100 + [-1] * 10).score_samples([[1.5, 0, 0], [-1.5, 0, 0]])
     assert towards < away
+
+
+def test_at_a_low_rate_rows_that_are_merely_far_out_do_not_crowd_out_the_known_kind():
+    rng = np.random.default_rng(0)
+    rows, new = (np.column_stack([rng.normal(size=count), rng.standard_t(8, (count, 9))]) for count in (1520, 300))
+    rows[1500:, 0] += 5
+    new[:, 0] += 5
+    model = occdash.fit(rows, label=np.arange(1520) < 1500, target=True, detector="learned")
+    assert model.score(new, 0.002).flagged.mean() > 0.85

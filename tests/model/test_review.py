@@ -125,3 +125,15 @@ def test_a_pool_and_a_limit_on_answers_change_no_rows_odds(table, monkeypatch):
     pooled = occdash.Review(table)
     pooled.steps = whole.steps
     np.testing.assert_allclose(pooled.scores.scores, whole.scores.scores, atol=1e-3)
+
+
+def test_answers_teach_which_relation_the_outliers_break(normal):
+    rows = normal(1500, 12)
+    rows[:, 1] = rows[:, 0] + 0.1 * rows[:, 1]
+    rows[:30, 1] += np.resize([0.5, -0.5], 30)
+    review = occdash.Review(rows)
+    for row in range(3):
+        review.answer(row, outlier=True)
+    for _ in range(30):
+        review.answer(row := review.next_row(), outlier=row < 30)
+    assert sum(review.answers.values()) >= 20

@@ -181,3 +181,11 @@ def test_the_output_is_the_rows_as_written_and_four_columns(normal, tmp_path):
 def test_no_row_to_score_is_a_message(normal):
     with pytest.raises(occdash.InputError, match="no rows to score"):
         occdash.score(normal(20))
+
+
+def test_a_broken_relation_is_flagged_among_many_columns_that_hide_it(normal):
+    rows = normal(1200, 30)
+    rows[:, 1] = rows[:, 0] + 0.05 * rows[:, 1]
+    rows[1100:, 1] += 0.7
+    flagged = occdash.fit(rows[:1000]).score(rows[1000:], 0.02).flagged
+    assert flagged[100:].mean() >= 0.95 and flagged[:100].mean() < 0.08
