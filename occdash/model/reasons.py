@@ -168,7 +168,7 @@ def _together(cells: Sequence[UnusualCell]) -> str:
     *others, last = (f"{cell.column} {cell.value}" for cell in cells)
     if not others:
         return f"{last} is within the usual range, but few normal rows are near it"
-    return f"{', '.join(others)} and {last} are each usual; only their combination is odd"
+    return f"{', '.join(others)} and {last} are an odd combination, though none is far out by itself"
 
 
 def _between(low: float, high: float) -> str:

@@ -38,7 +38,8 @@ def test_a_category_that_does_not_go_with_the_rest_is_named(normal):
 def test_a_group_is_named_where_only_the_combination_is_odd():
     angle = np.random.default_rng(0).uniform(0, 2 * np.pi, 300)
     ring = occdash.fit(pd.DataFrame({"x": np.cos(angle), "y": np.sin(angle)}))
-    assert re.fullmatch(r". 0 and . 0 are each usual; only their combination is odd", note(ring, {"x": 0, "y": 0}))
+    expected = r". 0 and . 0 are an odd combination, though none is far out by itself"
+    assert re.fullmatch(expected, note(ring, {"x": 0, "y": 0}))
 
 
 def test_each_far_column_is_named_with_what_is_usual(pumps):

@@ -1,0 +1,31 @@
+"""The models, review and atlas that version 2.0 saved must open in every later one. Never write them again."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import occdash
+
+KEPT, ATLAS = (Path(__file__).parent / "2.0" / name for name in ("kept", "atlas"))
+
+
+@pytest.mark.parametrize(("name", "p_values"), json.loads((KEPT / "p_values.json").read_text()).items())
+def test_a_model_gives_the_p_values_that_it_gave(name, p_values):
+    scores = occdash.load_model(KEPT / name).score(KEPT / "new.csv")
+    assert scores.p_values == pytest.approx(p_values, abs=1e-6)
+    assert scores.flagged[5] and not any("revision" in warning for warning in scores.warnings)
+
+
+def test_a_review_resumes_with_its_answers_and_its_skip():
+    review = occdash.Review.resume(KEPT / "pumps.review", KEPT / "pumps.csv", drop="state")
+    assert review.answers == {5: True, 30: True, 2: False}
+    assert [review.undo() for _ in range(4)] == [2, 30, 9, 5]
+
+
+def test_an_atlas_opens_with_its_regions_and_second_layout_and_places_a_table_where_it_did():
+    problems = occdash.export(ATLAS).to_json()["problems"]
+    assert len(problems) == 12 and all(problem["region"] and problem["xy_neighbours"] for problem in problems)
+    placed = occdash.place(KEPT / "pumps.csv", label="state", target="ok", atlas=ATLAS, jobs=1)
+    then = json.loads((KEPT / "placed.json").read_text())
+    assert placed.xy == pytest.approx(then["xy"], abs=0.01) and placed.region == then["region"]
