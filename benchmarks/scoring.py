@@ -36,7 +36,7 @@ def in_turns(turns: int, *commands: tuple[object, ...]) -> list[Run]:
 
 def run() -> list[Measurement]:
     with tempfile.TemporaryDirectory() as name:
-        return [*scoring(Path(name)), *small_jobs(Path(name)), *finding(Path(name)), *growth(Path(name))]
+        return [found for part in (scoring, small_jobs, finding, growth, categories) for found in part(Path(name))]
 
 
 def scoring(folder: Path) -> list[Measurement]:
@@ -80,3 +80,12 @@ def growth(folder: Path) -> list[Measurement]:
         Measurement("`score` with a category and text: 1,500,000 rows against a tenth", many.seconds, "s", few.seconds),
         Measurement("its memory", many.gigabytes, "GB", few.gigabytes),
     ]
+
+
+def categories(folder: Path) -> list[Measurement]:
+    """A small file that becomes many features."""
+    rng, values = np.random.default_rng(0), [f"k{number}" for number in range(90)]
+    for name, rows in (("normal.csv", 5000), ("new.csv", 250_000)):
+        pd.DataFrame(rng.choice(values, (rows, 4))).add_prefix("x").to_csv(folder / name, index=False)
+    scored = run_python(*OCCDASH, "score", folder / "normal.csv", folder / "new.csv")
+    return [Measurement("memory of `score` on 250,000 rows of four categories of 90 values", scored.gigabytes, "GB")]

@@ -1,21 +1,33 @@
-"""Takes the README's screenshot: the example table on the default atlas. Run `python -m docs.screenshot`."""
+"""Takes the README's screenshots: the example table's page, and its place on the map. `python -m docs.screenshot`."""
 
 import shutil
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.explorer import WINDOW, serving
+from benchmarks.explorer import serving
 from occdash.web.app import create_app
+
+
+def take(page: Page, name: str) -> None:
+    page.mouse.move(0, 0)
+    page.wait_for_timeout(3000)  # for the charts
+    page.screenshot(path=Path(__file__).with_name(name))
+
 
 if __name__ == "__main__":
     with serving(create_app, None) as url, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(viewport=WINDOW)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1200, "height": 800})
         page.set_default_timeout(180_000)
         page.goto(url)
         page.get_by_role("button", name="Try an example").click()
-        page.get_by_role("button", name="Place it on the map").click()
-        page.locator("#advice").wait_for()
-        page.mouse.move(0, 0)
-        page.wait_for_timeout(3000)  # for the charts
-        page.screenshot(path=Path(__file__).with_name("screenshot.png"))
+        page.locator("#upload-place").click()
+        page.locator("#region").wait_for()
+        page.get_by_role("link", name="See the rows").click()
+        page.locator("#grid tbody a").first.click()
+        page.locator("#chosen").wait_for()
+        take(page, "rows.png")
+        page.get_by_role("link", name="Show on the map").click()
+        page.get_by_role("link", name="Open its page").wait_for()
+        take(page, "screenshot.png")
