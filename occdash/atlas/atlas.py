@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from hashlib import sha256
+from itertools import islice
 
 import numpy as np
 
@@ -136,13 +137,13 @@ class AtlasMap:
         `without_family` leaves one family out, and `real_anomalies` all problems whose outliers are not real anomalies.
         """
         distances = self.distances_to(profile)
-        nearest = [
+        nearest = (
             Neighbour(self.entries[row].id, float(distances[row]))
             for row in distances.argsort(kind="stable")
             if self.entries[row].profile is not profile and self.entries[row].family != without_family
             if not np.isnan(distances[row]) and (self.entries[row].real_anomalies or not real_anomalies)
-        ]
-        return tuple(nearest[:count])
+        )
+        return tuple(islice(nearest, count))
 
     def region_among(self, neighbours: Sequence[Neighbour]) -> Region | None:
         """The region of a new problem with these nearest problems."""

@@ -87,9 +87,8 @@ def _against_each_other(work: Work) -> Json:
         wanted = np.flatnonzero(explained[rows])
         reasons = dict(zip(wanted.tolist(), survey.reasons(rows[wanted]), strict=True)) if len(wanted) else {}
         own_times = None if times is None else times[rows]
-        return _Judged(
-            part, levels[rows], survey.scores[rows], notes[rows], reasons, survey.similar_rows(rows), own_times
-        )
+        alike = survey.similar_rows(rows, reasons)
+        return _Judged(part, levels[rows], survey.scores[rows], notes[rows], reasons, alike, own_times)
 
     about = _store(work, map(judged, map(Part.of, _own_chunks(work))))
     return about | {
@@ -118,7 +117,7 @@ def _against_the_model(work: Work) -> Json:
 
     def judged(part: Part) -> _Judged:
         batch.add(found := model.judge(Chunk(part.table), rates[-1]))
-        alike = model.explainer.similar_rows(found.encoded)
+        alike = model.explainer.similar_rows(part.table, found.encoded, found.reasons)
         return _Judged(
             part, found.p_values, found.scores, found.notes, found.reasons, alike, _times(model.clock, part.table)
         )

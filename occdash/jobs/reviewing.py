@@ -40,9 +40,10 @@ def next_question(work: Work) -> None:
     result: Json = {"answers": work.question["answers"], "hint": review.hint, "rows": len(table), "row": None}
     if (position := review.next_row()) is not None:
         reason = review.reason(position)
+        alike = survey.similar_rows(np.array([position]), {0: reason})[0]
         result |= {
             "row": row(position) | {"note": reason.text, "odd": odd_cells(table, reason)},
-            "alike": [row(number - 1) for number in survey.similar_rows(np.array([position]))[0].tolist()],
+            "alike": [row(number - 1) for number in alike.tolist()],
             "columns": table.columns,
             "usual": usual_values(table, survey.encoder, survey.explainer),
         }

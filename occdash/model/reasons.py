@@ -1,7 +1,7 @@
 """Why a row is suspect, in words that a person can act on. The page, the files and Python all get them here."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -17,6 +17,7 @@ from occdash.model.blame import Blame, Blamer
 
 _BATCH_CELLS = 2**17
 _RARE = 0.05
+_SIMILAR = 3
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,26 @@ class Explainer:
         size = _BATCH_CELLS // max(self._encoder.features, 64) + 1
         return [reason for part in in_batches(explain, len(rows), size) for reason in part]
 
-    def similar_rows(self, encoded: Encoded, count: int = 3, own: Ints | None = None) -> Ints:
-        """The numbers (rows, count) of the normal rows most like each of these, the nearest first."""
-        rows, known = self._scaling(encoded.features), self._blamer.rows
-        near = self._blamer.nearest.find(rows, min(count, len(known) - 1), own)
-        distances = np.transpose([((known[positions] - rows) ** 2).sum(axis=1) for positions in near.T])
-        return self._row_numbers[np.take_along_axis(near, distances.argsort(axis=1), axis=1)]
+    def similar_rows(
+        self, table: Table, encoded: Encoded, reasons: Mapping[int, Reason], own: Ints | None = None
+    ) -> Ints:
+        """For each encoded row, the numbers of the normal rows most like it, the nearest first.
+
+        `reasons` go by position. A row's oddest column does not count, or a wild value would only find the highest.
+        """
+        rows, known, starts = self._scaling(encoded.features), self._blamer.rows, self._encoder.starts
+        names, blamed = list(self._encoder.match(table)), np.full(len(rows), -1)
+        for at, reason in reasons.items():
+            if len(names) > 1 and not reason.of_combination and reason.cells:
+                blamed[at] = names.index(reason.cells[0].column)
+        similar = np.empty((len(rows), min(_SIMILAR, len(known) - 1)), dtype=int)
+        for column in np.unique(blamed).tolist():
+            some = np.flatnonzero(blamed == column)
+            ignored = slice(0) if column < 0 else slice(starts[column], starts[column + 1])
+            near = self._blamer.nearest.find(rows[some], similar.shape[1], None if own is None else own[some], ignored)
+            distances = [(np.delete(known[each] - rows[some], ignored, axis=1) ** 2).sum(axis=1) for each in near.T]
+            similar[some] = np.take_along_axis(near, np.transpose(distances).argsort(axis=1), axis=1)
+        return self._row_numbers[similar]
 
     def _odd_columns(
         self, blame: Blame, at: int, features: Floats, blank: Bools, low: float, high: float

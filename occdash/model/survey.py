@@ -1,5 +1,6 @@
 """One table without labels, judged against itself."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -107,9 +108,9 @@ class Survey:
             for reason, odd in zip(found, self.stands_out[rows].tolist(), strict=True)
         ]
 
-    def similar_rows(self, rows: Ints, count: int = 3) -> Ints:
-        """The numbers of the ordinary rows most like each."""
-        return self.explainer.similar_rows(self.encoded.take(rows), count, self._own[rows])
+    def similar_rows(self, rows: Ints, reasons: Mapping[int, Reason]) -> Ints:
+        """The numbers of the ordinary rows most like each. `reasons` go by position in `rows`."""
+        return self.explainer.similar_rows(self.table, self.encoded.take(rows), reasons, self._own[rows])
 
     def residuals(self, features: Floats, rows: Ints | slice) -> Floats:
         """How far each number is from what the rest of its row predicts. `features` are those `rows`, scaled."""

@@ -63,5 +63,14 @@ def test_the_file_and_the_summary_give_one_reason(detector, cases):
 def test_the_most_similar_normal_rows_go_by_their_numbers(pumps):
     rows = pumps(100)
     model = occdash.fit(rows)
-    encoded = model.encoder.encode(occdash.model.inputs.to_table(rows[[*rows]].iloc[[4, 77]]))
-    assert model.explainer.similar_rows(encoded)[:, 0].tolist() == [5, 78]
+    table = occdash.model.inputs.to_table(rows.iloc[[4, 77]])
+    assert model.explainer.similar_rows(table, model.encoder.encode(table), {})[:, 0].tolist() == [5, 78]
+
+
+@pytest.mark.parametrize(("column", "wild"), [("current", 150.0), ("vibration", -40.0), ("site", "moon")])
+def test_a_wild_value_does_not_choose_the_most_similar_rows(pumps, column, wild):
+    rows = pumps(300)
+    model, table = occdash.fit(rows), occdash.model.inputs.to_table(rows[:20].assign(**{column: wild}))
+    encoded = model.encoder.encode(table)
+    reasons = dict(enumerate(model.explainer.reasons(table, encoded, np.arange(20))))
+    assert model.explainer.similar_rows(table, encoded, reasons)[:, 0].tolist() == list(range(1, 21))

@@ -125,12 +125,14 @@ def place_names(room: Room) -> Json:
         lines = [line for trait in region.name.replace(", ", ",\n").split("\n") for line in wrap(trait, 20)]
         members = scene.points[list(region.rows[:200])]
         pixels = room.pixels(members)
-        thickest = np.exp(-(((pixels[:, None] - pixels) / 50) ** 2).sum(axis=2)).sum(axis=1).argsort()[::-1]
+        across, upward = (np.subtract.outer(axis, axis) for axis in pixels.T / 50)
+        thickest = np.exp(-(across**2) - upward**2).sum(axis=1).argsort()[::-1]
         size = [7.2 * max(map(len, lines)) + 6, 15 * len(lines) + 6]
         boxes = np.column_stack([pixels, np.tile(size, (len(pixels), 1))])
         usable = room.free(boxes) & room.in_view(boxes)
-        # The thinnest quarter are strays, which lie among other regions.
-        if spots := [at for at in thickest[: 1 + 3 * len(members) // 4] if usable[at]]:
+        # The thinnest tenth are strays, which lie among other regions.
+        spots = thickest[: 1 + 9 * len(members) // 10]
+        if len(spots := spots[usable[spots]]):
             room.take(boxes[spots[0]])
             points.append(members[spots[0]].tolist())
             texts.append("<br>".join(map(plain, lines)))
