@@ -121,8 +121,10 @@ window.occdash = (() => {
     if (notice) occdash.notify(notice);
   }
 
+  /** Starts from the all-rows map, which the server leaves for the other one if the upload is not on it. */
   function showUpload(id) {
-    updateView(({ uploads }) => ({ uploads: [...new Set([...uploads, id])], select: [id], panel: "details" }));
+    const { map } = settings.defaults;
+    updateView(({ uploads }) => ({ map, uploads: [...new Set([...uploads, id])], select: [id], panel: "details" }));
   }
 
   const hideUpload = (id) => updateView((now) => withoutUpload(now, id));

@@ -17,7 +17,7 @@ def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, monkeypat
     upload = confirm(page)
 
     expect(page.get_by_role("navigation", name="Sections").get_by_role("button")).to_have_text(
-        ["Advice", "Score", "AUCs", "Nearest", "What if"]
+        ["AUCs", "Nearest", "What if"]
     )
     expect(page.locator("#panel")).to_contain_text("Its drawn distances")
 
