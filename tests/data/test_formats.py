@@ -73,9 +73,14 @@ def test_parquet_without_its_extra_names_it(clean, tmp_path, monkeypatch):
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
 def test_arff(pack, clean, saved, assert_reads_as_clean):
     header = "% about\n" * 300 + "@RELATION r\n@attribute 'net price' real\n@attribute t real\n@attribute n {0,1}\n"
-    rows = clean.to_csv(header=False, index=False).replace("good", "'so, good'") + "?,1,1,bad\n"
+    rows = clean.to_csv(header=False, index=False).replace("good", "'so, good'")
     path = saved(pack(f"{header}@ATTRIBUTE label {{'so, good',bad}}\n\n@data\n{rows}".encode()))
     assert_reads_as_clean(path, target="so, good")
+
+
+def test_a_question_mark_in_arff_is_a_blank(saved):
+    table = read_table(saved("@relation r\n@attribute x real\n@attribute c {no,yes}\n@data\n?,no\n2.5,?\n"))
+    assert table.frame.isna().to_dict("list") == {"x": [True, False], "c": [False, True]}
 
 
 def test_sparse_arff_fills_in_zeros_and_first_values(saved):

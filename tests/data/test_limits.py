@@ -66,5 +66,6 @@ def test_ten_targets_are_needed_after_incomplete_rows_have_gone():
     rows = np.random.default_rng(0).normal(size=(10, 2))
     assert len(prepare(as_table(rows), Choices()).problem.targets) == 10
     rows[0, 1] = np.nan
-    with pytest.raises(InputError, match=r"At least 10 target rows.*there are 9\. Removed 1 row"):
-        prepare(as_table(rows), Choices())
+    assert len(prepare(as_table(rows), Choices()).problem.targets) == 10
+    with pytest.raises(InputError, match=r"At least 10 normal rows.*there are 9\. Removed 1 row"):
+        prepare(as_table(rows), Choices(missing="drop"))
