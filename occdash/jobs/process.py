@@ -29,7 +29,8 @@ class WorkerProcess:
             [sys.executable, "-P", "-m", "occdash.jobs.worker", str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            start_new_session=True,  # Ctrl-C is for the server, also while a worker is still importing.
+            # Ctrl-C is for the server. Not a session of its own, to which Linux gives a full share however nice it is.
+            process_group=0,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "PYTHONWARNINGS": _QUIET},
         )
         self._root = psutil.Process(self._process.pid)

@@ -1,5 +1,6 @@
 """What goes wrong on a real server, done to a real server process."""
 
+import os
 import shutil
 import sys
 from contextlib import contextmanager
@@ -43,6 +44,8 @@ def test_the_queue_is_bounded_shows_places_and_a_cancel_kills_the_work(tight):
         wait_until_reading(ann, second)
         workers = tight.workers()
         assert [worker.nice() > psutil.Process().nice() for worker in workers] == [True, True]
+        # Linux weighs niceness only within a session.
+        assert all(os.getsid(worker.pid) == os.getsid(worker.ppid()) for worker in workers)
         waiting = [ann.place(ann.send(table())) for _ in range(2)]
         assert [ann.state(job)["place"] for job in waiting] == [1, 2]
         refused = ann.ask("POST", f"uploads/{ann.send(table())}/place", json={"choices": CHOICES})
