@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from textwrap import wrap
 from typing import Literal
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats, Json
+from occdash.arrays import Bools, Floats, Ints, Json
 from occdash.web import wording
 from occdash.web.figures.base import CLEAR, plain
 from occdash.web.figures.canvas import Canvas
@@ -125,8 +126,7 @@ def place_names(room: Room) -> Json:
         lines = [line for trait in region.name.replace(", ", ",\n").split("\n") for line in wrap(trait, 20)]
         members = scene.points[list(region.rows[:200])]
         pixels = room.pixels(members)
-        across, upward = (np.subtract.outer(axis, axis) for axis in pixels.T / 50)
-        thickest = np.exp(-(across**2) - upward**2).sum(axis=1).argsort()[::-1]
+        thickest = _thickest_first(pixels.tobytes())
         size = [7.2 * max(map(len, lines)) + 6, 15 * len(lines) + 6]
         boxes = np.column_stack([pixels, np.tile(size, (len(pixels), 1))])
         usable = room.free(boxes) & room.in_view(boxes)
@@ -139,6 +139,13 @@ def place_names(room: Room) -> Json:
             ids.append(region.id)
     font = {"size": 11, "color": canvas.theme.ink, "style": "italic", "weight": 600}
     return canvas.trace("regions", points, mode="text", text=texts, ids=ids, textfont=font)
+
+
+@lru_cache(maxsize=256)
+def _thickest_first(pixels: bytes) -> Ints:
+    """The order of points by how many lie around them. Kept, since most changes of view move no point."""
+    across, upward = (np.subtract.outer(axis, axis) for axis in np.frombuffer(pixels).reshape(-1, 2).T / 50)
+    return np.argsort(np.exp(-(across**2) - upward**2).sum(axis=1))[::-1]
 
 
 def labels(room: Room) -> Json:

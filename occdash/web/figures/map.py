@@ -106,7 +106,7 @@ def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> 
     def trace(name: str, rows: Bools, marker: Json) -> Json:
         return canvas.trace(
             name,
-            scene.points[rows].tolist(),
+            scene.points[rows],
             many=True,
             marker=marker,
             customdata=list(compress(scene.columns.ids, rows)),
