@@ -154,7 +154,7 @@ def labels(room: Room) -> Json:
     rows = _with_room(room) if scene.view.labels or room.close_up else []
     return canvas.trace(
         "labels",
-        scene.points[rows].tolist(),
+        scene.points[rows],
         mode="markers+text",
         marker={"size": canvas.size(6), "color": CLEAR},
         text=[plain(_label(scene, row)) for row in rows],
