@@ -129,3 +129,12 @@ def test_in_a_notebook_users_text_stays_text(normal, small_atlas):
     for shown in (model, model.score(rows + 9), occdash.place(rows, atlas=small_atlas, jobs=1)):
         html = shown._repr_html_()
         assert "&lt;i&gt;id" in html and "<i>" not in html and "<b>" not in html
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_on_a_terminal_and_stays_out_of_a_log(terminal, saved, capsys, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: terminal)
+    assert main(["score", "--model", str(saved), "new.csv"]) == 0
+    said = capsys.readouterr()
+    assert ("20 rows scored" in said.err) == terminal
+    assert "rows scored" not in said.out
