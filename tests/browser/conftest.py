@@ -11,14 +11,9 @@ from playwright.sync_api import expect, sync_playwright
 from waitress import create_server
 
 from occdash.web.app import create_app
+from tests.browser.exploring import wait_for_map
 
 PATIENCE_MS = 60_000
-# At its final size, since the points move when the frame gives way to the legend and the toolbar.
-MAP_IS_DRAWN = """() => {
-  const layout = document.querySelector('#map .js-plotly-plot')?._fullLayout;
-  if (!layout?.meta?.home || !document.querySelector('#map-choice button')) return false;
-  return Math.abs(layout.height - document.getElementById('map-frame').clientHeight) <= 1;
-}"""
 NO_WEBGL = """const getContext = HTMLCanvasElement.prototype.getContext;
 HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
   return kind.includes("webgl") ? null : getContext.call(this, kind, ...rest);
@@ -77,7 +72,7 @@ class Visitor:
         page.on("pageerror", lambda error: self.complaints.append(error.stack))
         page.on("request", lambda request: self._check_host(request.url, address))
         page.goto(address)
-        page.wait_for_function(MAP_IS_DRAWN)
+        wait_for_map(page)
         return page
 
     def allow(self, text):

@@ -9,6 +9,20 @@ from playwright.sync_api import expect
 PLOT = "document.querySelector('#map .js-plotly-plot')"
 
 
+def wait_for_map(page):
+    """After each load, since the panel may come before Plotly does.
+
+    At its final size, since the points move when the frame gives way to the legend and the toolbar.
+    """
+    page.wait_for_function(
+        f"""() => {{
+          const layout = {PLOT}?._fullLayout;
+          if (!layout?.meta?.home || !document.querySelector('#map-choice button')) return false;
+          return Math.abs(layout.height - document.getElementById('map-frame').clientHeight) <= 1;
+        }}"""
+    )
+
+
 def wait_for_trace(page, name, condition="true"):
     """The map's trace of that name, once `condition` holds of `trace`."""
     found = f"{PLOT}.data.find((trace) => trace.name === {json.dumps(name)} && ({condition}))"

@@ -22,6 +22,7 @@ from tests.browser.exploring import (
     shown_eye,
     shown_zoom,
     wait_for_camera,
+    wait_for_map,
     wait_for_trace,
     wait_for_view,
 )
@@ -114,7 +115,8 @@ def test_the_camera_survives_a_selection_a_recolouring_and_a_reload(visit, paper
     assert link_keys(page)["select"] == entry.id
 
     page.reload()
-    page.wait_for_function(f"{PLOT}?._fullLayout?.scene?._scene")
+    wait_for_map(page)
+    wait_for_camera(page)
     assert shown_eye(page) == pytest.approx(eye, abs=0.01)
     page.get_by_label("Axes", exact=True).select_option("2,3")
     flat = wait_for_trace(page, "problems", "!trace.z")
@@ -126,7 +128,7 @@ def test_box_lasso_and_table_share_one_selection_which_can_be_exported(visit, pa
     page = visit("atlas=paper&table=1")
     rows, ids = page.locator("#table .ag-row"), np.array(list(paper_map.index))
     expect(rows.first).to_be_visible()
-    page.wait_for_function(f"{PLOT}._fullLayout.height === {PLOT}.clientHeight")
+    wait_for_map(page)
     x, y = paper_map.xy.T
     # A frontier in the widest gap between problems, so that no pixel decides.
     ordered = np.sort(y)
@@ -299,8 +301,14 @@ def test_the_table_fits_exports_as_sorted_and_adds_to_a_selection_that_it_hides(
     rows = page.locator("#table .ag-row")
     expect(rows).to_have_count(3)
     edge = page.locator("#table-holder").bounding_box()["width"]
-    cut = f"(cells) => cells.filter((c) => c.scrollWidth > c.clientWidth || c.getBoundingClientRect().right > {edge})"
-    assert page.locator("#table .ag-cell").evaluate_all(cut) == []
+    # The grid draws its rows a moment before it shares out the width.
+    page.wait_for_function(
+        f"""() => {{
+          const cells = [...document.querySelectorAll('#table .ag-cell')];
+          const fits = (cell) => cell.scrollWidth <= cell.clientWidth && cell.getBoundingClientRect().right <= {edge};
+          return cells.length === 30 && cells.every(fits);
+        }}"""
+    )
 
     rows.first.locator("[col-id=name]").click(modifiers=["Control"])
     expect_heading(page, "3 problems")

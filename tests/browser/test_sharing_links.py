@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.exploring import link_keys, press, wait_for_trace, wait_for_view
+from tests.browser.exploring import link_keys, press, wait_for_map, wait_for_trace, wait_for_view
 from tests.browser.uploading import confirm, pick
 from tests.server.harness import table
 
@@ -29,6 +29,7 @@ def test_a_link_holds_only_the_uploads_on_show_and_says_which(visit):
     expect(page.locator(".notice").last).to_contain_text("column names of pumps.csv, but no rows")
 
     page.reload()  # the sender's own tab still knows both
+    wait_for_map(page)
     press(page, "Targets only")
     wait_for_trace(page, "uploads", "trace.x.length === 2")
     page.wait_for_function(f"location.href.includes('{private}')")

@@ -6,10 +6,10 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.exploring import PLOT
 from tests.browser.uploading import as_file, confirm, go_to_its_page, pick, serious_violations
 from tests.server.harness import Server, frame, table
 
-PLOT = "document.querySelector('#map .js-plotly-plot')"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 

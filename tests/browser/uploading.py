@@ -3,6 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.exploring import wait_for_map
+
 
 def as_file(content, name="table.csv"):
     return {"name": name, "mimeType": "text/csv", "buffer": content}
@@ -26,6 +28,7 @@ def confirm(page):
     """Returns the upload's id once it is placed, and the page is back on the map."""
     upload = go_to_its_page(page)
     page.get_by_role("link", name="Show on the map").click()
+    wait_for_map(page)
     expect(page.get_by_role("link", name="Open its page")).to_be_visible()
     return upload
 
