@@ -85,6 +85,7 @@ def test_what_a_tap_opens_comes_into_view_and_the_header_suits_a_finger(visit):
     expect(page.get_by_role("heading", name="Comparison")).to_be_in_viewport()
 
     page.get_by_role("button", name="Close", exact=True).tap()
+    expect_heading(page, "Blobs 3")
     page.get_by_role("button", name="Close", exact=True).tap()
     page.get_by_role("link", name="Take the tour").tap()
     expect(page.locator("#tour h2")).to_be_in_viewport()
