@@ -1,4 +1,4 @@
-// The view: held here, mirrored in the address, and published to the stores of occdash/web/stores.py.
+// The view: held here, mirrored in the address, and published to the stores of occdash/web/map/stores.py.
 // Only the server reads links, so that there is one place where they are checked.
 window.occdash = (() => {
   const MAX_QUERY = 1800; // servers refuse long request lines, so a longer link goes in the fragment

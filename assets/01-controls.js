@@ -1,4 +1,4 @@
-// Plain HTML controls, tied to the view by the data attributes of occdash/web/components.py.
+// Plain HTML controls, tied to the view by the data attributes of occdash/web/map/components.py.
 (() => {
   const { actions, updateView, same } = occdash;
   const all = (selector) => document.querySelectorAll(selector);

@@ -15,9 +15,9 @@ from sklearn.metrics import roc_auc_score
 
 import occdash
 from benchmarks import families
-from occdash.data.catalogue.listing import sources
-from occdash.data.catalogue.loading import load_frame
-from occdash.model import calibration
+from occdash.scoring import calibration
+from occdash.tables.catalogue.listing import sources
+from occdash.tables.catalogue.loading import load_frame
 
 RATE = 0.05
 CAPS = {

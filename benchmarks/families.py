@@ -10,8 +10,8 @@ import pandas as pd
 from scipy import stats
 
 from benchmarks import real_tables
-from occdash.data.catalogue import listing
-from occdash.data.catalogue.loading import locate
+from occdash.tables.catalogue import listing
+from occdash.tables.catalogue.loading import locate
 
 
 @cache

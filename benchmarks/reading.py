@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measure import Measurement
-from occdash.data.choices import Choices
-from occdash.data.preparation import prepare
-from occdash.data.reading import read_table
+from occdash.tables.choices import Choices
+from occdash.tables.preparation import prepare
+from occdash.tables.reading import read_table
 
 
 def measure(rows: int, features: int) -> Measurement:

@@ -26,14 +26,14 @@ if TYPE_CHECKING:
     from occdash.atlas.files import load_atlas
     from occdash.atlas.summary import leaderboard
     from occdash.atlas.trace import Trace
-    from occdash.data.reading import read_table
-    from occdash.data.table import ReadOptions
-    from occdash.model.estimator import OutlierFlagger
-    from occdash.model.file import load_model
-    from occdash.model.model import Model
-    from occdash.model.review import Review
-    from occdash.model.scores import Scores
-    from occdash.web.server.serving import serve
+    from occdash.scoring.estimator import OutlierFlagger
+    from occdash.scoring.file import load_model
+    from occdash.scoring.model import Model
+    from occdash.scoring.review import Review
+    from occdash.scoring.scores import Scores
+    from occdash.tables.reading import read_table
+    from occdash.tables.table import ReadOptions
+    from occdash.web.serving import serve
 
 __all__ = [
     "Advice",
@@ -74,12 +74,12 @@ _MODULES = {
     "Compared": "api.comparing",
     "Evidence": "advice.evidence",
     "Export": "api.exporting",
-    "Model": "model.model",
-    "OutlierFlagger": "model.estimator",
+    "Model": "scoring.model",
+    "OutlierFlagger": "scoring.estimator",
     "Placed": "api.placing",
-    "ReadOptions": "data.table",
-    "Review": "model.review",
-    "Scores": "model.scores",
+    "ReadOptions": "tables.table",
+    "Review": "scoring.review",
+    "Scores": "scoring.scores",
     "Trace": "atlas.trace",
     "build": "api.building",
     "compare": "api.comparing",
@@ -89,12 +89,12 @@ _MODULES = {
     "fit": "api.scoring",
     "leaderboard": "atlas.summary",
     "load_atlas": "atlas.files",
-    "load_model": "model.file",
+    "load_model": "scoring.file",
     "place": "api.placing",
-    "read_table": "data.reading",
+    "read_table": "tables.reading",
     "score": "api.scoring",
     "score_file": "api.scoring",
-    "serve": "web.server.serving",
+    "serve": "web.serving",
     "trace": "api.tracing",
     "upgrade": "api.upgrading",
 }

@@ -5,7 +5,7 @@ import gc
 from importlib import import_module
 
 
-def import_for_good(*modules: str) -> None:
+def import_quickly(*modules: str) -> None:
     """Imports make many objects and no garbage, so the collector need not search them, now or later."""
     atexit.register(gc.freeze)  # nor anything at exit
     gc.disable()

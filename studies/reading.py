@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from occdash.data.catalogue.listing import Source, sources
-from occdash.data.catalogue.loading import load_frame, locate
-from occdash.data.cells import MISSING, cell_text
-from occdash.data.choices import Choices
-from occdash.data.reading import read_table
-from occdash.data.roles import FEATURE_ROLES, assign_roles
-from occdash.data.table import ReadOptions, Table
 from occdash.errors import InputError
+from occdash.tables.catalogue.listing import Source, sources
+from occdash.tables.catalogue.loading import load_frame, locate
+from occdash.tables.cells import MISSING, cell_text
+from occdash.tables.choices import Choices
+from occdash.tables.columns.roles import FEATURE_ROLES, assign_roles
+from occdash.tables.reading import read_table
+from occdash.tables.table import ReadOptions, Table
 
 
 def differences(source: Source, data_dir: Path) -> Iterator[tuple[str, str]]:

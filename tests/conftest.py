@@ -10,11 +10,11 @@ from occdash.atlas.atlas import Identity
 from occdash.atlas.build import build_atlas
 from occdash.atlas.files import load_atlas, save_atlas
 from occdash.atlas.sources import Candidate
-from occdash.data.choices import Choices
-from occdash.data.preparation import prepare
-from occdash.data.problem import Problem
-from occdash.data.table import as_table
 from occdash.method.protocol import WIDE, DetectorSpec
+from occdash.tables.choices import Choices
+from occdash.tables.preparation import prepare
+from occdash.tables.problem import Problem
+from occdash.tables.table import as_table
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)

@@ -13,14 +13,14 @@ from occdash.advice.selection import selection_warnings
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.profiling import held_out
 from occdash.atlas.summary import HOME_GROUND, leaderboard
-from occdash.data.preparation import Prepared
-from occdash.data.table import counted
 from occdash.detectors.plugin import Plugins
 from occdash.detectors.registry import is_built_in
 from occdash.method.folds import MIN_OUTLIERS, make_folds
 from occdash.method.validation import HeldOut
-from occdash.model.blocks import Blocks, correlation_warnings
-from occdash.model.fitting import ALL_ROUND, LEARNED, OVERRULING_OUTLIERS
+from occdash.scoring.blocks import Blocks, correlation_warnings
+from occdash.scoring.fitting import ALL_ROUND, LEARNED, OVERRULING_OUTLIERS
+from occdash.tables.preparation import Prepared
+from occdash.tables.table import counted
 
 
 def advise(

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from occdash.advice.results import Finding, Ranked, SuspectRow
-from occdash.data.preparation import Prepared
-from occdash.data.table import counted, listed
 from occdash.method.scaling import Scaling
 from occdash.method.validation import HeldOut
-from occdash.model.reasons import Explainer
+from occdash.scoring.reasons import Explainer
+from occdash.tables.preparation import Prepared
+from occdash.tables.table import counted, listed
 
 MAX_SUSPECTS = 10
 

@@ -23,11 +23,11 @@ from occdash.atlas.atlas import Atlas, Entry
 from occdash.atlas.profiling import held_out
 from occdash.atlas.sources import problem_of
 from occdash.atlas.summary import family_weights
-from occdash.data.catalogue.listing import sources
-from occdash.data.catalogue.loading import load
-from occdash.data.problem import Problem
 from occdash.errors import InputError
-from occdash.model import fitting
+from occdash.scoring import fitting
+from occdash.tables.catalogue.listing import sources
+from occdash.tables.catalogue.loading import load
+from occdash.tables.problem import Problem
 
 MIN_FAMILIES = 3
 PROFILE_RULE = "no outliers: the best on the nearest problems"

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from occdash.arrays import Floats
-from occdash.data.problem import Problem
 from occdash.detectors.learned import Learned
 from occdash.detectors.rows import TrainingSet
 from occdash.method.folds import Fold
 from occdash.method.scaling import Scaling
 from occdash.method.threads import on_threads
 from occdash.method.validation import Verdicts
-from occdash.model.blocks import Blocks
-from occdash.model.fitting import ALL_ROUND, LEARNED
+from occdash.scoring.blocks import Blocks
+from occdash.scoring.fitting import ALL_ROUND, LEARNED
+from occdash.tables.problem import Problem
 
 _PARTS = 5
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from occdash.arrays import Floats, Ints
-from occdash.data.preparation import Prepared
 from occdash.detectors.auc import auc
 from occdash.detectors.blend import Blend
 from occdash.detectors.rows import TrainingSet
 from occdash.method.scaling import Scaling
 from occdash.method.validation import HeldOut
+from occdash.tables.preparation import Prepared
 
 _FEWEST_OUTLIERS = 5
 _SAMPLE = 500

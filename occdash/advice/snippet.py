@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from occdash.arrays import Json
-from occdash.data.choices import Choices
-from occdash.data.table import ReadOptions
+from occdash.tables.choices import Choices
+from occdash.tables.table import ReadOptions
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import numpy as np
 from occdash.advice.evidence import LABEL_COUNTS
 from occdash.advice.ranking import split_by_fold
 from occdash.arrays import Floats
-from occdash.data.problem import Problem
 from occdash.detectors.auc import auc
 from occdash.detectors.base import Detector, score_units
 from occdash.detectors.blend import Blend
@@ -17,6 +16,7 @@ from occdash.detectors.rows import TrainingSet
 from occdash.method.scaling import Scaling
 from occdash.method.threads import on_threads
 from occdash.method.validation import HeldOut
+from occdash.tables.problem import Problem
 
 MIN_TRIAL_OUTLIERS = max(LABEL_COUNTS) + 10
 ENSEMBLE = ("parzen", "mst", "ecod", "alp")

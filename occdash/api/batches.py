@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TextIO
 
 from occdash.arrays import Json
-from occdash.data.export import write_chunk
-from occdash.data.reading import Chunk
-from occdash.data.table import ReadOptions, listed
 from occdash.errors import InputError
-from occdash.model.flagging import DEFAULT_FALSE_ALARM
-from occdash.model.model import Model
-from occdash.model.summary import ScoreSummary
-from occdash.model.verdicts import ChunkVerdicts
+from occdash.scoring.flagging import DEFAULT_FALSE_ALARM
+from occdash.scoring.model import Model
+from occdash.scoring.summary import ScoreSummary
+from occdash.scoring.verdicts import ChunkVerdicts
+from occdash.tables.export import write_chunk
+from occdash.tables.reading import Chunk
+from occdash.tables.table import ReadOptions, listed
 
 
 def score_files(

@@ -11,13 +11,13 @@ from occdash.atlas.files import SHIPPED_ATLASES, check_replaceable, save_atlas
 from occdash.atlas.paper_traces import with_paper_traces
 from occdash.atlas.sources import Candidate, TableSource, catalogue_tables, distinct_ids, folder_tables
 from occdash.atlas.summary import HOME_GROUND, leaderboard, shortfalls
-from occdash.data.manifest import Manifest
-from occdash.data.table import ReadOptions, counted
 from occdash.detectors.plugin import Plugins
 from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
 from occdash.method.protocol import PAPER, WIDE
-from occdash.model.inputs import ColumnOptions, TableLike, to_choices, to_prepared
+from occdash.scoring.inputs import ColumnOptions, TableLike, to_choices, to_prepared
+from occdash.tables.manifest import Manifest
+from occdash.tables.table import ReadOptions, counted
 
 
 def build(

@@ -10,15 +10,15 @@ from occdash.api.cluster import on_cluster
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
 from occdash.atlas.sources import origin_of
-from occdash.bench import wording
-from occdash.bench.latex import as_latex
-from occdash.bench.report import as_html
-from occdash.bench.results import Duel, Record, RegionRecord, Results
-from occdash.bench.running import run_plugins
-from occdash.bench.selection import Selection
-from occdash.data.export import to_csv
+from occdash.comparison import sentences
+from occdash.comparison.latex import as_latex
+from occdash.comparison.results import Duel, Record, RegionRecord, Results
+from occdash.comparison.running import run_plugins
+from occdash.comparison.selection import Selection
 from occdash.detectors.plugin import Plugins, describe
 from occdash.errors import InputError
+from occdash.reports.comparison import as_html
+from occdash.tables.export import to_csv
 
 
 class Compared(Results):
@@ -41,11 +41,11 @@ class Compared(Results):
     """
 
     def __repr__(self) -> str:
-        return wording.as_text(self)
+        return sentences.as_text(self)
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return tuple(wording.warnings(self))
+        return tuple(sentences.warnings(self))
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each problem and detector. Only plugins have `seconds`."""

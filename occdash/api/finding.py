@@ -6,13 +6,13 @@ from typing import TextIO, Unpack
 import numpy as np
 import pandas as pd
 
-from occdash.data.export import write_chunk
-from occdash.data.reordering import ReorderableFile
-from occdash.data.table import ReadOptions
-from occdash.model.inputs import ColumnOptions, TableLike, to_table_and_choices, with_index_of
-from occdash.model.scores import Scores
-from occdash.model.survey import EXPLAINED_ROWS, Survey
-from occdash.model.verdicts import with_added
+from occdash.scoring.inputs import ColumnOptions, TableLike, to_table_and_choices, with_index_of
+from occdash.scoring.scores import Scores
+from occdash.scoring.survey import EXPLAINED_ROWS, Survey
+from occdash.scoring.verdicts import with_added
+from occdash.tables.export import write_chunk
+from occdash.tables.reordering import ReorderableFile
+from occdash.tables.table import ReadOptions
 
 
 def find(data: TableLike, **columns: Unpack[ColumnOptions]) -> Scores:

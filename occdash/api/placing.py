@@ -7,17 +7,17 @@ from typing import Unpack
 
 from occdash.advice.advising import advise
 from occdash.advice.results import Advice
-from occdash.advice.wording import advice_text
+from occdash.advice.terminal import advice_text
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas, Neighbour
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
 from occdash.atlas.placement import FoldProgress, Placement, locate, region_of, validate
 from occdash.atlas.profile import MapName, Profile
-from occdash.data.preparation import Prepared
-from occdash.data.table import counted
 from occdash.detectors.plugin import Plugins
-from occdash.model.inputs import ColumnOptions, TableLike, to_prepared
-from occdash.model.scores import as_paragraphs
+from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared
+from occdash.scoring.scores import as_paragraphs
+from occdash.tables.preparation import Prepared
+from occdash.tables.table import counted
 
 _SHOWN_NEIGHBOURS = 5
 
@@ -106,7 +106,7 @@ class Placed:
 
     def to_html(self) -> str:
         """A self-contained report, for someone with no access to occdash."""
-        from occdash.advice.report import describe, html_report
+        from occdash.reports.placement import describe, html_report
 
         name = self.prepared.problem.name or "Your table"
         description = describe(self.prepared.choices, self.prepared.outlier_names)

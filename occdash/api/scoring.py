@@ -6,17 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO, Unpack
 
-from occdash.data.preparation import Prepared
-from occdash.data.reading import chunks_of
-from occdash.data.table import ReadOptions
 from occdash.detectors.plugin import Plugins
 from occdash.method.protocol import WIDE
-from occdash.model.fitting import OVERRULING_OUTLIERS, fit_model
-from occdash.model.flagging import DEFAULT_FALSE_ALARM, check_false_alarm
-from occdash.model.inputs import ColumnOptions, TableLike, to_prepared, with_index_of
-from occdash.model.model import Model
-from occdash.model.scores import Scores
-from occdash.model.summary import ScoreSummary
+from occdash.scoring.fitting import OVERRULING_OUTLIERS, fit_model
+from occdash.scoring.flagging import DEFAULT_FALSE_ALARM, check_false_alarm
+from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared, with_index_of
+from occdash.scoring.model import Model
+from occdash.scoring.scores import Scores
+from occdash.scoring.summary import ScoreSummary
+from occdash.tables.preparation import Prepared
+from occdash.tables.reading import chunks_of
+from occdash.tables.table import ReadOptions
 
 if TYPE_CHECKING:
     from occdash.atlas.atlas import Atlas

@@ -8,10 +8,10 @@ from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
 from occdash.atlas.trace import QUANTITIES, Trace, Vary, run_trace
-from occdash.data.preparation import Prepared
-from occdash.data.problem import Problem
 from occdash.detectors.plugin import Plugins
-from occdash.model.inputs import ColumnOptions, TableLike, to_prepared
+from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared
+from occdash.tables.preparation import Prepared
+from occdash.tables.problem import Problem
 
 
 def trace(

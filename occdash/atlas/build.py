@@ -12,13 +12,13 @@ from occdash.atlas.atlas import Atlas, Entry, Identity
 from occdash.atlas.profile import Profile
 from occdash.atlas.profiling import Validation, profile_problem
 from occdash.atlas.sources import TableSource
-from occdash.data.problem import Problem
 from occdash.detectors.plugin import Plugins, describe
 from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
+from occdash.method.processes import run_tasks
 from occdash.method.protocol import DetectorSpec, Protocol
 from occdash.method.validation import FOLDS_PER_TASK, fold_tasks, join_verdicts
-from occdash.method.workers import run_tasks
+from occdash.tables.problem import Problem
 
 
 def build_atlas(

@@ -10,12 +10,12 @@ from occdash.atlas.assemble import too_many_failures
 from occdash.atlas.atlas import Atlas, AtlasMap, Neighbour, Region
 from occdash.atlas.profile import MapName, Profile
 from occdash.atlas.profiling import NOT_LOADED, held_out
-from occdash.data.problem import Problem
 from occdash.detectors.plugin import Plugins
 from occdash.errors import InputError
 from occdash.method.embedding import place_point
 from occdash.method.folds import MIN_OUTLIERS
 from occdash.method.validation import HeldOut
+from occdash.tables.problem import Problem
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from occdash.arrays import Floats, Json
-from occdash.data.problem import Problem
 from occdash.method.distances import disagreement, pairs
 from occdash.method.validation import HeldOut
+from occdash.tables.problem import Problem
 
 MapName = Literal["all-rows", "targets-only"]
 MAPS: tuple[MapName, ...] = ("all-rows", "targets-only")

@@ -11,7 +11,6 @@ from hashlib import sha256
 import numpy as np
 
 from occdash.atlas.profile import Profile
-from occdash.data.problem import Problem
 from occdash.detectors.base import Detector
 from occdash.detectors.digest import code_digest
 from occdash.detectors.plugin import Plugin, Plugins, describe, matches
@@ -21,6 +20,7 @@ from occdash.method.folds import Fold, make_folds
 from occdash.method.protocol import Protocol
 from occdash.method.validation import HeldOut, Verdicts, cross_validate
 from occdash.store.cache import Arrays, cache_key, read_cached, write_cached
+from occdash.tables.problem import Problem
 
 NOT_LOADED = "This plugin was not loaded."
 

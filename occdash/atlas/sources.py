@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from occdash.atlas.atlas import Identity
-from occdash.data.catalogue.listing import PaperProblem, Source, paper_problems, sources
-from occdash.data.catalogue.loading import load
-from occdash.data.manifest import Manifest, read_manifest, table_files, table_stem
-from occdash.data.problem import Problem
 from occdash.errors import InputError
 from occdash.method.protocol import PAPER, WIDE
+from occdash.tables.catalogue.listing import PaperProblem, Source, paper_problems, sources
+from occdash.tables.catalogue.loading import load
+from occdash.tables.manifest import Manifest, read_manifest, table_files, table_stem
+from occdash.tables.problem import Problem
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,12 @@ from occdash.atlas.profile import MapName, Profile
 from occdash.atlas.profiling import held_out
 from occdash.atlas.summary import best_detectors
 from occdash.atlas.verdicts import VERDICTS, Curve, still_rising
-from occdash.data.manipulations import flip_labels, keep_features, shift_means
-from occdash.data.problem import Problem
 from occdash.detectors.plugin import Plugins
 from occdash.errors import InputError
 from occdash.method.folds import MIN_OUTLIERS, make_folds, thin_folds
 from occdash.method.protocol import Protocol
+from occdash.tables.manipulations import flip_labels, keep_features, shift_means
+from occdash.tables.problem import Problem
 
 Vary = Literal["sample-size", "mean-shift", "label-flip", "features"]
 QUANTITIES: dict[Vary, str] = {

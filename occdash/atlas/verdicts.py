@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import log2
 
-from occdash.data.table import counted
+from occdash.tables.table import counted
 
 Curve = list[tuple[float, float]]  # each step's value and best AUC, by rising value; at least two
 RISING = 0.01  # the gain in AUC from doubling the targets that counts as still rising

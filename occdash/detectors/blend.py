@@ -6,9 +6,9 @@ import numpy as np
 
 from occdash.arrays import Floats, Ints
 from occdash.detectors.base import Detector, score_units
+from occdash.detectors.families.tails import EmpiricalTails
 from occdash.detectors.nearest import NearestRows
 from occdash.detectors.rows import Query, TrainingSet, row_squares
-from occdash.detectors.tails import EmpiricalTails
 
 _WEIGHTS = np.array([0.375, 0.375, 0.25])
 _BLOCK_CELLS = 2**17

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from occdash.arrays import Bools, Floats
+from occdash.detectors.families.tails import ranks_among
 from occdash.detectors.rows import TrainingSet, row_squares
-from occdash.detectors.tails import ranks_among
 
 _FARTHEST = 8
 _LONGEST_STEP = 3.0

@@ -3,9 +3,19 @@
 from dataclasses import fields
 from typing import Any
 
-from occdash.detectors import boundary, gaussian, local, neighbours, parzen, prototypes, reconstruction, tails, trees
 from occdash.detectors.base import Detector
 from occdash.detectors.blend import Blend
+from occdash.detectors.families import (
+    boundary,
+    gaussian,
+    local,
+    neighbours,
+    parzen,
+    prototypes,
+    reconstruction,
+    tails,
+    trees,
+)
 from occdash.detectors.learned import Learned
 from occdash.errors import InputError
 

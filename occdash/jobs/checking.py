@@ -12,23 +12,23 @@ import numpy as np
 
 from occdash.api.scoring import fit
 from occdash.arrays import Floats, Ints, Json
-from occdash.data.cells import Cells
-from occdash.data.clock import Clock
-from occdash.data.reading import Chunk, read_chunks
-from occdash.data.table import ReadOptions, Table
 from occdash.errors import InputError
 from occdash.jobs.columns import ColumnSurvey, leading_columns, odd_cells, usual_values
+from occdash.jobs.context import Work
 from occdash.jobs.parts import Part, rows_like
 from occdash.jobs.reviewing import review_of
 from occdash.jobs.state import JobProgress
-from occdash.jobs.work import Work
-from occdash.model.batch import Batch
-from occdash.model.file import load_model
-from occdash.model.flagging import DEFAULT_FALSE_ALARM
-from occdash.model.reasons import Reason
-from occdash.model.survey import EXPLAINED_ROWS, Survey
-from occdash.model.verdicts import unscored_notes
+from occdash.scoring.batch import Batch
+from occdash.scoring.file import load_model
+from occdash.scoring.flagging import DEFAULT_FALSE_ALARM
+from occdash.scoring.reasons import Reason
+from occdash.scoring.survey import EXPLAINED_ROWS, Survey
+from occdash.scoring.verdicts import unscored_notes
 from occdash.store.rows import Row, RowStore
+from occdash.tables.cells import Cells
+from occdash.tables.columns.time_column import Clock
+from occdash.tables.reading import Chunk, read_chunks
+from occdash.tables.table import ReadOptions, Table
 
 OWN, UNLABELLED, REVIEWED = "own", "unlabelled", "review"
 MODEL_FILE = "fitted.model"

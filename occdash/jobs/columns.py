@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Floats, Json
-from occdash.data.choices import Choices
-from occdash.data.encoder import Encoder
-from occdash.data.export import write_csv
-from occdash.data.table import Table
 from occdash.jobs.parts import Part
-from occdash.model.reasons import Explainer, Reason
+from occdash.scoring.reasons import Explainer, Reason
+from occdash.tables.choices import Choices
+from occdash.tables.columns.encoder import Encoder
+from occdash.tables.export import write_csv
+from occdash.tables.table import Table
 
 _MOST_LEADING = 3
 _SEPARATORS = (",", ";", "\t", "|")

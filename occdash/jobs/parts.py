@@ -8,10 +8,10 @@ from typing import Self
 import numpy as np
 
 from occdash.arrays import Ints
-from occdash.data.cells import cell_text
-from occdash.data.reading import Chunk
-from occdash.data.table import Table
 from occdash.store.rows import Row
+from occdash.tables.cells import cell_text
+from occdash.tables.reading import Chunk
+from occdash.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,14 +7,14 @@ from dataclasses import asdict, replace
 import numpy as np
 
 from occdash.arrays import Json
-from occdash.data.choices import Choices
-from occdash.data.clock import Clock
-from occdash.data.labels import read_labels, suggest_label, suggest_targets
-from occdash.data.preview import Preview, preview
-from occdash.data.roles import FEATURE_ROLES
-from occdash.data.table import EmptySheet, ReadOptions, Table
 from occdash.errors import InputError
-from occdash.jobs.work import Work
+from occdash.jobs.context import Work
+from occdash.tables.choices import Choices
+from occdash.tables.columns.labels import read_labels, suggest_label, suggest_targets
+from occdash.tables.columns.roles import FEATURE_ROLES
+from occdash.tables.columns.time_column import Clock
+from occdash.tables.preview import Preview, preview
+from occdash.tables.table import EmptySheet, ReadOptions, Table
 
 _FIRST_COLUMNS, _LAST_COLUMNS = 200, 20
 _SAYS_NORMAL = re.compile(r"(?<![a-z])(normal|train(ing)?|good|healthy|baseline|clean|reference|ok)(?![a-z])", re.I)

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from occdash.arrays import Json
-from occdash.data.cells import cell_text
 from occdash.jobs.columns import odd_cells, usual_values
+from occdash.jobs.context import Work
 from occdash.jobs.state import JobProgress
-from occdash.jobs.work import Work
-from occdash.model.review import SKIPPED, Review
+from occdash.scoring.review import SKIPPED, Review
 from occdash.store.rows import Row
+from occdash.tables.cells import cell_text
 
 _last_review: dict[Path, Review] = {}
 

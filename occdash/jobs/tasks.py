@@ -13,16 +13,16 @@ from occdash.arrays import Json
 from occdash.atlas.placement import FoldProgress, Placement
 from occdash.atlas.sources import problem_of
 from occdash.atlas.trace import Trace
-from occdash.data.preparation import Prepared
-from occdash.data.problem import Problem
-from occdash.data.reading import Chunk, chunks_of, read_chunks
-from occdash.data.table import ReadOptions
 from occdash.jobs.checking import check_rows, fit_upload
+from occdash.jobs.context import Work
 from occdash.jobs.previewing import preview_upload
 from occdash.jobs.reviewing import next_question
 from occdash.jobs.state import JobProgress
-from occdash.jobs.work import Work
 from occdash.store.documents import replacing
+from occdash.tables.preparation import Prepared
+from occdash.tables.problem import Problem
+from occdash.tables.reading import Chunk, chunks_of, read_chunks
+from occdash.tables.table import ReadOptions
 
 _FOLDS_FOR_A_POSITION = 3
 _REFINE_SECONDS = 1.0

@@ -16,9 +16,9 @@ import psutil
 
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.jobs.context import Context, Work
 from occdash.jobs.state import DISK_FULL, JobProgress, Outcome, is_disk_full
 from occdash.jobs.tasks import TASKS
-from occdash.jobs.work import Context, Work
 from occdash.store.jobs import StoredJob
 
 

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
-from occdash.data.wild import find_fillers, find_wild, without_fillers
 from occdash.method.expectation import Expectation
 from occdash.method.standardiser import Standardiser, on_grid
+from occdash.tables.columns.wild_values import find_fillers, find_wild, without_fillers
 
 # As stored, as the paper has it; in standard deviations; or the same with all that untidy tables call for.
 ScalingRule = Literal["none", "standard", "robust"]

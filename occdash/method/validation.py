@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
-from occdash.data.problem import Problem
 from occdash.detectors.auc import auc
 from occdash.detectors.base import Detector, DetectorFailure
 from occdash.detectors.rows import Query, TrainingSet
 from occdash.method.folds import Fold
+from occdash.method.processes import Task, run_tasks, workers_for_one_problem
 from occdash.method.scaling import Scaling, ScalingRule
-from occdash.method.workers import Task, run_tasks, workers_for_one_problem
+from occdash.tables.problem import Problem
 
 FOLDS_PER_TASK = 2
 

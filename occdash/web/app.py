@@ -6,10 +6,10 @@ from pathlib import Path
 from dash import Dash
 
 from occdash import paths
-from occdash.web import exports, links
-from occdash.web.layout import page
-from occdash.web.panels import header, side, stage, table, toolbar, tour, what_if
-from occdash.web.server.attach import attach
+from occdash.web.attach import attach
+from occdash.web.map import exports, links
+from occdash.web.map.layout import page
+from occdash.web.map.panels import header, side, stage, table, toolbar, tour, what_if
 from occdash.web.server.workspace import Workspace
 
 

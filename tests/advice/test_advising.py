@@ -7,12 +7,12 @@ import pytest
 import occdash
 from occdash.advice.advising import advise
 from occdash.advice.evidence import evidence_for
-from occdash.advice.report import html_report
 from occdash.advice.results import Advice
-from occdash.advice.wording import advice_text
+from occdash.advice.terminal import advice_text
 from occdash.atlas.placement import place
 from occdash.errors import InputError
-from occdash.model.blocks import Blocks
+from occdash.reports.placement import html_report
+from occdash.scoring.blocks import Blocks
 
 
 def normal(rows, features=4, seed=0):

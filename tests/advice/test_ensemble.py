@@ -5,11 +5,11 @@ import pytest
 
 from occdash.advice.trials import ENSEMBLE, Trial
 from occdash.atlas.profiling import held_out
-from occdash.data.problem import Problem
 from occdash.detectors import make
 from occdash.detectors.base import score_units
 from occdash.errors import InputError
 from occdash.method.protocol import WIDE, DetectorSpec
+from occdash.tables.problem import Problem
 
 
 def test_units_are_the_median_and_the_mean_distance_from_it():

@@ -18,7 +18,7 @@ from occdash import InputError
 from occdash.api import building
 from occdash.atlas.files import save_atlas
 from occdash.atlas.sources import distinct_ids, folder_tables, problem_of
-from occdash.data.manifest import Manifest
+from occdash.tables.manifest import Manifest
 
 LABELS = {"label": "state", "target": "ok"}
 

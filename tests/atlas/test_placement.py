@@ -11,10 +11,10 @@ from occdash.atlas import profiling
 from occdash.atlas.placement import Placement, locate, place
 from occdash.atlas.profile import Profile
 from occdash.atlas.profiling import profile_problem
-from occdash.data.problem import Problem
 from occdash.method.folds import Fold
 from occdash.method.protocol import WIDE
 from occdash.method.validation import HeldOut, Verdicts
+from occdash.tables.problem import Problem
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import occdash
 from occdash import InputError, Trace
 from occdash.atlas.placement import place
 from occdash.atlas.trace import Step, amount, default_values, run_trace
-from occdash.data.manipulations import flip_labels, keep_features, shift_means
 from occdash.method.protocol import WIDE
+from occdash.tables.manipulations import flip_labels, keep_features, shift_means
 
 
 def final(problem, atlas, vary, **settings):

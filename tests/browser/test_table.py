@@ -6,7 +6,7 @@ import re
 import pandas as pd
 from playwright.sync_api import expect
 
-from occdash.data.example import pump_csv
+from occdash.tables.example import pump_csv
 from tests.browser.uploading import as_file, go_to_its_page, pick, serious_violations
 from tests.server.harness import frame
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from occdash.jobs.runner import JobRunner
-from occdash.web.panels.tour import STOPS
+from occdash.web.map.panels.tour import STOPS
 from tests.browser.exploring import PLOT, link_keys, press, wait_for_trace
 from tests.browser.uploading import confirm, pick
 from tests.server.harness import table

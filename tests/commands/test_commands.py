@@ -166,7 +166,7 @@ def test_bad_input_exits_with_2_and_names_the_cause(run, words, cause):
 @pytest.mark.parametrize(("words", "expected"), [([], {}), (["--port", "9"], {"port": 9})])
 def test_plain_occdash_serves_on_loopback(monkeypatch, words, expected):
     calls = []
-    monkeypatch.setattr("occdash.web.server.serving.serve", lambda **settings: calls.append(settings))
+    monkeypatch.setattr("occdash.web.serving.serve", lambda **settings: calls.append(settings))
     assert main(words) == 0
     assert calls == [{"host": "127.0.0.1", "port": 8050, "prefix": "/"} | expected]
 

@@ -5,9 +5,9 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from occdash.atlas.files import load_atlas
+from occdash.detectors.families.tails import ranks_among
 from occdash.detectors.kernel import label_weights
 from occdash.detectors.nearest import NearestRows
-from occdash.detectors.tails import ranks_among
 from occdash.method.expectation import Expectation
 from occdash.method.protocol import PAPER, Protocol
 from occdash.method.scaling import Scaling

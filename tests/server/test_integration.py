@@ -14,7 +14,7 @@ from tests.server.harness import CHOICES, Server, Visitor, eventually, frame, ta
 # Python runs this in each worker as it starts, so the catalogue there has a table on a local server.
 LOCAL_SOURCE = """
 from dataclasses import replace
-from occdash.data.catalogue.listing import sources
+from occdash.tables.catalogue.listing import sources
 sources()["local"] = replace(
     sources()["iris"], file="local.csv", format="csv", header=True, label="state", drop=(), class_names={{}},
     url={url!r}, sha256={sha256!r},

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from occdash.atlas.files import save_atlas
+from occdash.jobs.context import Context, Work
 from occdash.jobs.tasks import TASKS
-from occdash.jobs.work import Context, Work
 from occdash.limits import Limits
 from occdash.store.jobs import StoredJob
 from occdash.web.server.workspace import Workspace

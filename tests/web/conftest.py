@@ -6,12 +6,12 @@ from dash.development.base_component import Component
 from occdash.atlas.files import load_atlas
 from occdash.atlas.placement import place
 from occdash.jobs.state import JobState
-from occdash.web.figures.canvas import Canvas
-from occdash.web.figures.colouring import colouring
-from occdash.web.figures.map import map_figure
-from occdash.web.scene import Scene
+from occdash.web.map.figures.canvas import Canvas
+from occdash.web.map.figures.colouring import colouring
+from occdash.web.map.figures.map import map_figure
+from occdash.web.map.scene import Scene
+from occdash.web.map.view import View
 from occdash.web.server.workspace import UploadView
-from occdash.web.view import View
 
 
 @pytest.fixture(scope="session")

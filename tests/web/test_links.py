@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from occdash.atlas.files import load_atlas
-from occdash.web.view import View, domain_key, read_link, write_link
+from occdash.web.map.view import View, domain_key, read_link, write_link
 
 # Links that people hold. Add to them, and never change one.
 RELEASED = [

@@ -7,11 +7,11 @@ import pytest
 
 from occdash.atlas.trace import run_trace, shipped_traces
 from occdash.jobs.state import JobState
-from occdash.web.figures.colouring import colouring
-from occdash.web.figures.patches import fingerprints, patch_to
-from occdash.web.figures.theme import THEMES
+from occdash.web.map.figures.colouring import colouring
+from occdash.web.map.figures.patches import fingerprints, patch_to
+from occdash.web.map.figures.theme import THEMES
+from occdash.web.map.view import COLOURS
 from occdash.web.server.workspace import RunningTrace
-from occdash.web.view import COLOURS
 
 IRIS = "iris.iris-setosa"
 LIGHT = THEMES["light"]

@@ -13,24 +13,24 @@ from occdash.atlas.placement import place
 from occdash.atlas.profiling import profile_problem
 from occdash.atlas.summary import detector_assumes, leaderboard, pair_gaps
 from occdash.atlas.trace import run_trace, shipped_traces
-from occdash.data.export import to_csv
 from occdash.jobs.state import JobState
-from occdash.web import wording
-from occdash.web.exports import distances_frame, problems_frame
-from occdash.web.figures.trace_chart import trace_chart
-from occdash.web.panels import legend, problem
-from occdash.web.panels.about import about
-from occdash.web.panels.comparison import comparison
-from occdash.web.panels.detectors import all_detectors, one_detector
-from occdash.web.panels.filters import filters
-from occdash.web.panels.header import search_results
-from occdash.web.panels.regions import one_region
-from occdash.web.panels.selection import selection
-from occdash.web.panels.table import table_rows
-from occdash.web.panels.welcome import welcome
-from occdash.web.panels.what_if import what_if
+from occdash.tables.export import to_csv
+from occdash.web.map import formatting
+from occdash.web.map.exports import distances_frame, problems_frame
+from occdash.web.map.figures.trace_chart import trace_chart
+from occdash.web.map.panels import legend, problem
+from occdash.web.map.panels.about import about
+from occdash.web.map.panels.comparison import comparison
+from occdash.web.map.panels.detectors import all_detectors, one_detector
+from occdash.web.map.panels.filters import filters
+from occdash.web.map.panels.header import search_results
+from occdash.web.map.panels.regions import one_region
+from occdash.web.map.panels.selection import selection
+from occdash.web.map.panels.table import table_rows
+from occdash.web.map.panels.welcome import welcome
+from occdash.web.map.panels.what_if import what_if
+from occdash.web.map.view import COLOURS
 from occdash.web.server.workspace import RunningTrace
-from occdash.web.view import COLOURS
 
 DIGIT, IRIS = "nist16.0", "iris.iris-setosa"
 
@@ -171,7 +171,7 @@ def test_exports_carry_names_and_a_formula_stays_text(scene_of, renamed, upload_
     [(0.00007, "0.00007"), (0.784, "0.78"), (10, "10"), (12.54, "12.5"), (99.99, "100"), (1e4, "10,000")],
 )
 def test_numbers_are_short_and_have_no_exponent(value, text):
-    assert wording.number(value) == text
+    assert formatting.number(value) == text
 
 
 def test_a_regions_panel_has_its_traits_its_best_and_worst_detectors_and_examples(scene_of, paper, words):
@@ -207,7 +207,7 @@ def test_a_share_that_counts_families_says_so_beside_the_plain_count(scene_of, p
 
 def test_sizes_say_how_many_targets_were_used(paper):
     profile = replace(paper.by_id[IRIS].profile, targets=1407, targets_used=1000, features=10)
-    assert wording.sizes(profile) == "1,407 targets (1,000 used) · 10 features"
+    assert formatting.sizes(profile) == "1,407 targets (1,000 used) · 10 features"
 
 
 def test_all_detectors_that_tie_are_the_best(scene_of, paper):

@@ -4,8 +4,8 @@ import pytest
 
 from occdash.atlas.placement import Position
 from occdash.atlas.trace import Step, Trace
-from occdash.web.panels.tour import STOPS, stop_link, tour_card
-from occdash.web.view import TOUR_STOPS, read_link
+from occdash.web.map.panels.tour import STOPS, stop_link, tour_card
+from occdash.web.map.view import TOUR_STOPS, read_link
 
 
 @pytest.mark.parametrize("number", range(1, TOUR_STOPS + 1))

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from occdash.data.table import counted, listed
 from occdash.errors import InputError
 from occdash.limits import size_in_words
 from occdash.store.documents import understanding
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
+from occdash.tables.table import counted, listed
 from occdash.web.server.workspace import Workspace, own_rows_job
 
 _WITHOUT_LABEL = {"normal": "all rows normal", "unknown": "no label"}

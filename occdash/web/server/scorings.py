@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.jobs.state import JobState
-from occdash.model.summary import ScoreSummary
+from occdash.scoring.summary import ScoreSummary
 from occdash.store.documents import read_document, write_document
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload

@@ -7,22 +7,22 @@ from pathlib import Path
 from typing import Self
 
 from occdash import paths
-from occdash.advice.report import describe
 from occdash.advice.results import Advice
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import SHIPPED_ATLASES, atlas_folder, load_atlas
 from occdash.atlas.placement import Placement
 from occdash.atlas.trace import QUANTITIES, Trace
-from occdash.data.choices import Choices
-from occdash.data.table import ReadOptions
 from occdash.errors import InputError
 from occdash.jobs.checking import OWN
 from occdash.jobs.state import DISK_FULL, JobState, is_disk_full
 from occdash.limits import Limits
+from occdash.reports.placement import describe
 from occdash.store.documents import understanding
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload, UploadStore
+from occdash.tables.choices import Choices
+from occdash.tables.table import ReadOptions
 from occdash.web.server.jobs import Jobs
 from occdash.web.server.visitor import owns
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints, Json
-from occdash.model.episodes import find_episodes
+from occdash.scoring.episodes import find_episodes
 from occdash.store.rows import Row, RowStore
 
 

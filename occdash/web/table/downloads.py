@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Ints
-from occdash.data.export import write_csv
-from occdash.model.verdicts import added_columns, with_added
+from occdash.scoring.verdicts import added_columns, with_added
 from occdash.store.rows import Row
+from occdash.tables.export import write_csv
 from occdash.web.table.checked import Checked
 
 _CHUNK_CELLS = 100_000

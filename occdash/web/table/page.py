@@ -11,16 +11,16 @@ from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas, Region
 from occdash.atlas.files import DEFAULT_ATLAS, SHIPPED_ATLASES
 from occdash.atlas.placement import region_of
-from occdash.data.choices import Choices
-from occdash.data.table import ReadOptions, counted
 from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
 from occdash.jobs.checking import OWN, REVIEWED, UNLABELLED, rates_from
 from occdash.jobs.state import JobState
-from occdash.model.flagging import DEFAULT_FALSE_ALARM
+from occdash.scoring.flagging import DEFAULT_FALSE_ALARM
 from occdash.store.answers import read_answers
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
+from occdash.tables.choices import Choices
+from occdash.tables.table import ReadOptions, counted
 from occdash.web.server.routes.lookup import download_name
 from occdash.web.server.visitor import owns
 from occdash.web.server.workspace import UploadView, Workspace, own_rows_job

@@ -9,15 +9,15 @@ from flask import Blueprint, Response, abort, render_template, request, send_fil
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from occdash.advice.charts import interval_chart, map_chart, roc_chart
-from occdash.data.table import ReadOptions, listed
 from occdash.errors import InputError
 from occdash.jobs.checking import MODEL_FILE
+from occdash.reports.placement_charts import interval_chart, map_chart, roc_chart
 from occdash.store.answers import save_answer
 from occdash.store.documents import understanding
 from occdash.store.uploads import Upload
+from occdash.tables.table import ReadOptions, listed
+from occdash.web.server.reader_messages import READ_CHOICES
 from occdash.web.server.routes.lookup import NO_UPLOAD, download_name, own_upload, sent_json, workspace
-from occdash.web.server.wording import READ_CHOICES
 from occdash.web.table.address import TABS, Address
 from occdash.web.table.downloads import labelled_csv, scored_csv
 from occdash.web.table.grid import grid_of

@@ -5,9 +5,10 @@ import io
 from flask import Blueprint, abort, send_file
 from flask.typing import ResponseReturnValue
 
-from occdash.advice.report import html_report
-from occdash.data.table import ReadOptions
-from occdash.model.flagging import check_false_alarm
+from occdash.reports.placement import html_report
+from occdash.scoring.flagging import check_false_alarm
+from occdash.tables.table import ReadOptions
+from occdash.web.server.reader_messages import without_flags
 from occdash.web.server.routes.lookup import (
     atlas_name,
     download_name,
@@ -18,7 +19,6 @@ from occdash.web.server.routes.lookup import (
     workspace,
 )
 from occdash.web.server.scorings import start_scoring
-from occdash.web.server.wording import without_flags
 
 routes = Blueprint("results", __name__)
 

@@ -7,12 +7,13 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from occdash.arrays import Json
-from occdash.data.choices import Choices
-from occdash.data.example import EXAMPLES
-from occdash.data.table import ReadOptions, counted
 from occdash.limits import size_in_words
 from occdash.store.jobs import StoredJob
+from occdash.tables.choices import Choices
+from occdash.tables.example import EXAMPLES
+from occdash.tables.table import ReadOptions, counted
 from occdash.web.server.listing import summary
+from occdash.web.server.reader_messages import READ_CHOICES, STARTS, as_choice, without_flags
 from occdash.web.server.routes.lookup import (
     NO_UPLOAD,
     UPLOADER_ONLY,
@@ -24,7 +25,6 @@ from occdash.web.server.routes.lookup import (
     workspace,
 )
 from occdash.web.server.visitor import owns, visitor
-from occdash.web.server.wording import READ_CHOICES, STARTS, as_choice, without_flags
 from occdash.web.server.workspace import own_rows_job
 
 routes = Blueprint("uploads", __name__)

@@ -1,0 +1,65 @@
+"""The commands, one module each. A command calls the function of the same name, and prints the result."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+
+from occdash.cli import build, compare, credits, evaluate, export, find, fit, place, score, serve, trace, upgrade
+from occdash.cli.printing import report
+from occdash.cli.signals import ending_cleanly
+from occdash.errors import InputError
+
+# Each has `add_arguments(parser)` and `run(arguments)`, and its docstring is its help.
+COMMANDS = (serve, place, find, fit, score, trace, export, build, compare, upgrade, evaluate, credits)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")  # on any system, users' text stays as it is
+    status = None
+    try:
+        # A server ends its own workers, and a program that calls this keeps its signals.
+        with ending_cleanly() if argv is None and arguments.command != "serve" else nullcontext():
+            status = arguments.run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as with `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        report(f"occdash: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return status or 0
+
+
+def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
+    """Without a command, the words are those of `serve`."""
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words = ["serve", *words]
+    parser = _parser()
+    arguments, rest = parser.parse_known_args(words)
+    # argparse gives up on further positionals once it has met an option, as in `score FILE --label y NEW`.
+    while rest and not rest[0].startswith("-") and hasattr(arguments, "files"):
+        arguments.files.append(Path(rest.pop(0)))
+    if mistake := arguments.mistake(arguments):
+        parser.error(mistake)
+    if rest:
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return arguments
+
+
+def _parser() -> argparse.ArgumentParser:
+    description = "Find the suspect rows of a table, and see it on a map of one-class datasets."
+    parser = argparse.ArgumentParser(prog="occdash", description=description, allow_abbrev=False)
+    commands = parser.add_subparsers(title="commands", dest="command", required=True, metavar="COMMAND")
+    for module in COMMANDS:
+        name, summary = module.__name__.rpartition(".")[2], module.__doc__
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command.set_defaults(run=module.run, mistake=getattr(module, "mistake", lambda arguments: None))
+        module.add_arguments(command)
+    return parser

@@ -1,0 +1,25 @@
+"""Learn from normal rows, and save the model."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+import occdash
+from occdash.cli import given, options
+from occdash.cli.printing import report, warn
+from occdash.imports import import_quickly
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.file(parser)
+    options.detector(parser)
+    options.atlas(parser)
+    options.fitting(parser)
+    parser.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the file for the model")
+
+
+def run(arguments: Namespace) -> None:
+    import_quickly("occdash.api.scoring")
+    model = occdash.fit(given.table(arguments), **given.values(arguments, "detector"), **given.common(arguments))
+    warn(model.warnings)
+    model.save(arguments.out)
+    report(f"{model} It is saved in {arguments.out}.")

@@ -1,0 +1,41 @@
+"""A comparison as LaTeX tables, which need only the package booktabs."""
+
+import re
+
+from occdash.comparison import sentences
+from occdash.comparison.results import Results
+
+_ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+)
+
+
+def as_latex(results: Results) -> str:
+    """The detectors' records with the plugins in bold, and each plugin's tests."""
+    scope = sentences.scope(results)
+    tables = [_table(results, f"Detectors on {scope}. {sentences.RECORDS_NOTE}", sentences.record_rows(results))]
+    for plugin in results.outcomes:
+        caption = f"{plugin} against each other detector on {scope}. {sentences.DUELS_NOTE}"
+        tables.append(_table(results, caption, sentences.duel_rows(results, plugin)))
+    return "\n".join(["% Needs \\usepackage{booktabs}.", *tables])
+
+
+def _table(results: Results, caption: str, rows: sentences.Rows) -> str:
+    def line(name: str, *figures: str) -> str:
+        cells = [name.translate(_ESCAPES), *(re.sub(r"-(?=\d)", "$-$", cell.translate(_ESCAPES)) for cell in figures)]
+        return " & ".join(rf"\textbf{{{cell}}}" if name in results.outcomes else cell for cell in cells) + r" \\"
+
+    heading, *body = (line(*row) for row in rows)
+    return "\n".join(
+        [
+            r"\begin{table}",
+            r"\centering\small",
+            rf"\caption{{{caption.translate(_ESCAPES)}}}",
+            rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}",
+            *(r"\toprule", heading, r"\midrule", *body, r"\bottomrule"),
+            r"\end{tabular}",
+            "\\end{table}\n",
+        ]
+    )

@@ -1,0 +1,1 @@
+"""Results as single HTML files, which load nothing and run nothing."""

@@ -1,0 +1,195 @@
+"""Checking a table's suspect rows one at a time, where each answer improves the next question."""
+
+import hashlib
+import json
+import os
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self, Unpack
+
+import numpy as np
+import pandas as pd
+
+from occdash.arrays import Json
+from occdash.errors import InputError
+from occdash.scoring.fitting import ALL_ROUND, LEARNED, fit_model
+from occdash.scoring.inputs import ColumnOptions, TableLike, to_table_and_choices, with_index_of
+from occdash.scoring.model import Model
+from occdash.scoring.reasons import Reason
+from occdash.scoring.reranking import Reranker
+from occdash.scoring.scores import Scores
+from occdash.scoring.survey import Survey
+from occdash.scoring.verdicts import with_added
+from occdash.store.documents import replacing
+from occdash.tables.columns.labels import check_targets, read_labels
+from occdash.tables.export import write_csv
+from occdash.tables.preparation import prepare
+from occdash.tables.table import counted, distinct_names
+
+FORMAT = 1
+OUTLIER, NORMAL, SKIPPED = "outlier", "normal", "skipped"
+
+_DRY_SPELL = 15  # answers of "normal" on end, after which the hint to stop is given
+_EXPLAINED_ROWS = 200
+
+
+class Review:
+    """Offers a table's most suspect row, takes your answer, and ranks the rest again. Rows are positions from 0.
+
+    Parameters
+    ----------
+    data : a file's path, a DataFrame or an array.
+    **columns : the roles of its columns, as in `occdash.fit`. Rows that have a `label` count as answered.
+
+    Example
+    -------
+    >>> review = occdash.Review("export.csv")
+    >>> row = review.next_row()
+    >>> print(review.reason(row).text)
+    >>> review.answer(row, outlier=True)
+    >>> review.model().save("export.model")
+    """
+
+    def __init__(self, data: TableLike, **columns: Unpack[ColumnOptions]) -> None:
+        table, choices = to_table_and_choices(data, **columns)
+        labels = read_labels(table, choices)
+        if not choices.targets or len(labels.classes) > 1:  # at the start, there may be no normal row with a label
+            check_targets(labels, choices)
+        self._data, self.survey = data, Survey(table, choices)
+        self._reranker = Reranker(self.survey)
+        labelled = np.random.default_rng(0).permutation(np.flatnonzero(labels.labelled & (choices.label is not None)))
+        self._given = dict(zip(labelled.tolist(), labels.is_outlier[labelled].tolist(), strict=True))
+        self.steps: list[tuple[int, str]] = []
+
+    @property
+    def answers(self) -> dict[int, bool]:
+        """Whether each answered row is an outlier. A later answer replaces an earlier one."""
+        return self._given | {row: word == OUTLIER for row, word in self.steps if word != SKIPPED}
+
+    def next_row(self) -> int | None:
+        """The most suspect row that is neither answered nor skipped, or None if there is none."""
+        answers, pool = self.answers, self._reranker.pool
+        is_open = np.ones(len(self.survey.table), dtype=bool)
+        is_open[[*answers, *(row for row, _ in self.steps)]] = False
+        if not is_open[pool].any():
+            return next((int(row) for row in self.survey.order if is_open[row] and self.survey.usable[row]), None)
+        return int(pool[np.where(is_open[pool], self._reranker.pool_odds(answers), -np.inf).argmax()])
+
+    def answer(self, row: int, outlier: bool) -> None:
+        """Say whether a row is an outlier. It may be any row, and one that was answered before."""
+        if not isinstance(outlier, bool | np.bool_ | int | np.integer) or outlier not in (0, 1):
+            raise InputError(f"An answer is outlier=True or outlier=False, not {outlier!r}.")
+        self.steps.append((self._checked(row), OUTLIER if outlier else NORMAL))
+
+    def skip(self, row: int) -> None:
+        """Do not offer this row again. Nothing is learnt from it."""
+        self.steps.append((self._checked(row), SKIPPED))
+
+    def undo(self) -> int:
+        """Take back the last answer or skip, and return its row."""
+        if not self.steps:
+            raise InputError("There is no answer to undo.")
+        return self.steps.pop()[0]
+
+    def reason(self, row: int) -> Reason:
+        """What is odd about a row."""
+        if not self.survey.usable[self._checked(row)]:
+            return Reason((), "it has no values to go by")
+        return self.survey.reasons(np.array([row]))[0]
+
+    @property
+    def hint(self) -> str | None:
+        """A sentence when going on is unlikely to find more, and otherwise None."""
+        latest = [word for _, word in self.steps if word != SKIPPED][-_DRY_SPELL:]
+        if latest != [NORMAL] * _DRY_SPELL:
+            return None
+        return (
+            f"The last {_DRY_SPELL} rows were all normal, so going on is unlikely to find many more. "
+            "This is only a hint: an outlier that looks ordinary is never offered early."
+        )
+
+    @property
+    def scores(self) -> Scores:
+        """Every row, ranked by all the answers so far. The rows that you called outliers are the flagged ones."""
+        answers, survey = self.answers, self.survey
+        odds, flagged = self._reranker.odds(answers).round(8), np.zeros(len(survey.table), dtype=bool)
+        flagged[list(answers)] = list(answers.values())
+        explained = np.union1d(np.argsort(-odds, kind="stable")[:_EXPLAINED_ROWS], np.flatnonzero(flagged))
+        frame = with_index_of(self._data, with_added(survey.table.frame, survey.added(odds, flagged, explained)))
+        return Scores("review", np.nan, frame, survey.warnings, headline=repr(self))
+
+    def labels(self) -> pd.Series:
+        """A label column for the table: "outlier", "normal", or missing where there is no answer."""
+        words = np.full(len(self.survey.table), None, dtype=object)
+        answers = self.answers
+        words[list(answers)] = [OUTLIER if outlier else NORMAL for outlier in answers.values()]
+        return with_index_of(self._data, pd.DataFrame({"answer": words}, self.survey.table.frame.index))["answer"]
+
+    def write_labels(self, path: str | os.PathLike[str]) -> None:
+        """Write the table as CSV, with `labels` as a last column."""
+        frame = self.survey.table.frame
+        with Path(path).open("w", encoding="utf-8", newline="") as file:
+            write_csv(with_added(frame, self.labels().to_frame().set_axis(frame.index)), file)
+
+    def model(self) -> Model:
+        """A model for new rows. Rows without an answer count as normal, so outliers among them lower its flags."""
+        answers, table, choices = self.answers, self.survey.table, self.survey.choices
+        words = np.where(table.empty, None, NORMAL)  # type: ignore[call-overload]
+        words[[row for row, outlier in answers.items() if outlier]] = OUTLIER
+        if not (words == NORMAL).any():
+            raise InputError("A model needs normal rows, and every row was answered as an outlier.")
+        label = choices.label or distinct_names([*table.columns, "answer"])[-1]
+        labelled = replace(table, frame=table.frame.assign(**{table.lookup(label) or label: words}))
+        prepared = prepare(labelled, replace(choices, label=label, targets=(NORMAL,)))
+        return fit_model(prepared, LEARNED if len(prepared.problem.outliers) else ALL_ROUND)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the answers as a small JSON file, for `resume`. It holds no cell of the table."""
+        with replacing(Path(path)) as file:
+            file.write(json.dumps({"format": FORMAT, "table": self._fingerprint, "steps": self.steps}).encode())
+
+    @classmethod
+    def resume(cls, path: str | os.PathLike[str], data: TableLike, **columns: Unpack[ColumnOptions]) -> Self:
+        """Go on with the review that was saved in `path`. `data` must be the same table."""
+        review = cls(data, **columns)
+        try:
+            saved: Json = json.loads(Path(path).read_bytes())
+            if saved["format"] > FORMAT:
+                raise InputError(
+                    f"The review {path} has format {saved['format']}, from a newer occdash. Please upgrade."
+                )
+            if saved["table"] != review._fingerprint:
+                raise InputError(f"The review {path} is of another table, or of the same rows in another order.")
+            review.steps = [
+                (review._checked(row), {w: w for w in (OUTLIER, NORMAL, SKIPPED)}[word]) for row, word in saved["steps"]
+            ]
+        except InputError:
+            raise
+        except OSError as error:
+            raise InputError(f"{path} cannot be opened: {(error.strerror or str(error)).lower()}.") from error
+        except (ValueError, LookupError, TypeError) as error:
+            raise InputError(f"{path} is damaged, or is not a review that occdash saved.") from error
+        return review
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        """Of the cells, whatever their roles, and to six digits, since programs write the last ones differently."""
+        table, digest = self.survey.table, hashlib.sha256()
+        digest.update(
+            np.where(np.isnan(table.numbers), np.nan, table.numbers.clip(-1e38, 1e38) + 0).astype("<f4").tobytes()
+        )
+        for position in np.flatnonzero((np.isnan(table.numbers) & ~table.missing).any(axis=0)):
+            categories = table.categories(table.columns[position])
+            digest.update(json.dumps(categories.keys).encode() + categories.codes.astype("<i8").tobytes())
+        return f"{len(table)}-{digest.hexdigest()}"
+
+    def _checked(self, row: int) -> int:
+        if isinstance(row, bool) or not isinstance(row, int | np.integer) or not 0 <= row < len(self.survey.table):
+            raise InputError(f"There is no row {row!r}. Rows are positions from 0 to {len(self.survey.table) - 1}.")
+        return int(row)
+
+    def __repr__(self) -> str:
+        answers = self.answers
+        found = f"{counted(sum(answers.values()), 'outlier')} in {counted(len(answers), 'answer')}"
+        return f"A review of {counted(len(self.survey.table), 'row')}, with {found}. {self.hint or ''}".strip()

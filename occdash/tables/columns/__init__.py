@@ -1,0 +1,1 @@
+"""What each column is for, and how its cells become features."""

@@ -1,0 +1,131 @@
+"""A text file: its encoding, its size and its first lines."""
+
+import codecs
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from occdash.errors import InputError
+from occdash.tables.cells import SAMPLE_ROWS
+from occdash.tables.formats.packing import Content
+
+_BLOCK_BYTES = 2**20
+_SAMPLE_CHARACTERS = 2**17
+_MIN_SAMPLE_ROWS = 8
+_LONGEST_LINE = 2**22
+_MOST_LINES_ABOVE = 50_000
+_LAST_LINES = 40
+_CELL = re.compile(r"[^,;\t|\n]+")
+# A table of numbers is like no language, so among all encodings a lone ° would be taken for Thai or Chinese.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A text file whose encoding is known.
+
+    `lines` is an upper bound. `last_lines` end with what follows the last line break.
+    """
+
+    content: Content
+    encoding: str
+    lines: int
+    last_lines: list[str]
+    notes: tuple[str, ...]
+
+    @contextmanager
+    def open(self) -> Iterator[io.TextIOWrapper]:
+        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        try:
+            with self.content.open() as file, io.TextIOWrapper(file, encoding=encoding) as stream:
+                yield stream
+        except UnicodeError as error:
+            raise InputError(
+                f"The file is not a table, or part of it is not {self.encoding} text. "
+                "Save it as UTF-8, or name its encoding (--encoding)."
+            ) from error
+
+    def first_lines(self, skip_rows: int = 0) -> list[str]:
+        """A sample that reaches well into the table, however long the comments or settings above it."""
+        with self.open() as stream:
+            lines = [line for _, line in zip(range(skip_rows), stream, strict=False)] + _sample(stream)
+            first, table = len(lines), _usual_form(self.last_lines)
+            while _usual_form(lines[-_LAST_LINES:]) != table:
+                if len(lines) > _MOST_LINES_ABOVE or sum(map(len, lines)) > _LONGEST_LINE:
+                    del lines[first:]
+                    break
+                if not (more := _sample(stream)):
+                    break
+                lines += more
+            if len(lines) > first or _usual_form(lines[skip_rows:]) != table:
+                lines += _sample(stream)
+        text = "".join(lines)
+        # Nearly any bytes are UTF-16, but would hold no line break.
+        noise = self.encoding.startswith("utf-16-") and "\n" not in text
+        if noise or re.search(r"[\1-\x08]", text) or text.count("\0") > len(text) / 3:
+            raise _not_text()
+        return [line.replace("\0", "") for line in lines]
+
+
+def _sample(stream: io.TextIOWrapper) -> list[str]:
+    lines, size = list[str](), 0
+    while len(lines) < (SAMPLE_ROWS if size < _SAMPLE_CHARACTERS else _MIN_SAMPLE_ROWS):
+        if not (line := stream.readline(_LONGEST_LINE)):
+            break
+        if len(line) == _LONGEST_LINE:
+            raise InputError("A line has millions of characters, too many for a table's row.")
+        lines.append(line)
+        size += len(line)
+    return lines
+
+
+def _usual_form(lines: list[str]) -> list[tuple[bool, bool, int]]:
+    """Roughly how most lines look: whether they start with a comment or a number, and how many cells they fill."""
+    starts = ((line.lstrip('" \t')[:1], line) for line in lines if line.strip())
+    forms = Counter((start in "#%", start in "+-0123456789", len(_CELL.findall(line))) for start, line in starts)
+    return [form for form, _ in forms.most_common(1)]
+
+
+def open_text(content: Content, encoding: str | None) -> TextFile:
+    """Measure the file and find its encoding, without holding it in memory."""
+    lines = 0
+    sample = ending = b""
+    with content.open() as stream:
+        while block := stream.read(_BLOCK_BYTES):
+            # The sample is the first block that tells encodings apart, and must not end inside a character.
+            while not block[-2:].isascii() and len(block) < _BLOCK_BYTES + 1000 and (more := stream.read(2)):
+                block += more
+            if sample.isascii() and not (sample and block.isascii()):
+                sample = block
+            ending = (ending + block)[-_BLOCK_BYTES:] if len(block) < _BLOCK_BYTES else block
+            lines += block.count(b"\n") or block.count(b"\r")
+    if not sample.strip():
+        raise InputError("The file is empty.")
+    given, encoding = encoding, encoding or _detect(sample)
+    try:
+        last_lines = re.split(r"\r\n?|\n", ending.decode(encoding, "ignore"))[-_LAST_LINES:]
+        encoding = codecs.lookup(encoding).name
+    except LookupError as error:
+        raise InputError(f"“{encoding}” is not a known encoding. Common ones are utf-8, utf-16 and cp1252.") from error
+    guess = (
+        "The file is not UTF-8, and was read as Windows-1252. If letters look wrong, name its encoding (--encoding)."
+    )
+    return TextFile(content, encoding, lines + 1, last_lines, (guess,) if encoding == "cp1252" and not given else ())
+
+
+def _detect(sample: bytes) -> str:
+    import chardet
+
+    if (found := chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]) is None:
+        raise _not_text()
+    return "utf-8" if found.lower() in ("ascii", "utf-8-sig") else found
+
+
+def _not_text() -> InputError:
+    return InputError(
+        "The file is not a table in a known format: CSV, JSON lines, xlsx, Parquet, ARFF, .mat or .npz. "
+        "If it is text, save it as UTF-8 or name its encoding (--encoding)."
+    )

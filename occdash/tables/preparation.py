@@ -1,0 +1,158 @@
+"""From a table and the user's choices to a problem."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from occdash.arrays import Bools, Floats, Ints
+from occdash.errors import InputError
+from occdash.limits import Limits
+from occdash.tables.choices import Choices
+from occdash.tables.columns.encoder import Encoded, Encoder, fit_encoder
+from occdash.tables.columns.labels import (
+    Labels,
+    check_targets,
+    is_label_name,
+    misspelt_targets,
+    read_labels,
+    suggest_label,
+)
+from occdash.tables.columns.roles import DROPPED, FEATURE_ROLES, ColumnRole, assign_roles, find_gaps
+from occdash.tables.columns.time_column import Clock
+from occdash.tables.pitfalls import cell_warnings, data_warnings, totals_row
+from occdash.tables.problem import Problem
+from occdash.tables.table import Table, counted, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """A problem, and what ties it to its table.
+
+    `target_rows` and `outlier_rows` are row numbers. `times` and `groups` hold the targets' values and then the
+    outliers', where such a column was chosen.
+    """
+
+    table: Table
+    problem: Problem
+    choices: Choices
+    columns: tuple[ColumnRole, ...]
+    encoder: Encoder
+    target_names: tuple[str, ...]
+    outlier_names: tuple[str, ...]
+    target_rows: Ints
+    outlier_rows: Ints
+    clock: Clock | None
+    times: Floats | None
+    groups: Ints | None
+    unlabelled: Table
+    warnings: tuple[str, ...]
+
+    @cached_property
+    def cell_warnings(self) -> tuple[str, ...]:
+        """Of fillers and wild values. Unlike `warnings` they quote cells, so a shared link must not show them."""
+        return tuple(cell_warnings(self.problem, self.encoder, self.target_rows))
+
+
+def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Prepared:
+    limits = limits or Limits.from_environment()
+    labels = read_labels(table, choices)
+    check_targets(labels, choices)
+    _check_targets_left(int(labels.is_target.sum()), "", limits)
+    columns, encoder, encoded = encode_table(table, choices, labels.labelled, limits)
+    dropping = choices.missing == "drop"
+    usable = encoded.usable(choices.missing)
+    targets, outliers = (np.flatnonzero(rows & usable) for rows in (labels.is_target, labels.is_outlier))
+    removal = _removal(table, labels, columns, usable, dropping)
+    if not dropping and (total := totals_row(encoded.features[:, encoder.categories < 0], targets)) is not None:
+        removal += f" Row {table.row_numbers[total]:,} holds the totals of the other rows, so it is left out."
+        targets = targets[targets != total]
+    _check_targets_left(len(targets), removal, limits)
+
+    problem = Problem(encoded.features[targets], encoded.features[outliers], table.name, encoder.categories)
+    order = np.concatenate([targets, outliers])
+    warnings = [
+        *table.notes,
+        *left_out_warnings(columns),
+        removal.strip(),
+        *_label_warnings(table, choices, labels, columns),
+    ]
+    clock = None if choices.time is None else Clock.of(table, table.find(choices.time))
+    times = clock.times(table) if clock else None
+    return Prepared(
+        table=table,
+        problem=problem,
+        choices=choices,
+        columns=columns,
+        encoder=encoder,
+        target_names=labels.names(target=True),
+        outlier_names=labels.names(target=False),
+        target_rows=table.row_numbers[targets],
+        outlier_rows=table.row_numbers[outliers],
+        clock=clock,
+        times=None if times is None else times[order],
+        groups=None if choices.group is None else _groups(table, table.find(choices.group))[order],
+        unlabelled=table.take(labels.unlabelled),
+        warnings=(*filter(None, warnings), *data_warnings(problem, encoder)),
+    )
+
+
+def encode_table(
+    table: Table, choices: Choices, rows: Bools, limits: Limits
+) -> tuple[tuple[ColumnRole, ...], Encoder, Encoded]:
+    """Each column's role, an encoder that knows the categories in `rows`, and the whole table as numbers."""
+    columns = assign_roles(table, choices, rows)
+    if not any(column.role in FEATURE_ROLES for column in columns):
+        raise InputError(" ".join(["No column is left to use as a feature.", *left_out_warnings(columns)]))
+    if choices.missing == "drop":
+        rows = rows & ~find_gaps(table, columns).any(axis=1)
+    encoder = fit_encoder(table, columns, rows)
+    limits.check_features(encoder.features)
+    limits.check_cells(len(table), encoder.features)
+    return columns, encoder, encoder.encode(table)
+
+
+def _check_targets_left(count: int, cause: str, limits: Limits) -> None:
+    if count < limits.min_targets:
+        raise InputError(
+            f"At least {limits.min_targets} normal rows are needed, and there are {count}. {cause}".strip()
+        )
+
+
+def left_out_warnings(columns: tuple[ColumnRole, ...]) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for column in columns:
+        if column.role == "left out" and column.reason != DROPPED:
+            by_reason.setdefault("too empty" if "% empty" in column.reason else column.reason, []).append(column.name)
+    parts = [f"{listed(names)} ({reason})" for reason, names in by_reason.items()]
+    return [f"Left out: {'; '.join(parts)}. To use such a column, keep it (--keep)."] if parts else []
+
+
+def _removal(table: Table, labels: Labels, columns: tuple[ColumnRole, ...], usable: Bools, dropping: bool) -> str:
+    removed = labels.labelled & ~usable
+    if not removed.any():
+        return ""
+    counts = find_gaps(table, columns)[removed].sum(axis=0)
+    worst = [table.columns[position] for position in np.argsort(-counts, kind="stable") if counts[position]]
+    outliers = int((removed & labels.is_outlier).sum())
+    among = f" ({counted(outliers, 'outlier')} among them)" if outliers else ""
+    where = f" in {listed(worst, most=3)}" if worst else ""
+    cause = f"a missing, infinite or unreadable value{where}" if dropping else "no value in any column that is used"
+    return f"Removed {counted(int(removed.sum()), 'row')}{among} with {cause}."
+
+
+def _label_warnings(table: Table, choices: Choices, labels: Labels, columns: tuple[ColumnRole, ...]) -> Iterator[str]:
+    if unlabelled := int(labels.unlabelled.sum()):
+        yield f"Set aside {counted(unlabelled, 'row')} with an empty label, as neither targets nor outliers."
+    if names := misspelt_targets(labels):
+        yield f"Rows labelled {listed(names)} count as outliers. If that is a misspelt target, add it (--target)."
+    label = suggest_label(table) if choices.label is None else None
+    if label is not None and is_label_name(label) and columns[table.position(label)].role in FEATURE_ROLES:
+        yield f"“{label}” looks like a label, but no label was chosen (--label): every row counts as a target."
+
+
+def _groups(table: Table, name: str) -> Ints:
+    codes = table.categories(name).codes
+    # A row without a group is a group of its own.
+    return np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)

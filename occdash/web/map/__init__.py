@@ -1,0 +1,1 @@
+"""The map's page: its view state, figures and panels."""

@@ -1,0 +1,72 @@
+"""The table, the selection and G as CSV. The browser exports the figure itself."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+from dash import Dash, Input, Output, State, dcc, no_update
+from dash.development.base_component import Component
+
+from occdash.api.exporting import entry_record, placed_record, records_frame
+from occdash.arrays import Json
+from occdash.atlas.atlas import Identity
+from occdash.atlas.summary import best_detectors
+from occdash.tables.export import to_csv
+from occdash.web.map.links import change_view
+from occdash.web.map.scene import Scene, Subject
+from occdash.web.map.stores import VIEW
+from occdash.web.server.workspace import Workspace
+
+# The page's CSV has always begun with these, and has had names of its own for some of `occdash export`'s columns.
+_FIRST = (
+    *("id", "name", "domain", "paper_id", "targets", "outliers", "features", "sample_size", "mean_auc"),
+    *("best_detector", "family", "x", "y"),
+)
+_AXES = {"x3": "axis_1", "y3": "axis_2", "z3": "axis_3"}
+
+
+def export_machinery() -> list[Component]:
+    return [dcc.Store(id="export-wanted"), dcc.Download(id="export")]
+
+
+def problems_frame(scene: Scene, ids: Iterable[str]) -> pd.DataFrame:
+    """The columns of `occdash export` for some problems and uploads, after the page's own."""
+    if not (subjects := scene.subjects(ids)):
+        return pd.DataFrame()
+    frame = records_frame(_record(scene, subject) for subject in subjects)
+    frame["best_detector"] = [", ".join(best_detectors(subject.profile)) for subject in subjects]
+    renamed = _AXES | {f"auc:{name}": f"auc_{name}" for name in scene.atlas.detectors}
+    parts = frame[list(_FIRST)], frame[list(renamed)].rename(columns=renamed), frame.drop(columns=list(_FIRST))
+    return pd.concat(parts, axis=1)
+
+
+def distances_frame(scene: Scene) -> pd.DataFrame:
+    """G between all the problems of the map. The columns are the rows' ids, in the same order."""
+    entries = scene.map.entries
+    ids = [entry.id for entry in entries]
+    names = pd.DataFrame({"id": ids, "name": [entry.name for entry in entries]})
+    return pd.concat([names, pd.DataFrame(scene.map.distances.round(6), columns=ids)], axis=1)
+
+
+def _record(scene: Scene, subject: Subject) -> Json:
+    if subject.entry:
+        return entry_record(scene.map, subject.entry)
+    identity = Identity(subject.id, subject.name, family="", domain="upload")
+    return placed_record(scene.map, identity, subject.profile, scene.position(subject.id))
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    @app.callback(Output("export", "data"), Input("export-wanted", "data"), State(VIEW, "data"))
+    def export(wanted: Json, view: Json) -> Any:
+        scene, what = Scene.of(view, workspace), wanted["format"]
+        if what == "distances":
+            frame = distances_frame(scene)
+        else:
+            place = {name: at for at, name in enumerate(wanted["order"])}  # as the table is sorted
+            ids = scene.view.select if what == "selection" else scene.listed
+            frame = problems_frame(scene, sorted(ids, key=lambda name: place.get(name, len(place))))
+        if frame.empty:
+            change_view("Select some problems first." if what == "selection" else "No problem passes the filters.")
+            return no_update
+        # The byte-order mark makes Excel read the names as UTF-8.
+        return {"content": "\ufeff" + to_csv(frame), "filename": f"occdash-{what}.csv", "type": "text/csv"}

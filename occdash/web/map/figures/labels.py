@@ -1,0 +1,183 @@
+"""Text on the map, and finding room for it: tags come first, then place names, then the problems' names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from textwrap import wrap
+from typing import Literal
+
+import numpy as np
+
+from occdash.arrays import Bools, Floats, Ints, Json
+from occdash.web.map import formatting
+from occdash.web.map.figures.base import CLEAR, plain
+from occdash.web.map.figures.canvas import Canvas
+from occdash.web.map.scene import Point, Scene
+
+# In pixels. The font is the visitor's, so letters are as wide as in DejaVu Sans, a wide one.
+_LETTER, _BOLD_LETTER, _LINE, _SPACE = 6.2, 7.5, 20, 14
+_CLOSE_UP = 2.5  # the magnification from which place names give way to the problems' names
+
+Side = Literal["left", "center", "right"]
+
+
+@dataclass(frozen=True)
+class Tag:
+    """Bold text above its point or `below` it, and to its `side` if there is room there."""
+
+    text: str
+    point: Point
+    side: Side = "center"
+    below: bool = False
+
+    @property
+    def width(self) -> float:
+        return _BOLD_LETTER * len(self.text) + _SPACE
+
+    @property
+    def position(self) -> str:
+        return f"{'bottom' if self.below else 'top'} {self.side}"
+
+
+class Room:
+    """Where text has been put so far. Places are in pixels to the right of the canvas's middle, and above it."""
+
+    def __init__(self, scene: Scene, canvas: Canvas) -> None:
+        self.scene, self.canvas = scene, canvas
+        self._taken = np.empty((0, 4))  # the middle and the size of each box
+
+    @property
+    def close_up(self) -> bool:
+        return not self.canvas.solid and self._scale(self._corners) >= _CLOSE_UP * self._scale(self.scene.extent)
+
+    def pixels(self, points: Floats) -> Floats:
+        """In 3D, roughly."""
+        scene = self.scene
+        if not self.canvas.solid:
+            return np.asarray((points - self._corners.mean(axis=0)) * self._scale(self._corners))
+        eye = np.array(scene.view.camera[:3] or scene.home_eye)
+        around, above = np.arctan2(eye[1], eye[0]), np.arctan2(eye[2], np.hypot(*eye[:2]))
+        right = [-np.sin(around), np.cos(around), 0]
+        up = [-np.cos(around) * np.sin(above), -np.sin(around) * np.sin(above), np.cos(above)]
+        scale = 0.8 * min(self.canvas.width, self.canvas.height) / np.ptp(scene.extent, axis=0).max()
+        return np.asarray((points - scene.extent.mean(axis=0)) @ np.array([right, up]).T * scale)
+
+    def free(self, boxes: Floats) -> Bools:
+        """Whether each box covers no text."""
+        apart = np.abs(boxes[:, None, :2] - self._taken[:, :2]) >= (boxes[:, None, 2:] + self._taken[:, 2:]) / 2
+        return np.asarray(np.all(apart.any(axis=2), axis=1))
+
+    def in_view(self, boxes: Floats) -> Bools:
+        inside = 2 * np.abs(boxes[:, :2]) + boxes[:, 2:] < np.array([self.canvas.width, self.canvas.height])
+        return np.asarray(inside.all(axis=1))
+
+    def take(self, box: Floats) -> None:
+        self._taken = np.vstack([self._taken, box])
+
+    def fit(self, tags: Iterable[Tag], clearance: int, *, always: bool = True) -> list[Tag]:
+        """Each tag on a side of its mark where it has room. Unless `always`, one without room is left out."""
+        fitted = []
+        for tag in tags:
+            sides: tuple[Side, ...] = (tag.side, "center", "left", "right")
+            options = [replace(tag, side=side, below=below) for below in (tag.below, not tag.below) for side in sides]
+            boxes = np.array([self._box(option, clearance) for option in options])
+            free = self.free(boxes)
+            best = int((2 * self.in_view(boxes) + free).argmax())
+            if always or free[best]:
+                self.take(boxes[best])
+                fitted.append(options[best])
+        return fitted
+
+    def _box(self, tag: Tag, clearance: int) -> list[float]:
+        across, upward = self.pixels(np.array(tag.point))
+        shift = {"left": -0.5, "center": 0, "right": 0.5}[tag.side] * (tag.width + clearance)
+        return [across + shift, upward + (-1 if tag.below else 1) * (8 + 0.65 * clearance), tag.width, _LINE]
+
+    @property
+    def _corners(self) -> Floats:
+        return np.reshape(self.scene.view.zoom, (2, 2)).T if self.scene.view.zoom else self.scene.extent
+
+    def _scale(self, corners: Floats) -> float:
+        return float(([self.canvas.width, self.canvas.height] / np.ptp(corners, axis=0)).min())
+
+
+def tags(name: str, shown: Sequence[Tag], canvas: Canvas, colour: str, clearance: int) -> Json:
+    """`clearance` is the width in pixels of the mark that the text must stay clear of."""
+    return canvas.trace(
+        name,
+        [tag.point for tag in shown],
+        mode="markers+text",
+        marker={"size": canvas.size(clearance), "color": CLEAR},
+        text=[plain(tag.text) for tag in shown],
+        textposition=[tag.position for tag in shown] or "top center",
+        textfont={"size": 12, "color": colour, "weight": 600},
+    )
+
+
+def place_names(room: Room) -> Json:
+    """Each region's name where its problems lie thickest, if there is room there. `ids` says which it names."""
+    scene, canvas = room.scene, room.canvas
+    # In 3D they would cover each other as the map turns, and beside a trace they would hide its steps.
+    hidden = scene.view.dims == 3 or room.close_up or any(scene.traces.values())
+    points, texts, ids = [], [], []
+    for region in () if hidden else scene.map.regions:
+        if scene.view.region not in ("", region.id):
+            continue
+        lines = [line for trait in region.name.replace(", ", ",\n").split("\n") for line in wrap(trait, 20)]
+        members = scene.points[list(region.rows[:200])]
+        pixels = room.pixels(members)
+        thickest = _thickest_first(pixels.tobytes())
+        size = [7.2 * max(map(len, lines)) + 6, 15 * len(lines) + 6]
+        boxes = np.column_stack([pixels, np.tile(size, (len(pixels), 1))])
+        usable = room.free(boxes) & room.in_view(boxes)
+        # The thinnest tenth are strays, which lie among other regions.
+        spots = thickest[: 1 + 9 * len(members) // 10]
+        if len(spots := spots[usable[spots]]):
+            room.take(boxes[spots[0]])
+            points.append(members[spots[0]].tolist())
+            texts.append("<br>".join(map(plain, lines)))
+            ids.append(region.id)
+    font = {"size": 11, "color": canvas.theme.ink, "style": "italic", "weight": 600}
+    return canvas.trace("regions", points, mode="text", text=texts, ids=ids, textfont=font)
+
+
+@lru_cache(maxsize=256)
+def _thickest_first(pixels: bytes) -> Ints:
+    """The order of points by how many lie around them. Kept, since most changes of view move no point."""
+    across, upward = (np.subtract.outer(axis, axis) for axis in np.frombuffer(pixels).reshape(-1, 2).T / 50)
+    return np.argsort(np.exp(-(across**2) - upward**2).sum(axis=1))[::-1]
+
+
+def labels(room: Room) -> Json:
+    """The problems' names, as many as there is room for, on demand or in a close-up."""
+    scene, canvas = room.scene, room.canvas
+    rows = _with_room(room) if scene.view.labels or room.close_up else []
+    return canvas.trace(
+        "labels",
+        scene.points[rows],
+        mode="markers+text",
+        marker={"size": canvas.size(6), "color": CLEAR},
+        text=[plain(_label(scene, row)) for row in rows],
+        textposition="top center",
+        textfont={"size": 11, "color": canvas.theme.ink},
+    )
+
+
+def _label(scene: Scene, row: int) -> str:
+    """The end of a name is kept, because it tells the classes of one table apart."""
+    table, comma, target = scene.map.entries[row].name.rpartition(", ")
+    return formatting.shortened(table, 20) + comma + formatting.shortened(target, 16 if table else 30)
+
+
+def _with_room(room: Room) -> list[int]:
+    scene, entries = room.scene, room.scene.map.entries
+    widths = [_LETTER * len(_label(scene, row)) + _SPACE for row in range(len(entries))]
+    heights = np.full(len(entries), _LINE * (2 if room.canvas.solid else 1))
+    boxes = np.column_stack([room.pixels(scene.points) + np.array([0, _LINE / 2]), widths, heights])
+    chosen = []
+    candidates = np.flatnonzero(scene.matches & room.in_view(boxes)).tolist()
+    for row in sorted(candidates, key=lambda row: entries[row].paper_id is None):
+        if room.free(boxes[[row]])[0]:
+            chosen.append(row)
+            room.take(boxes[row])
+    return chosen

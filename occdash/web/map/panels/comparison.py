@@ -1,0 +1,80 @@
+"""Two problems side by side."""
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from occdash.atlas.summary import pair_gaps
+from occdash.method.distances import distance_matrix
+from occdash.web.map import formatting
+from occdash.web.map.components import chooses, data_table, link_button, note, section, sets
+from occdash.web.map.panels.pieces import heading, rank, ranking, shares
+from occdash.web.map.panels.problem import figures_of
+from occdash.web.map.scene import Scene, Subject
+
+_PAIRS_SHOWN = 8
+
+
+def comparison(scene: Scene, one: Subject, other: Subject) -> list[Component]:
+    names = [
+        html.P(
+            [
+                html.Span(letter, className=f"letter {letter.lower()}"),
+                link_button(subject.name, **sets(select=[subject.id], compare="")),
+            ],
+            className="lettered",
+        )
+        for letter, subject in (("A", one), ("B", other))
+    ]
+    left, right = figures_of(one.profile), figures_of(other.profile)
+    rows = [
+        (label, left.get(label, formatting.NO_VALUE), right.get(label, formatting.NO_VALUE)) for label in left | right
+    ]
+    sizes = html.Div(data_table(("Figure", "A", "B"), rows), className="side-by-side")
+    return [
+        heading("Comparison", compare=""),
+        html.Div(names, className="stack"),
+        sizes,
+        _distance(scene, one, other),
+        *_aucs(one, other),
+    ]
+
+
+def _distance(scene: Scene, one: Subject, other: Subject) -> Component:
+    if not (scene.point(one.id) and scene.point(other.id)):
+        switch = link_button("Compare them on the targets-only map.", **sets(map="targets-only"))
+        return note(["One of them has too few outliers for this map. ", switch])
+    gaps = pair_gaps(scene.map, one.profile, other.profile)
+    rows = [
+        (f"{gap.first} and {gap.second}", f"{gap.on_one:.0%}", f"{gap.on_other:.0%}", f"{gap.share:.1%}")
+        for gap in gaps[:_PAIRS_SHOWN]
+    ]
+    both = np.array([scene.map.disagreement(subject.profile) for subject in (one, other)])
+    distance = distance_matrix(both, len(scene.atlas.detectors))[0, 1]
+    hint = (
+        f"Their distance is G = {distance:.3f}. Of {len(gaps)} pairs of detectors, "
+        "these differ most in how often they disagree on A and on B."
+    )
+    return section("What sets them apart", data_table(("Detectors", "On A", "On B", "Share of G"), rows), hint=hint)
+
+
+def _aucs(one: Subject, other: Subject) -> list[Component]:
+    if one.profile.mean_auc is None or other.profile.mean_auc is None:
+        return []
+    left, right = one.profile.auc_by_detector, other.profile.auc_by_detector
+    rows = [
+        rank(
+            name,
+            shares(**{dot: auc for dot, auc in (("a", left[name]), ("b", right[name])) if auc is not None}),
+            formatting.auc(left[name]),
+            formatting.auc(right[name]),
+            kind="dots",
+            **chooses(colour=f"auc:{name}"),
+        )
+        for name in sorted(left, key=lambda name: -(left[name] or 0))
+    ]
+    return [
+        section(
+            "Detectors", ranking(("AUC", "", "A", "B"), rows, "two"), hint="The tick is chance, and a dash a failure."
+        )
+    ]

@@ -1,0 +1,89 @@
+"""The bar at the top: the atlas, the search, and taking things away."""
+
+from collections.abc import Mapping
+
+from dash import Dash, Input, Output, State, dcc, html
+from dash.development.base_component import Component
+
+from occdash.arrays import Json
+from occdash.atlas.atlas import Atlas
+from occdash.atlas.summary import detector_family
+from occdash.tables.table import counted
+from occdash.web.map import formatting
+from occdash.web.map.components import aria, button, data, does, icon, icon_button, sets
+from occdash.web.map.panels.uploads import upload_buttons
+from occdash.web.map.scene import Scene
+from occdash.web.map.stores import SEARCH_CHANGED, VIEW
+from occdash.web.server.workspace import Workspace
+
+_RESULTS_SHOWN = 7
+
+
+def header(atlases: Mapping[str, Atlas]) -> html.Header:
+    options = [html.Option(f"{name} atlas · {len(atlas.entries):,}", value=name) for name, atlas in atlases.items()]
+    search = [
+        html.Label([icon("search"), html.Span("Search", className="visually-hidden")], htmlFor="search"),
+        dcc.Input(id="search", type="search", placeholder="Search problems and detectors", autoComplete="off"),
+        html.Div(id="search-results", className="search-results"),
+    ]
+    tools = [
+        icon_button("theme", "Switch between light and dark", **does("switchTheme")),
+        icon_button("download", "Export", **does("openMenu"), **aria(controls="export-menu", haspopup="true")),
+        _export_menu(),
+        button([icon("link"), html.Span("Copy link", className="wide-only")], **does("copyLink")),
+    ]
+    return html.Header(
+        [
+            html.H1("occdash", className="brand"),
+            html.Select(options, className="field atlas", **data(key="atlas"), **aria(label="Atlas")),
+            html.Div(search, className="search", role="search"),
+            html.Div(tools, className="header-tools"),
+            html.Div(upload_buttons(), className="header-uploads"),
+        ],
+        className="header",
+    )
+
+
+def _export_menu() -> html.Div:
+    choices = [
+        ("Map as PNG", "exportFigure", "png"),
+        ("Map as SVG", "exportFigure", "svg"),
+        ("Table as CSV", "exportTable", "table"),
+        ("Selection as CSV", "exportTable", "selection"),
+        ("Distances (G) as CSV", "exportTable", "distances"),
+    ]
+    buttons = [button(label, "quiet", **does(action), **data(format=format)) for label, action, format in choices]
+    return html.Div(buttons, id="export-menu", className="menu")
+
+
+def search_results(scene: Scene) -> list[Component]:
+    """The last part says which text these are the results for, so that Enter can wait for the latest."""
+    if not (typed := scene.view.search.strip().casefold()):
+        return []
+    # A name that starts with what was typed is more likely the one wanted.
+    found = sorted(
+        scene.matching_entries,
+        key=lambda entry: (str(entry.paper_id) != typed, not entry.name.casefold().startswith(typed)),
+    )
+    rows = [
+        _result(entry.name, [entry.domain, formatting.sizes(entry.profile)], select=[entry.id], panel="details")
+        for entry in found[:_RESULTS_SHOWN]
+    ]
+    for name in scene.atlas.detectors:
+        if name.casefold() == typed or (len(typed) > 2 and typed in name.casefold()):
+            row = _result(name, ["detector", detector_family(name)], panel="detectors", detector=name, search="")
+            rows.insert(0 if name.casefold() == typed else len(rows), row)
+    count = f"{counted(len(found), 'match', 'matches')} on the map"
+    status = count if rows else "No problem matches. Try fewer words, or clear the filters."
+    return [*rows, html.P(status, className="hint", role="status", **data(results_for=scene.view.search))]
+
+
+def _result(name: str, details: list[str], **changes: object) -> html.Button:
+    cells = [html.Span(name), html.Small(" · ".join(filter(None, details)))]
+    return html.Button(cells, **sets(**changes), **does("leaveSearch"))
+
+
+def register(app: Dash, workspace: Workspace) -> None:
+    @app.callback(Output("search-results", "children"), Input(SEARCH_CHANGED, "data"), State(VIEW, "data"))
+    def search(_: Json, view: Json) -> list[Component]:
+        return search_results(Scene.of(view, workspace))

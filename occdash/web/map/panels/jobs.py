@@ -1,0 +1,32 @@
+"""A job's progress, or why it stopped. assets/jobs.js works the buttons, and polls while such a job is on the page."""
+
+from typing import Any
+
+from dash import html
+
+from occdash.jobs.state import JobState
+from occdash.web.map.components import button, note
+from occdash.web.server.reader_messages import without_flags
+
+REVISION = "jobs-revision"  # A store that changes whenever a job in the view has moved.
+
+
+def job_status(job: JobState) -> html.Div:
+    """Empty for a job that is done."""
+    children: list[Any] = []
+    if job.active:
+        done = {} if job.fraction is None else {"value": f"{job.fraction:.3f}", "max": "1"}
+        bar: dict[str, Any] = {"aria-label": "Progress", **done}
+        cancel = _action("Cancel", "cancel") if job.cancellable else None
+        children = [html.Div([html.Span(job.summary), cancel], className="job-line"), html.Progress(**bar)]
+    elif job.stopped:
+        children = [
+            note(without_flags(job.message), "error" if job.status == "failed" else "info"),
+            _action("Try again", "retry"),
+        ]
+    marks: dict[str, Any] = {"data-job": job.id, "data-status": job.status}
+    return html.Div(children, className="job", **marks)
+
+
+def _action(label: str, action: str) -> html.Button:
+    return button(label, "small", **{"data-job-action": action})

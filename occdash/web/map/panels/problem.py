@@ -1,0 +1,174 @@
+"""One problem, an atlas's or an upload."""
+
+from typing import Any
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from occdash.atlas.atlas import ORIGINS, Entry
+from occdash.atlas.profile import Profile
+from occdash.web.map import formatting
+from occdash.web.map.components import (
+    aria,
+    button,
+    chooses,
+    data,
+    does,
+    facts,
+    icon_button,
+    link_button,
+    note,
+    section,
+    sets,
+    toggles,
+)
+from occdash.web.map.figures.base import graph
+from occdash.web.map.figures.heat_map import disagreement_figure
+from occdash.web.map.panels.pieces import heading, problem_button, rank, ranking, shares
+from occdash.web.map.panels.regions import region_link
+from occdash.web.map.scene import Scene, Subject
+
+_SHORTCUTS = {
+    "Detectors": "AUCs",
+    "Nearest problems": "Nearest",
+    "What if": "What if",
+    "Source": "Source",
+}
+
+
+def problem_heading(scene: Scene, subject_id: str) -> html.Div:
+    entry = scene.atlas.by_id.get(subject_id)
+    about = [entry.domain, entry.paper_id and f"no. {entry.paper_id} in the paper"] if entry else []
+    hide = link_button(
+        "Take it off the map", title="It stays in Your uploads", **does("hideUpload"), **data(id=subject_id)
+    )
+    subtitle = " · ".join(map(str, filter(None, about))) if entry else ["An uploaded table · ", hide]
+    return heading(scene.name(subject_id), subtitle, select=[])
+
+
+def figures_of(profile: Profile) -> dict[str, Any]:
+    def used(count: int, of_them: int) -> list[Any]:
+        return [f"{count:,}", html.Small(f"{of_them:,} used")] if of_them < count else [f"{count:,}"]
+
+    figures: dict[str, Any] = {
+        "Targets": used(profile.targets, profile.targets_used),
+        "Outliers": used(profile.outliers, profile.outliers_used),
+        "Features": f"{profile.features:,}",
+        "Sample size": formatting.number(profile.sample_size),
+    }
+    if profile.mean_auc is not None:
+        figures |= {"Mean AUC": formatting.auc(profile.mean_auc), "Best AUC": formatting.auc(profile.best_auc)}
+    return figures
+
+
+def overview_of(scene: Scene, subject: Subject) -> list[Component]:
+    figures = facts(figures_of(subject.profile))
+    if not scene.point(subject.id):
+        other = link_button("Show it on the targets-only map.", **sets(map="targets-only"))
+        return [figures, note(["With too few outliers, it has no place on this map. ", other])]
+    parts: list[Component] = [figures]
+    if region := scene.region_of(subject.id):
+        parts.append(html.P([html.Span("Region: ", className="muted"), region_link(region)]))
+    if not (position := scene.position(subject.id)):
+        return parts
+    fit = (
+        f"Its drawn distances to the other problems are off by about {position.stress_2d:.0%} in 2D and "
+        f"{position.stress_3d:.0%} in 3D; the atlas's own, by {scene.map.stress_2d:.0%} and {scene.map.stress_3d:.0%}."
+    )
+    return [*parts, html.P(fit, className="hint")]
+
+
+def shortcuts(parts: list[Component]) -> html.Nav:
+    """Buttons that scroll to those of the sections among `parts` that people come for."""
+    titles = [part.children[0].children for part in parts if isinstance(part, html.Section)]
+    buttons = [
+        button(_SHORTCUTS[title], "quiet small", **does("jump"), **data(section=title))
+        for title in titles
+        if title in _SHORTCUTS
+    ]
+    return html.Nav(buttons, className="shortcuts", **aria(label="Sections"))
+
+
+def detector_aucs(profile: Profile) -> html.Section:
+    failures = [
+        html.P([html.Strong(name), f" failed. {reason}"], className="hint") for name, reason in profile.failures.items()
+    ]
+    if profile.mean_auc is None:
+        return section(
+            "Detectors", *failures, hint="An AUC needs at least 3 outliers, so there is none for this problem."
+        )
+    rows = [
+        rank(
+            profile.detectors[at],
+            shares(value=auc, low=auc - profile.auc_spread[at], high=auc + profile.auc_spread[at]),
+            f"{auc:.3f}",
+            f"±{profile.auc_spread[at]:.2f}",
+            kind="bar spread",
+            **chooses(colour=f"auc:{profile.detectors[at]}"),
+        )
+        for at in np.argsort(-profile.auc, kind="stable")
+        if not np.isnan(auc := profile.auc[at])
+    ]
+    hint = "AUC with its standard deviation over folds; the tick is chance. Choose one to colour the map by it."
+    return section("Detectors", ranking((), rows, "two"), *failures, hint=hint)
+
+
+def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
+    if not scene.point(subject.id):
+        return []
+    rows = []
+    for neighbour in scene.neighbours(subject):
+        entry = scene.atlas.by_id[neighbour.id]
+        detail = f"{formatting.sizes(entry.profile)} · mean AUC {formatting.auc(entry.profile.mean_auc)}"
+        compare = icon_button("compare", f"Compare with {entry.name}", **sets(compare=entry.id))
+        distance = html.Span(f"{neighbour.distance:.3f}", className="distance")
+        rows.append(html.Li([problem_button(entry.id, entry.name, detail), distance, compare]))
+    limits = {"others": "Leave out its own family"} if subject.entry else {}
+    if scene.view.real or any(entry.real_anomalies for entry in scene.map.entries):
+        limits["real"] = "Real anomalies only"
+    none = "The atlas has no other family" + " with real anomalies" * scene.view.real + "."
+    parts: list[Component] = [
+        html.Div(
+            [html.Button(text, className="chip", **toggles(key)) for key, text in limits.items()], className="row"
+        ),
+        html.Ol(rows, className="items") if rows else html.P(none, className="muted"),
+    ]
+    if others := [other for other in scene.subjects(scene.view.uploads) if other.id != subject.id]:
+        buttons = [
+            button(f"Compare with {formatting.shortened(other.name, 30)}", "small", **sets(compare=other.id))
+            for other in others
+        ]
+        parts.append(html.Div(buttons, className="row"))
+    hint = "By the true distance G, which the picture only approximates. They are joined to it on the map."
+    return [section("Nearest problems", *parts, hint=hint), _disagreement(scene, subject.profile)]
+
+
+def _disagreement(scene: Scene, profile: Profile) -> html.Section:
+    matrix = profile.disagreement_matrix(scene.map.name, scene.atlas.protocol.balance_classes)
+    chart = graph(
+        disagreement_figure(matrix, profile.detectors), "Heat map of how often each two detectors disagree", 400
+    )
+    hint = "The share of test rows on which two detectors disagree. This pattern decides where the problem lies."
+    return section("Disagreement (D)", chart, hint=hint)
+
+
+def source(entry: Entry) -> html.Section:
+    facts_known = {
+        "Target class": entry.target,
+        "Family": entry.family,
+        "Credit": entry.credit,
+        "Licence": entry.licence,
+        "Note": entry.note,
+    }
+    lines: list[Component] = [
+        html.P([html.Span(f"{label}: ", className="muted"), text]) for label, text in facts_known.items() if text
+    ]
+    # An atlas can come from anyone, and only a web address is safe to follow.
+    if entry.url.startswith(("https://", "http://")):
+        lines.append(
+            html.P(html.A("Download the table from its source", href=entry.url, rel="noreferrer", target="_blank"))
+        )
+    origin = entry.origin or ("classes" if entry.kind == "multiclass" else "")
+    hint = f"The outliers are {ORIGINS[origin]}." if origin in ORIGINS else ""
+    return section("Source", html.Div(lines, className="source"), hint=hint)

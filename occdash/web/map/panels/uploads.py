@@ -1,0 +1,58 @@
+"""An upload's part of the page: the buttons that open the dialog, and its status with the way to its own page."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from dash import dcc, html
+
+from occdash.web.map.components import aria, button, icon, note
+from occdash.web.map.panels.jobs import REVISION, job_status
+from occdash.web.server.workspace import UploadView
+
+
+def upload_buttons() -> html.Div:
+    upload = button(
+        [icon("upload"), html.Span(["Upload", html.Span(" a table", className="wide-only")])],
+        "primary",
+        **upload_action("open"),
+    )
+    own = button([icon("files"), html.Span("Your uploads", className="wide-only")], "quiet", **upload_action("list"))
+    return html.Div([own, upload], className="row")
+
+
+def upload_machinery() -> html.Div:
+    """Goes into the layout once. assets/upload.js fills the dialog."""
+    return html.Div(
+        [
+            dcc.Store(id=REVISION),
+            html.Dialog(id="upload-dialog", **aria(labelledby="upload-title")),
+        ]
+    )
+
+
+def upload_status(placed: UploadView, atlas_name: str = "") -> html.Div:
+    address = f"table/{placed.id}?{urlencode({'atlas': atlas_name})}"
+    words = "Open its page: suspect rows and advice" if placed.owned else "Open its page: advice and report"
+    children: list[Any] = [html.Div(html.A(words, href=address, className="button primary")), job_status(placed.job)]
+    if placed.provisional:
+        children.append(html.P("The position is provisional: it settles as more folds finish.", className="hint"))
+    if placed.target_names:
+        children.append(html.P(_classes(placed), className="hint"))
+    children += [note(text) for text in placed.notes]
+    if placed.placement and not placed.provisional:
+        children += [note(text, "warning") for text in placed.placement.warnings]
+    return html.Div(children, className="upload-status")
+
+
+def upload_action(name: str, upload_id: str = "") -> dict[str, Any]:
+    """Attributes that make a button run one of the actions of assets/upload.js."""
+    return {"data-upload": name, "data-upload-id": upload_id}
+
+
+def _classes(placed: UploadView) -> str:
+    sides = {"Normal": placed.target_names, "Outliers": placed.outlier_names}
+    return " ".join(f"{side}: {_few(names)}." for side, names in sides.items() if names)
+
+
+def _few(names: tuple[str, ...], most: int = 5) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -1,0 +1,53 @@
+"""The reader's options and messages, as the page words them."""
+
+import re
+
+from occdash.tables.table import counted
+
+# What a person may start from: its title, and what it leads to.
+STARTS = {
+    "unknown": ("One table that I know nothing about", "Find the rows that stand out from the rest."),
+    "normal": ("Rows that I know are normal", "Learn what normal looks like, then check new files."),
+    "labelled": ("Normal rows and some known outliers", "A column says which is which. Learn from both."),
+}
+
+# By the field of ReadOptions: its title, and the words for each value that is offered.
+READ_CHOICES: dict[str, tuple[str, dict[object, str]]] = {
+    "separator": (
+        "Separator",
+        {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces", "  ": "two or more spaces"},
+    ),
+    "decimal": ("Decimal mark", {".": "point (1.5)", ",": "comma (1,5)"}),
+    "header": ("Header", {True: "column names", False: "no header"}),
+    "skip_rows": ("Skip at the top", {lines: counted(lines, "line") for lines in range(51)}),
+    "encoding": (
+        "Encoding",
+        {
+            "utf-8": "UTF-8",
+            "utf-16": "UTF-16",
+            "cp1252": "Windows-1252",
+            "cp1250": "Windows-1250",
+            "cp1251": "Windows-1251",
+            "cp932": "Shift JIS",
+            "gb18030": "GB 18030",
+        },
+    ),
+    "missing_markers": (
+        "Missing values",
+        {
+            "": "only empty cells",
+            "?,NA,N/A,NaN,null": "also NA, ? and null",
+            "?,NA,N/A,NaN,null,-999,-9999": "also -999 and -9999",
+        },
+    ),
+}
+
+
+def as_choice(option: object) -> object:
+    """A stored option as READ_CHOICES names it."""
+    return ",".join(option) if isinstance(option, list) else option
+
+
+def without_flags(message: str) -> str:
+    """Messages name the command line's flag in brackets. On the page there is a control instead."""
+    return re.sub(r" \(--[^)]*\)", "", message).replace(": see score_note", "")
