@@ -18,6 +18,7 @@ from occdash.comparison.selection import Selection
 from occdash.detectors.plugin import Plugins, describe
 from occdash.errors import InputError
 from occdash.reports.comparison import as_html
+from occdash.store.writing import write_files
 from occdash.tables.export import to_csv
 
 
@@ -74,9 +75,7 @@ class Compared(Results):
         """Write report.html, tables.tex, and problems.csv, detectors.csv, tests.csv and regions.csv."""
         files = {"report.html": self.to_html(), "tables.tex": self.to_latex(), "problems.csv": to_csv(self.to_frame())}
         files |= {"detectors.csv": _csv(self.records), "tests.csv": _csv(self.duels), "regions.csv": _csv(self.regions)}
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            Path(folder, name).write_text(text, encoding="utf-8", newline="")
+        write_files(folder, files)
 
 
 def compare(

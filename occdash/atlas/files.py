@@ -15,6 +15,7 @@ from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Identity, Region
 from occdash.atlas.profile import ARRAY_FIELDS, Profile
 from occdash.errors import InputError
 from occdash.method.protocol import Protocol
+from occdash.store.writing import write_files
 
 FORMAT = 2
 SHIPPED_ATLASES = ("wide", "paper")
@@ -91,9 +92,8 @@ def save_atlas(atlas: Atlas, folder: Path) -> None:
     }
     packed = io.BytesIO()
     np.savez_compressed(packed, allow_pickle=False, **arrays)
-    folder.mkdir(parents=True, exist_ok=True)
     contents = {"arrays.npz": packed.getvalue(), "atlas.json": _json_bytes(index)}
-    _replace_files(folder, contents | {f"{stem}.json": _json_bytes(extra) for stem, extra in atlas.extras.items()})
+    write_files(folder, contents | {f"{stem}.json": _json_bytes(extra) for stem, extra in atlas.extras.items()})
     for stem in set(_EXTRAS) - set(atlas.extras):  # they were computed on the atlas that was here before
         (folder / f"{stem}.json").unlink(missing_ok=True)
 
@@ -128,11 +128,3 @@ def _read_json(path: Path) -> Json:
 
 def _json_bytes(data: Json) -> bytes:
     return json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode() + b"\n"
-
-
-def _replace_files(folder: Path, contents: dict[str, bytes]) -> None:
-    # All are written before any is swapped in, so that a full disk leaves the old atlas whole.
-    for name, content in contents.items():
-        (folder / f"{name}.part").write_bytes(content)
-    for name in contents:
-        (folder / f"{name}.part").replace(folder / name)

@@ -1,15 +1,27 @@
 """The commands, one module each. A command calls the function of the same name, and prints the result."""
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from occdash.cli import build, compare, credits, evaluate, export, find, fit, place, score, serve, trace, upgrade
-from occdash.cli.printing import report
+from occdash.cli import (
+    build,
+    compare,
+    credits,
+    evaluate,
+    export,
+    find,
+    fit,
+    outputs,
+    place,
+    score,
+    serve,
+    trace,
+    upgrade,
+)
+from occdash.cli.printing import abandon_stdout, in_words, prepare_stdout, report
 from occdash.cli.signals import ending_cleanly
 from occdash.errors import InputError
 
@@ -19,18 +31,22 @@ COMMANDS = (serve, place, find, fit, score, trace, export, build, compare, upgra
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")  # on any system, users' text stays as it is
+    prepare_stdout()
     status = None
     try:
+        outputs.check(arguments)
         # A server ends its own workers, and a program that calls this keeps its signals.
         with ending_cleanly() if argv is None and arguments.command != "serve" else nullcontext():
             status = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (InputError, OSError) as error:
-        report(f"occdash: {error}")
+        abandon_stdout()
+    except (InputError, OSError, MemoryError) as error:
+        report(f"occdash: {in_words(error)}")
+        try:
+            sys.stdout.flush()
+        except OSError:
+            abandon_stdout()
         return 2
     except KeyboardInterrupt:
         return 130

@@ -1,10 +1,9 @@
 """Set your own detectors against an atlas's, on its folds. A run that was stopped resumes."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 import occdash
-from occdash.cli import given, options
+from occdash.cli import given, options, outputs
 from occdash.cli.printing import report, warn
 
 
@@ -13,8 +12,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.data_dir(parser)
     options.fitting(parser)
     options.scheduler(parser)
-    parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="also write CSV files, LaTeX tables and an HTML report here"
+    outputs.add(
+        parser,
+        "--out",
+        outputs.COMPARISON,
+        metavar="DIR",
+        help="also write CSV files, LaTeX tables and an HTML report here",
     )
     only = parser.add_argument_group("use only some problems").add_argument
     origins = "real, or one of classes, observed, staged, simulated and outcome; may be repeated"

@@ -1,10 +1,9 @@
 """Learn from normal rows, and save the model."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 import occdash
-from occdash.cli import given, options
+from occdash.cli import given, options, outputs
 from occdash.cli.printing import report, warn
 from occdash.imports import import_quickly
 
@@ -14,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.detector(parser)
     options.atlas(parser)
     options.fitting(parser)
-    parser.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the file for the model")
+    outputs.add(parser, "--out", outputs.MODEL, required=True, metavar="MODEL", help="the file for the model")
 
 
 def run(arguments: Namespace) -> None:

@@ -1,13 +1,13 @@
 """See where a table lands, and which detector to use."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import occdash
-from occdash.cli import given, options
+from occdash.cli import given, options, outputs
 from occdash.cli.printing import as_json, show_progress, warn
 from occdash.imports import import_quickly
+from occdash.store.writing import write_text
 
 if TYPE_CHECKING:
     from occdash.atlas.placement import FoldProgress
@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.atlas(parser)
     options.fitting(parser)
     options.as_json(parser)
-    parser.add_argument("--report", type=Path, metavar="FILE.html", help="also write a self-contained report")
+    outputs.add(parser, "--report", outputs.HTML, metavar="FILE.html", help="also write a self-contained report")
 
 
 def run(arguments: Namespace) -> None:
@@ -30,7 +30,7 @@ def run(arguments: Namespace) -> None:
     warn(placed.warnings)
     print(as_json(placed.to_json()) if arguments.json else placed)
     if arguments.report:
-        arguments.report.write_text(placed.to_html(), encoding="utf-8")
+        write_text(arguments.report, placed.to_html())
 
 
 def _show_folds(progress: "FoldProgress") -> None:

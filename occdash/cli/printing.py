@@ -1,8 +1,33 @@
 """What the commands print beside their results."""
 
+import io
 import json
+import os
 import sys
 from collections.abc import Sequence
+
+
+def prepare_stdout() -> None:
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if isinstance(sys.stdout.buffer, io.FileIO) and sys.stdout is sys.__stdout__:
+        # Under PYTHONUNBUFFERED, Python would drop the rest of a write that a full disk cuts short.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", buffering=1, encoding="utf-8", newline="", closefd=False)
+    else:
+        sys.stdout.reconfigure(encoding="utf-8", newline="")  # on any system, users' text stays as it is
+
+
+def abandon_stdout() -> None:
+    """Once it has failed, or Python would try again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def in_words(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this table. Use fewer rows or columns."
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    return str(error)
 
 
 def as_json(data: object) -> str:

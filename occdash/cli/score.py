@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import occdash
-from occdash.cli import given, options
+from occdash.cli import given, options, outputs
 from occdash.cli.printing import as_json, report, show_progress, warn
 from occdash.imports import import_quickly
+from occdash.store.writing import write_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,8 +34,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="FILE and NEW, where NEW is by default the rows of FILE without a label; with --model, any number of NEW",
     )
     parser.add_argument("--model", type=Path, metavar="MODEL", help="a file that `occdash fit` saved")
-    parser.add_argument(
-        "--summary", type=Path, metavar="FILE.json", help="also write the counts, warnings and episodes"
+    outputs.add(
+        parser, "--summary", outputs.SUMMARY, metavar="FILE.json", help="also write the counts, warnings and episodes"
     )
     parser.add_argument("--fail-on-flagged", action="store_true", help="exit with 3 if any row is flagged")
 
@@ -65,7 +66,7 @@ def run(arguments: Namespace) -> int:
             report(f"Episode {number}, {episode}")
         warn(summary.warnings)
     if arguments.summary:
-        arguments.summary.write_text(as_json(summary_json(summaries)), encoding="utf-8")
+        write_text(arguments.summary, as_json(summary_json(summaries)))
     return 3 if arguments.fail_on_flagged and any(summary.flagged for _, summary in summaries) else 0
 
 

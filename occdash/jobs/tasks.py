@@ -18,7 +18,7 @@ from occdash.jobs.context import Work
 from occdash.jobs.previewing import preview_upload
 from occdash.jobs.reviewing import next_question
 from occdash.jobs.state import JobProgress
-from occdash.store.documents import replacing
+from occdash.store.writing import replacing
 from occdash.tables.preparation import Prepared
 from occdash.tables.problem import Problem
 from occdash.tables.reading import Chunk, chunks_of, read_chunks

@@ -25,7 +25,7 @@ from occdash.scoring.calibration import Calibration, ScoreScale
 from occdash.scoring.drift import Habits
 from occdash.scoring.model import Model
 from occdash.scoring.signs import FittedDetector
-from occdash.store.documents import replacing
+from occdash.store.writing import replacing
 from occdash.tables.columns.encoder import Encoder
 from occdash.tables.columns.time_column import Clock
 from occdash.tables.problem import Problem

@@ -21,7 +21,7 @@ from occdash.scoring.reranking import Reranker
 from occdash.scoring.scores import Scores
 from occdash.scoring.survey import Survey
 from occdash.scoring.verdicts import with_added
-from occdash.store.documents import replacing
+from occdash.store.writing import replacing
 from occdash.tables.columns.labels import check_targets, read_labels
 from occdash.tables.export import write_csv
 from occdash.tables.preparation import prepare

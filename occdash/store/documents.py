@@ -1,17 +1,14 @@
-"""Durable files: written whole or not at all, and JSON with a format version."""
+"""Stored JSON, with a format version."""
 
 import json
-import os
-import secrets
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.store.writing import replacing
 
 FORMAT = 1
 
@@ -29,24 +26,6 @@ def understanding(what: str) -> Iterator[None]:
         raise
     except (AttributeError, EOFError, LookupError, TypeError, ValueError, sqlite3.DatabaseError) as error:
         raise DamagedError(f"The stored {what} is damaged.") from error
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is complete, so a crash or a full disk keeps what was there."""
-    partial = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
-    try:
-        with partial.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        try:
-            partial.replace(path)
-        except PermissionError:  # Windows refuses for the moment in which someone reads the old file.
-            time.sleep(0.2)
-            partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def write_document(path: Path, content: Json) -> None:

@@ -15,7 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from occdash.arrays import Ints
-from occdash.store.documents import replacing, understanding
+from occdash.store.documents import understanding
+from occdash.store.writing import replacing
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _SCHEMA = """

@@ -16,8 +16,9 @@ from typing import IO, Self
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.limits import size_in_words
-from occdash.store.documents import DamagedError, read_document, replacing, understanding, write_document
+from occdash.store.documents import DamagedError, read_document, understanding, write_document
 from occdash.store.jobs import JOB_NAME, StoredJob
+from occdash.store.writing import replacing
 
 _UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
 _TABLE_FILE = re.compile(r"table-[0-9a-f]{16}")
