@@ -49,12 +49,13 @@ def holm(p_values: Floats) -> Floats:
 
 
 def friedman(ranked: Floats) -> float:
-    """The p-value of "all detectors are alike", from ranks (families, detectors)."""
-    centred = ranked - ranked.mean()
-    if not centred.any():
+    """The p-value of "all detectors are alike", from ranks (families, detectors).
+
+    SciPy needs three detectors. A comparison has them: a plugin, and the two without which an atlas has no D.
+    """
+    if not np.ptp(ranked):  # Nothing but ties, for which the statistic is 0 / 0.
         return 1.0
-    freedom = ranked.shape[1] - 1
-    return float(stats.chi2.sf(freedom * np.square(centred.sum(axis=0)).sum() / np.square(centred).sum(), freedom))
+    return float(stats.friedmanchisquare(*ranked.T).pvalue)
 
 
 def critical_difference(families: int, detectors: int) -> float:

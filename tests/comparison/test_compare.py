@@ -200,7 +200,7 @@ def test_users_text_stays_text(compare, compared):
     assert r"\textbf{my\_nn} & " in limited.to_latex()
     html = limited.to_html()
     assert "<b>#" not in html
-    diagram, lead_map = map(ElementTree.fromstring, re.findall(r"<svg.*?</svg>", html))
+    diagram, lead_map = map(ElementTree.fromstring, re.findall(r"(?s)<svg.*?</svg>", html))
     assert len([text for text in diagram.iter("text") if re.search(r"^\d+\.\d \w|^\w+ \d+\.\d$", text.text)]) == 9
     leads = limited.aucs["my_nn"] - limited.aucs[limited.rival]
     assert {title.text for title in lead_map.iter("title")} == {

@@ -32,6 +32,7 @@ def test_holms_correction():
 
 def test_friedmans_test_with_ties():
     assert friedman(ranks(AUCS)) == pytest.approx(stats.friedmanchisquare(*AUCS.T).pvalue)
+    assert friedman(ranks(np.ones((4, 3)))) == 1
     assert ranks(np.array([0.7, 0.9, 0.7])).tolist() == [2.5, 1, 2.5]
 
 
