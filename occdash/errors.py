@@ -2,4 +2,4 @@
 
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and, where there is one, the remedy."""
+    """Bad input. The message names the cause. Where an option is the remedy, the message is a `Notice`."""

@@ -41,10 +41,10 @@ const actions = {
     input.onchange = () => addFiles([...input.files]).catch(fail);
     input.click();
   },
-  showReading() {
+  showReading({ dataset }) {
     const reading = document.getElementById("file-reading");
     reading.open = true;
-    reading.querySelector("select").focus();
+    reading.querySelector(`[name=${dataset.control}]`).focus();
   },
   /** A key that is pressed before the next row is shown would answer for a row that nobody has seen. */
   async answer({ dataset }) {

@@ -15,6 +15,7 @@ import psutil
 from occdash.arrays import Json
 from occdash.jobs.state import JobProgress, Outcome
 from occdash.limits import size_in_words
+from occdash.notices import unpacked
 
 _WATCH_SECONDS = 0.2
 _QUIET = "ignore:resource_tracker"  # It would report each clean-up after a cancel as a leak.
@@ -104,4 +105,4 @@ class WorkerProcess:
         assert self._process.stdout
         with self._process.stdout as replies, suppress(ValueError):  # A kill may cut the last line short.
             for line in replies:
-                self._replies.put(json.loads(line))
+                self._replies.put(json.loads(line, object_hook=unpacked))

@@ -19,6 +19,7 @@ from occdash.errors import InputError
 from occdash.jobs.context import Context, Work
 from occdash.jobs.state import DISK_FULL, JobProgress, Outcome, is_disk_full
 from occdash.jobs.tasks import TASKS
+from occdash.notices import packed
 from occdash.store.jobs import StoredJob
 
 
@@ -30,7 +31,7 @@ def main(server_pid: int) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
 
     def reply(message: JobProgress | Outcome) -> None:
-        print(json.dumps(asdict(message)), file=replies, flush=True)
+        print(json.dumps(packed(asdict(message))), file=replies, flush=True)
 
     with suppress(BrokenPipeError):
         for line in sys.stdin:

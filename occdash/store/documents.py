@@ -8,6 +8,8 @@ from pathlib import Path
 
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.notices import packed, unpacked
+from occdash.store.migrations import with_notices
 from occdash.store.writing import replacing
 
 FORMAT = 1
@@ -30,14 +32,14 @@ def understanding(what: str) -> Iterator[None]:
 
 def write_document(path: Path, content: Json) -> None:
     with replacing(path) as file:
-        file.write(json.dumps({"format": FORMAT, "content": content}).encode())
+        file.write(json.dumps({"format": FORMAT, "content": packed(content)}).encode())
 
 
 def read_document(path: Path, **kinds: type) -> Json | None:
     """The content, or None where there is no such file. A newer one is refused, as is one without these `kinds`."""
     with understanding(f"file {path.name}"):
         try:
-            document = json.loads(path.read_bytes())
+            document = json.loads(path.read_bytes(), object_hook=lambda item: unpacked(with_notices(item)))
         except FileNotFoundError:
             return None
         if document["format"] <= FORMAT:

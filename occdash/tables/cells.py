@@ -23,6 +23,7 @@ MISSING_MARKERS = (
     *("#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!"),
 )
 MISSING = frozenset({"", *map(str.lower, MISSING_MARKERS)})
+NO_NUMBER = frozenset({"none", "-", "--", "–", "—", "."})  # blanks, but only among numbers
 SAMPLE_ROWS = 200
 LABEL_NAMES = ("label", "labels", "class", "target", "y", "outlier", "anomaly")
 OTHER_MARK = {".": ",", ",": "."}

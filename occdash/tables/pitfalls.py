@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from occdash.arrays import Floats, Ints
+from occdash.notices import Notice
 from occdash.tables.columns.encoder import Encoder
 from occdash.tables.columns.wild_values import find_fillers, find_wild, without_fillers
 from occdash.tables.problem import Problem
@@ -26,8 +27,13 @@ def data_warnings(problem: Problem, encoder: Encoder) -> list[str]:
         )
     if names := _giveaways(problem, encoder):
         warnings.append(
-            f"{listed(names)} {'each tell' if len(names) > 1 else 'tells'} the targets from the outliers without any "
-            "other column. If such a column gives the label away and is not a real measurement, drop it (--drop)."
+            Notice(
+                f"{listed(names)} {'each tell' if len(names) > 1 else 'tells'} the targets from the outliers without "
+                "any other column. If such a column gives the label away and is not a real measurement, "
+                "drop it.",
+                "drop",
+                columns=names,
+            )
         )
     return warnings
 

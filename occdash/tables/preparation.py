@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
 from occdash.errors import InputError
 from occdash.limits import Limits
+from occdash.notices import Notice, joined
 from occdash.tables.choices import Choices
 from occdash.tables.columns.encoder import Encoded, Encoder, fit_encoder
 from occdash.tables.columns.labels import (
@@ -24,6 +26,7 @@ from occdash.tables.columns.time_column import Clock
 from occdash.tables.pitfalls import cell_warnings, data_warnings, totals_row
 from occdash.tables.problem import Problem
 from occdash.tables.table import Table, counted, listed
+from occdash.tables.unread import UnreadCells
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +54,10 @@ class Prepared:
 
     @cached_property
     def cell_warnings(self) -> tuple[str, ...]:
-        """Of fillers and wild values. Unlike `warnings` they quote cells, so a shared link must not show them."""
-        return tuple(cell_warnings(self.problem, self.encoder, self.target_rows))
+        """Of unread cells, fillers and wild values. They quote cells, so a shared link must not show them."""
+        numeric = (column.name for column in self.columns if column.role == "number")
+        unread = UnreadCells().add(self.table, numeric).notices()
+        return (*unread, *cell_warnings(self.problem, self.encoder, self.target_rows))
 
 
 def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Prepared:
@@ -104,7 +109,7 @@ def encode_table(
     """Each column's role, an encoder that knows the categories in `rows`, and the whole table as numbers."""
     columns = assign_roles(table, choices, rows)
     if not any(column.role in FEATURE_ROLES for column in columns):
-        raise InputError(" ".join(["No column is left to use as a feature.", *left_out_warnings(columns)]))
+        raise InputError(joined("No column is left to use as a feature.", *left_out_warnings(columns)))
     if choices.missing == "drop":
         rows = rows & ~find_gaps(table, columns).any(axis=1)
     encoder = fit_encoder(table, columns, rows)
@@ -126,7 +131,8 @@ def left_out_warnings(columns: tuple[ColumnRole, ...]) -> list[str]:
         if column.role == "left out" and column.reason != DROPPED:
             by_reason.setdefault("too empty" if "% empty" in column.reason else column.reason, []).append(column.name)
     parts = [f"{listed(names)} ({reason})" for reason, names in by_reason.items()]
-    return [f"Left out: {'; '.join(parts)}. To use such a column, keep it (--keep)."] if parts else []
+    text = f"Left out: {'; '.join(parts)}. To use such a column, keep it."
+    return [Notice(text, "keep", columns=chain(*by_reason.values()))] if parts else []
 
 
 def _removal(table: Table, labels: Labels, columns: tuple[ColumnRole, ...], usable: Bools, dropping: bool) -> str:
@@ -146,10 +152,13 @@ def _label_warnings(table: Table, choices: Choices, labels: Labels, columns: tup
     if unlabelled := int(labels.unlabelled.sum()):
         yield f"Set aside {counted(unlabelled, 'row')} with an empty label, as neither targets nor outliers."
     if names := misspelt_targets(labels):
-        yield f"Rows labelled {listed(names)} count as outliers. If that is a misspelt target, add it (--target)."
+        yield Notice(
+            f"Rows labelled {listed(names)} count as outliers. If that is a misspelt target, add it.", "target"
+        )
     label = suggest_label(table) if choices.label is None else None
     if label is not None and is_label_name(label) and columns[table.position(label)].role in FEATURE_ROLES:
-        yield f"“{label}” looks like a label, but no label was chosen (--label): every row counts as a target."
+        text = f"“{label}” looks like a label, but every row counts as normal, since no label was chosen."
+        yield Notice(text, "label", columns=[label])
 
 
 def _groups(table: Table, name: str) -> Ints:

@@ -11,7 +11,17 @@ import pandas as pd
 
 from occdash.arrays import Bools, Floats, Ints, Json
 from occdash.errors import InputError
-from occdash.tables.cells import MISSING_MARKERS, SAMPLE_ROWS, Categories, Cells, cell_text, is_date, to_categories
+from occdash.notices import Notice, joined
+from occdash.tables.cells import (
+    MISSING_MARKERS,
+    NO_NUMBER,
+    SAMPLE_ROWS,
+    Categories,
+    Cells,
+    cell_text,
+    is_date,
+    to_categories,
+)
 from occdash.tables.notation import Notation, are_durations, has_na_code, marked_numbers, reading_of, to_numbers
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "aligned": "  "}
@@ -123,6 +133,16 @@ class Table:
         return self._parsed[1]
 
     @cached_property
+    def unread(self) -> Bools:
+        """The cells (rows, columns) that are neither blank nor a number, which is a fault in a column of numbers."""
+        unread = np.isnan(self.numbers) & ~self.missing
+        for position in np.flatnonzero(unread.any(axis=0)):
+            rows = np.flatnonzero(unread[:, position])
+            codes, texts = pd.factorize(self.cells(self.columns[position])[rows])
+            unread[rows, position] = np.array([str(text).strip().lower() not in NO_NUMBER for text in texts])[codes]
+        return np.asarray(unread)
+
+    @cached_property
     def empty(self) -> Bools:
         """The rows with no value at all. They keep their numbers, but are not data."""
         return np.asarray(self.missing.all(axis=1))
@@ -159,7 +179,7 @@ class Table:
             return column
         close = get_close_matches(name, self.columns, n=1)
         hint = f"Did you mean “{close[0]}”?" if close else f"The columns are {listed(self.columns)}."
-        raise InputError(" ".join([f"There is no column “{name}”.", hint, *self.notes]))
+        raise InputError(joined(f"There is no column “{name}”.", hint, *self.notes))
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -205,8 +225,12 @@ def settled(table: Table, options: ReadOptions, like: ReadOptions | None) -> Tab
     elif markers is None and (coded := [name for name, cells in texts.items() if has_na_code(cells)]):
         markers = tuple(marker for marker in MISSING_MARKERS if marker != "NA")
         notes.append(
-            f"In {listed(coded)}, NA stands among other short codes, so it is a value. "
-            "If it means a missing value, say so (--missing-markers)."
+            Notice(
+                f"In {listed(coded)}, NA stands among other short codes, so it is a value. "
+                "If it means a missing value, say so.",
+                "missing_markers",
+                columns=coded,
+            )
         )
     notations = {name: Notation.of(cells, table.decimal) for name, cells in texts.items()}
     return replace(

@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException
 from occdash.errors import InputError
 from occdash.jobs.runner import QueueFullError
 from occdash.jobs.state import DISK_FULL, is_disk_full
+from occdash.notices import plainly
 from occdash.web.server import guards
 from occdash.web.server.routes import jobs, results, uploads
 from occdash.web.server.routes.lookup import NO_UPLOAD, WORKSPACE
@@ -56,7 +57,7 @@ def _refusal(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
         return {"error": error.description}, error.code or 500
     if isinstance(error, InputError):
-        return {"error": str(error)}, 503 if isinstance(error, QueueFullError) else 400
+        return {"error": plainly(str(error))}, 503 if isinstance(error, QueueFullError) else 400
     if isinstance(error, FileNotFoundError):  # Another request deleted it meanwhile.
         return {"error": NO_UPLOAD}, 404
     if is_disk_full(error):

@@ -32,7 +32,7 @@ def test_a_clean_table_gives_no_warning(clean):
 
 
 def test_the_target_is_suggested_but_never_assumed(clean):
-    with pytest.raises(InputError, match=r"--target\), perhaps “good”\. Its values are “good” and “bad”"):
+    with pytest.raises(InputError, match=r"--target\)\. Perhaps “good”\? Its values are “good” and “bad”"):
         prepared(clean, targets=())
 
 

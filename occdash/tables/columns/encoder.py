@@ -8,6 +8,7 @@ import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints, Json
 from occdash.errors import InputError
+from occdash.notices import joined
 from occdash.tables.cells import date_format, to_seconds
 from occdash.tables.columns.roles import FEATURE_ROLES, ColumnRole, Role
 from occdash.tables.table import Table, counted, listed
@@ -84,7 +85,7 @@ class Encoder:
             )
         if absent := [name for name, found in names.items() if found is None]:
             lack = f"The new rows lack the column{'s' if len(absent) > 1 else ''} {listed(absent)}."
-            raise InputError(" ".join([lack, *table.notes]))
+            raise InputError(joined(lack, *table.notes))
         return [found for found in names.values() if found is not None]
 
     def encode(self, table: Table) -> Encoded:

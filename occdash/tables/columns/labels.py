@@ -8,6 +8,7 @@ import numpy as np
 
 from occdash.arrays import Bools
 from occdash.errors import InputError
+from occdash.notices import Notice, joined
 from occdash.tables.cells import LABEL_NAMES, category_key, cell_text
 from occdash.tables.choices import Choices
 from occdash.tables.table import Table, listed
@@ -78,16 +79,14 @@ def read_labels(table: Table, choices: Choices) -> Labels:
 def check_targets(labels: Labels, choices: Choices) -> None:
     if choices.label is None:
         if choices.targets:
-            raise InputError("A target needs a label column to look for it in (--label).")
+            raise InputError(Notice("A target needs a label column to look for it in.", "label"))
         return
     if not labels.classes:
         raise InputError(f"The label column “{choices.label}” is empty.")
     values = listed([count.name for count in labels.classes])
     if not choices.targets:
-        raise InputError(
-            f"Say which value of “{choices.label}” marks the targets (--target), perhaps "
-            f"“{suggest_targets(labels)[0]}”. Its values are {values}."
-        )
+        question = Notice(f"Say which value of “{choices.label}” marks the targets.", "target")
+        raise InputError(joined(question, f"Perhaps “{suggest_targets(labels)[0]}”? Its values are {values}."))
     known = {_key(count.name) for count in labels.classes}
     for target in choices.targets:
         if _key(target) not in known:

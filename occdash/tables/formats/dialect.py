@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from occdash.errors import InputError
+from occdash.notices import Notice
 from occdash.tables.cells import SAMPLE_ROWS, parse_number
 from occdash.tables.notation import split_unit
 from occdash.tables.table import SEPARATORS
@@ -100,7 +101,10 @@ def detect_decimal(rows: Rows, separator: str | None, like: str | None = None) -
         doubtful = "," in cell or separator == ";"
         if doubtful and any(row[column].lstrip("-").isdecimal() for row in rows if column < len(row)):
             raise InputError(
-                f"In column {column + 1}, {cell} could be a decimal number or have a thousands separator. "
-                "Say which decimal mark the file uses (--decimal)."
+                Notice(
+                    f"In column {column + 1}, {cell} could be a decimal number or have a thousands separator. "
+                    "Say which decimal mark the file uses.",
+                    "decimal",
+                )
             )
     return "," if any("," in cell for cell in undecided.values()) else "."

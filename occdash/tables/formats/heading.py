@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise, zip_longest
 
 from occdash.errors import InputError
+from occdash.notices import Notice
 from occdash.tables.cells import LABEL_NAMES, is_date, is_missing, parse_number
 from occdash.tables.formats.dialect import Rows, is_number
 from occdash.tables.table import ReadOptions
@@ -134,8 +135,12 @@ def _best_header(rows: Rows, lines: list[int], body: Body, spaced: bool) -> int:
     *others, top = (line for best in [max(map(merit, lines))] for line in lines if merit(line) == best)
     if spaced and not fits[top]:
         raise InputError(
-            f"Line {top + 1} has more words than the rows have cells. If it is the header, put names that hold "
-            f"spaces in quotes; if it is a title, skip it (--skip-rows {top + 1})."
+            Notice(
+                f"Line {top + 1} has more words than the rows have cells. If it is the header, put names that hold "
+                "spaces in quotes; if it is a title, skip it.",
+                "skip_rows",
+                hint=f"--skip-rows {top + 1}",
+            )
         )
     if others != [top - 1]:
         return top

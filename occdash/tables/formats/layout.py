@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from occdash.errors import InputError
+from occdash.notices import Notice
 from occdash.tables.cells import is_missing
 from occdash.tables.formats.dialect import Rows, is_number
 from occdash.tables.formats.heading import Body, balance, find_start, find_top, units_of, usual_length
@@ -64,8 +65,12 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
         and sum(balance(rows[line]) == len(rows[line]) > 1 for line in titles) > _MAX_STRAY_ROWS
     ):
         raise InputError(
-            f"The file seems to hold two tables, the second from line {top + 1}. Save them apart, or skip the first "
-            f"(--skip-rows {top})."
+            Notice(
+                f"The file seems to hold two tables, the second from line {top + 1}. "
+                "Save them apart, or skip the first.",
+                "skip_rows",
+                hint=f"--skip-rows {top}",
+            )
         )
     notes = [f"Skipped {counted(len(titles), 'line')} above the table."] if titles else []
     if extra := sum(top < line < start for line in filled):

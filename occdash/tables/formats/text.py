@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from occdash.errors import InputError
+from occdash.notices import Notice
 from occdash.tables.cells import SAMPLE_ROWS
 from occdash.tables.formats.packing import Content
 
@@ -44,8 +45,11 @@ class TextFile:
                 yield stream
         except UnicodeError as error:
             raise InputError(
-                f"The file is not a table, or part of it is not {self.encoding} text. "
-                "Save it as UTF-8, or name its encoding (--encoding)."
+                Notice(
+                    f"The file is not a table, or part of it is not {self.encoding} text. "
+                    "Save it as UTF-8, or name its encoding.",
+                    "encoding",
+                )
             ) from error
 
     def first_lines(self, skip_rows: int = 0) -> list[str]:
@@ -110,8 +114,8 @@ def open_text(content: Content, encoding: str | None) -> TextFile:
         encoding = codecs.lookup(encoding).name
     except LookupError as error:
         raise InputError(f"“{encoding}” is not a known encoding. Common ones are utf-8, utf-16 and cp1252.") from error
-    guess = (
-        "The file is not UTF-8, and was read as Windows-1252. If letters look wrong, name its encoding (--encoding)."
+    guess = Notice(
+        "The file is not UTF-8, and was read as Windows-1252. If letters look wrong, name its encoding.", "encoding"
     )
     return TextFile(content, encoding, lines + 1, last_lines, (guess,) if encoding == "cp1252" and not given else ())
 
@@ -126,6 +130,9 @@ def _detect(sample: bytes) -> str:
 
 def _not_text() -> InputError:
     return InputError(
-        "The file is not a table in a known format: CSV, JSON lines, xlsx, Parquet, ARFF, .mat or .npz. "
-        "If it is text, save it as UTF-8 or name its encoding (--encoding)."
+        Notice(
+            "The file is not a table in a known format: CSV, JSON lines, xlsx, Parquet, ARFF, .mat or .npz. "
+            "If it is text, save it as UTF-8 or name its encoding.",
+            "encoding",
+        )
     )

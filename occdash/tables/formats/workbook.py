@@ -13,6 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook, PasswordError, Shee
 
 from occdash.errors import InputError
 from occdash.limits import Limits
+from occdash.notices import Notice
 from occdash.tables.cells import SAMPLE_ROWS, cell_text
 from occdash.tables.formats.dialect import Rows, detect_decimal
 from occdash.tables.formats.layout import find_layout, footer_length, footer_notes, name_columns
@@ -60,8 +61,8 @@ def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: s
     rows = [[] if row[0] in firsts and _texts([row])[0] in layout.heading else row for row in body[: end - len(footer)]]
     cells = numbered(pd.DataFrame(rows, dtype=object).reindex(columns=range(layout.width)))
     frame = name_columns(cells.mask(cells.isna() | (cells == "")).infer_objects(), layout)
-    notes = (
-        [f"Read the largest of the sheets, “{sheet.name}”. You can pick another (--sheet)."]
+    notes: list[str] = (
+        [Notice(f"Read the largest of the sheets, “{sheet.name}”. You can pick another.", "sheet")]
         if len(candidates) > 1
         else []
     )

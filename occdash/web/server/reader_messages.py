@@ -1,6 +1,4 @@
-"""The reader's options and messages, as the page words them."""
-
-import re
+"""The reader's options, as the page words them."""
 
 from occdash.tables.table import counted
 
@@ -46,8 +44,3 @@ READ_CHOICES: dict[str, tuple[str, dict[object, str]]] = {
 def as_choice(option: object) -> object:
     """A stored option as READ_CHOICES names it."""
     return ",".join(option) if isinstance(option, list) else option
-
-
-def without_flags(message: str) -> str:
-    """Messages name the command line's flag in brackets. On the page there is a control instead."""
-    return re.sub(r" \(--[^)]*\)", "", message).replace(": see score_note", "")

@@ -1,9 +1,9 @@
-"""The control that deals with a warning. A message names the command line's flag, which tells which one that is."""
+"""The control that deals with a notice."""
 
-import re
+from occdash.notices import as_notice
 
-_READING = ("Change how it is read", "separator")
-# By flag: the words of a button, and the control of the upload dialog that it leads to.
+_READING = "Change how it is read"
+# By option: the words of a button, and the control of the upload dialog that it leads to.
 _REMEDIES = {
     "keep": ("Choose the columns", "columns"),
     "drop": ("Choose the columns", "columns"),
@@ -12,12 +12,13 @@ _REMEDIES = {
     "time": ("Choose the time column", "time"),
     "group": ("Choose the group column", "group"),
     "sheet": ("Choose the sheet", "sheet"),
-    **dict.fromkeys(
-        ("separator", "decimal", "header", "no-header", "skip-rows", "encoding", "missing-markers"), _READING
-    ),
+    **{
+        name: (_READING, name)
+        for name in ("separator", "decimal", "header", "skip_rows", "encoding", "missing_markers")
+    },
 }
 
 
 def remedy(warning: str) -> tuple[str, str]:
-    flags = [flag for flag in re.findall(r"--([a-z-]+)", warning) if flag in _REMEDIES]
-    return _REMEDIES[flags[0]] if flags else ("Change the choices", "title")
+    options = [option for option in as_notice(warning).options if option in _REMEDIES]
+    return _REMEDIES[options[0]] if options else ("Change the choices", "title")

@@ -5,8 +5,8 @@ from typing import Any
 from dash import html
 
 from occdash.jobs.state import JobState
+from occdash.notices import plainly
 from occdash.web.map.components import button, note
-from occdash.web.server.reader_messages import without_flags
 
 REVISION = "jobs-revision"  # A store that changes whenever a job in the view has moved.
 
@@ -21,7 +21,7 @@ def job_status(job: JobState) -> html.Div:
         children = [html.Div([html.Span(job.summary), cancel], className="job-line"), html.Progress(**bar)]
     elif job.stopped:
         children = [
-            note(without_flags(job.message), "error" if job.status == "failed" else "info"),
+            note(plainly(job.message), "error" if job.status == "failed" else "info"),
             _action("Try again", "retry"),
         ]
     marks: dict[str, Any] = {"data-job": job.id, "data-status": job.status}

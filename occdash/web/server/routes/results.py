@@ -5,10 +5,10 @@ import io
 from flask import Blueprint, abort, send_file
 from flask.typing import ResponseReturnValue
 
+from occdash.notices import plainly
 from occdash.reports.placement import html_report
 from occdash.scoring.flagging import check_false_alarm
 from occdash.tables.table import ReadOptions
-from occdash.web.server.reader_messages import without_flags
 from occdash.web.server.routes.lookup import (
     atlas_name,
     download_name,
@@ -61,7 +61,7 @@ def report(upload_id: str) -> ResponseReturnValue:
     if not (placed and placed.placement and placed.advice):
         abort(404, "There is no report until the table is placed.")
     atlas = workspace().atlases[atlas_name()]
-    told = placed.warnings, placed.description, without_flags
+    told = placed.warnings, placed.description, plainly
     content = html_report(placed.name, placed.placement, placed.advice, atlas, *told).encode()
     name = download_name(placed.name, "report.html")
     return send_file(io.BytesIO(content), "text/html", as_attachment=True, download_name=name)

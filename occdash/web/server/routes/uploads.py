@@ -8,12 +8,13 @@ from flask.typing import ResponseReturnValue
 
 from occdash.arrays import Json
 from occdash.limits import size_in_words
+from occdash.notices import plainly
 from occdash.store.jobs import StoredJob
 from occdash.tables.choices import Choices
 from occdash.tables.example import EXAMPLES
 from occdash.tables.table import ReadOptions, counted
 from occdash.web.server.listing import summary
-from occdash.web.server.reader_messages import READ_CHOICES, STARTS, as_choice, without_flags
+from occdash.web.server.reader_messages import READ_CHOICES, STARTS, as_choice
 from occdash.web.server.routes.lookup import (
     NO_UPLOAD,
     UPLOADER_ONLY,
@@ -29,7 +30,7 @@ from occdash.web.server.workspace import own_rows_job
 
 routes = Blueprint("uploads", __name__)
 routes.add_app_template_filter(size_in_words)
-routes.add_app_template_filter(without_flags)
+routes.add_app_template_filter(plainly)
 routes.add_app_template_filter(as_choice)
 routes.add_app_template_global(counted)
 
