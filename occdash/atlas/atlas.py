@@ -10,6 +10,7 @@ from itertools import islice
 import numpy as np
 
 from occdash.arrays import Floats, Json
+from occdash.atlas.portraits import Portrait
 from occdash.atlas.profile import MAPS, MapName, Profile
 from occdash.detectors.registry import REVISION
 from occdash.errors import InputError
@@ -56,13 +57,14 @@ class Identity:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Entry(Identity):
-    """A problem of an atlas."""
+    """A problem of an atlas. One of an earlier release has no `portrait` until the atlas is upgraded."""
 
     profile: Profile
+    portrait: Portrait | None = None
 
     @classmethod
-    def of(cls, identity: Identity, profile: Profile) -> "Entry":
-        return cls(**asdict(identity), profile=profile)
+    def of(cls, identity: Identity, profile: Profile, portrait: Portrait | None = None) -> "Entry":
+        return cls(**asdict(identity), profile=profile, portrait=portrait)
 
 
 @dataclass(frozen=True)
@@ -214,6 +216,14 @@ class Atlas:
         for atlas_map in self.maps.values():
             digest.update(atlas_map.xyz.astype("<f8").tobytes())
         return digest.hexdigest()[:16]
+
+    def portrait(self, problem_id: str) -> Portrait:
+        """A sample of a problem's targets and outliers in the plane. It needs no table."""
+        if problem_id not in self.by_id:
+            raise InputError(f"The atlas {self.name} has no problem {problem_id!r}.")
+        if (portrait := self.by_id[problem_id].portrait) is None:
+            raise InputError(f"{problem_id} has no portrait yet. Add it with: occdash upgrade FOLDER --data-dir TABLES")
+        return portrait
 
     def map(self, name: str | None = None) -> AtlasMap:
         """The map of that name; by default `all-rows`, where the atlas has it."""

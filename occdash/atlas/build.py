@@ -9,6 +9,7 @@ import numpy as np
 
 from occdash.atlas.assemble import assemble
 from occdash.atlas.atlas import Atlas, Entry, Identity
+from occdash.atlas.portraits import portrait_of
 from occdash.atlas.profile import Profile
 from occdash.atlas.profiling import Validation, profile_problem
 from occdash.atlas.sources import TableSource
@@ -43,7 +44,8 @@ def build_atlas(
                 left_out[candidate.identity.id] = str(error)
                 report(f"{progress} {candidate.identity.id}: left out. {error}")
         for identity, profile in zip(validations, _profiles(list(validations.values()), jobs), strict=True):
-            entries.append(Entry.of(identity, profile))
+            portrait = portrait_of(validations[identity].problem, protocol.scaling)
+            entries.append(Entry.of(identity, profile, portrait))
             report(f"{progress} {identity.id}: {_work_done(validations[identity])}")
     probe = profile_problem(probe_problem(), protocol, plugins=plugins, jobs=jobs)
     return assemble(name, protocol, entries, probe, left_out)

@@ -12,6 +12,7 @@ import numpy as np
 from occdash import paths
 from occdash.arrays import Floats, Json
 from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Identity, Region
+from occdash.atlas.portraits import Portrait
 from occdash.atlas.profile import ARRAY_FIELDS, Profile
 from occdash.errors import InputError
 from occdash.method.protocol import Protocol
@@ -73,6 +74,7 @@ def save_atlas(atlas: Atlas, folder: Path) -> None:
     check_replaceable(folder)
     profiles = [entry.profile for entry in atlas.entries]
     arrays = {name: np.array([getattr(profile, name) for profile in profiles]) for name in ARRAY_FIELDS}
+    arrays |= _portrait_arrays(atlas.entries)
     for name, atlas_map in atlas.maps.items():
         arrays |= {f"{name}.{key}": points for key in _LAYOUTS if (points := getattr(atlas_map, key)) is not None}
     index = {
@@ -108,9 +110,12 @@ def _read_index(folder: Path) -> Json:
 def _from_parts(index: Json, arrays: dict[str, Floats], extras: dict[str, Json]) -> Atlas:
     protocol = Protocol.from_json(index["protocol"])
     entries = []
-    for problem, *values in zip(index["problems"], *(arrays[name] for name in ARRAY_FIELDS), strict=True):
+    portraits = _portraits(arrays) or [None] * len(index["problems"])
+    for problem, portrait, *values in zip(
+        index["problems"], portraits, *(arrays[name] for name in ARRAY_FIELDS), strict=True
+    ):
         measured = {key: problem.pop(key) for key in _COUNTS} | dict(zip(ARRAY_FIELDS, values, strict=True))
-        entries.append(Entry(**problem, profile=Profile(protocol.names, **measured)))
+        entries.append(Entry(**problem, profile=Profile(protocol.names, **measured), portrait=portrait))
     maps = {}
     for name, figures in index["maps"].items():
         members = tuple(entry for entry in entries if name in entry.profile.maps)
@@ -119,6 +124,19 @@ def _from_parts(index: Json, arrays: dict[str, Floats], extras: dict[str, Json])
         maps[name] = AtlasMap(name, protocol, members, regions=regions, **layouts, **figures)
     probe = Profile.from_json(index["probe"])
     return Atlas(index["name"], protocol, tuple(entries), maps, probe, index["left_out"], extras, index["revision"])
+
+
+def _portrait_arrays(entries: tuple[Entry, ...]) -> Json:
+    """All the portraits' bytes in a row, and where each ends."""
+    packed = [entry.portrait.packed if entry.portrait else b"" for entry in entries]
+    return {"portraits": np.frombuffer(b"".join(packed), np.uint8), "portrait_ends": np.cumsum(list(map(len, packed)))}
+
+
+def _portraits(arrays: Json) -> list[Portrait | None]:
+    if "portraits" not in arrays:
+        return []
+    parts = np.split(arrays["portraits"], arrays["portrait_ends"][:-1])
+    return [Portrait(part.tobytes()) if len(part) else None for part in parts]
 
 
 def _read_json(path: Path) -> Json:

@@ -7,6 +7,8 @@ from typing import Any
 from dash import html
 from dash.development.base_component import Component
 
+from occdash.atlas.portraits import Portrait
+
 
 def sets(**changes: object) -> dict[str, Any]:
     """Attributes that make a button change the view, as in `button("3D", **sets(dims=3))`."""
@@ -54,6 +56,11 @@ def icon_button(name: str, label: str, **attributes: Any) -> html.Button:
 def link_button(label: str, **attributes: Any) -> html.Button:
     """A button that reads as a link in running text."""
     return html.Button(label, type="button", className="link", **attributes)
+
+
+def portrait(picture: Portrait, label: str) -> html.Canvas:
+    """A square as wide as its holder, which assets/02-portraits.js paints. `label` is for those who cannot see it."""
+    return html.Canvas(className="portrait", role="img", **data(portrait=picture.to_text()), **aria(label=label))
 
 
 def section(title: str, *children: Any, hint: str = "") -> html.Section:
