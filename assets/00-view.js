@@ -57,7 +57,7 @@ window.occdash = (() => {
     setStore("view", view);
     const holds = ([key, value]) => (value === true ? Boolean(view[key]) : view[key] === value);
     for (const [signal, rule] of Object.entries(settings.signals)) {
-      const keys = rule.while && Object.entries(rule.while).every(holds) ? [...rule.keys, ...rule.also] : rule.keys;
+      const keys = rule.while && Object.entries(rule.while).some(holds) ? [...rule.keys, ...rule.also] : rule.keys;
       const state = JSON.stringify([visit, keys.map((key) => view[key])]);
       if (published[signal] === state) continue;
       published[signal] = state;

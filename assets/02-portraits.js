@@ -8,7 +8,7 @@ occdash.portraits = (() => {
   /** The targets and the outliers, each as [x, y] from 0 to 1. */
   function points(text) {
     const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-    const all = Array.from({ length: bytes.length / 2 - 1 }, (_, at) => [bytes[2 * at + 2] / 255, bytes[2 * at + 3] / 255]);
+    const all = Array.from({ length: bytes.length / 2 - 2 }, (_, at) => [bytes[2 * at + 4] / 255, bytes[2 * at + 5] / 255]);
     const count = bytes[0] + 256 * bytes[1];
     return { targets: all.slice(0, count), outliers: all.slice(count) };
   }

@@ -86,6 +86,8 @@ def atlas_as_text(atlas: Atlas) -> str:
         lines.append(
             f"  {found.name}: {len(found.entries)} problems in {counted(len(found.regions), 'region')}, {stress}"
         )
+    if lacking := sum(entry.portrait is None for entry in atlas.entries):
+        lines.append(f"Without a portrait: {counted(lacking, 'problem')}. `upgrade --data-dir` adds them.")
     lines += [f"Left out {problem}: {reason}" for problem, reason in atlas.left_out.items()]
     judged = [entry for entry in atlas.entries if entry.profile.mean_auc is not None]
     for rank, standing in enumerate(leaderboard(judged), 1):

@@ -79,6 +79,7 @@ class Region:
 
     name: str
     rows: tuple[int, ...]
+    former: str = ""  # its id in the links of an earlier release
 
     @property
     def id(self) -> str:

@@ -14,11 +14,12 @@ from occdash.arrays import Floats, Json
 from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Identity, Region
 from occdash.atlas.portraits import Portrait
 from occdash.atlas.profile import ARRAY_FIELDS, Profile
+from occdash.atlas.regions import renamed
 from occdash.errors import InputError
 from occdash.method.protocol import Protocol
 from occdash.store.writing import write_files
 
-FORMAT = 2
+FORMAT = 3
 SHIPPED_ATLASES = ("wide", "paper")
 DEFAULT_ATLAS = "wide"
 _EXTRAS = ("advice", "traces")
@@ -120,8 +121,9 @@ def _from_parts(index: Json, arrays: dict[str, Floats], extras: dict[str, Json])
     for name, figures in index["maps"].items():
         members = tuple(entry for entry in entries if name in entry.profile.maps)
         layouts: Json = {key: arrays[f"{name}.{key}"] for key in _LAYOUTS if f"{name}.{key}" in arrays}
-        regions = tuple(Region(item["name"], tuple(item["rows"])) for item in index["regions"].get(name, ()))
-        maps[name] = AtlasMap(name, protocol, members, regions=regions, **layouts, **figures)
+        regions = tuple(Region(**item | {"rows": tuple(item["rows"])}) for item in index["regions"].get(name, ()))
+        found = AtlasMap(name, protocol, members, regions=regions, **layouts, **figures)
+        maps[name] = renamed(found) if index["format"] == 2 else found
     probe = Profile.from_json(index["probe"])
     return Atlas(index["name"], protocol, tuple(entries), maps, probe, index["left_out"], extras, index["revision"])
 

@@ -1,8 +1,8 @@
 """Portraits: a sample of a problem's rows, seen in the plane in which they spread most."""
 
+import struct
 from base64 import b64decode, b64encode
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from occdash.tables.problem import Problem
 
 MOST_TARGETS, MOST_OUTLIERS = 200, 120
 
+_HEAD = struct.Struct("<Hh")  # the number of targets, and the AUC in thousandths or -1
 _STEPS = 255  # a coordinate is one byte
 _SCALING_ROWS = 1000
 _STRAYS = 0.03  # the share of a class, at each end of an axis, that may be left on the rim
@@ -28,7 +29,8 @@ class Portrait:
     Attributes
     ----------
     targets, outliers : arrays (points, 2) of x and y from 0 to 1. A row beyond the frame lies on its rim.
-    packed : the number of targets in two bytes, low first; then x and y of each target and each outlier, a byte each.
+    auc : how well the picture itself parts the classes, by the distance to the three nearest targets.
+    packed : four bytes of head; then x and y of each target and each outlier, a byte each.
 
     Example
     -------
@@ -41,8 +43,9 @@ class Portrait:
     @classmethod
     def of(cls, targets: Floats, outliers: Floats) -> "Portrait":
         """From points in the unit square."""
-        steps = np.rint(_STEPS * np.vstack([targets, outliers]).clip(0, 1)).astype(np.uint8)
-        return cls(len(targets).to_bytes(2, "little") + steps.tobytes())
+        steps = np.rint(_STEPS * np.vstack([targets, outliers]).clip(0, 1))
+        thousandths = round(1000 * _auc(steps, len(targets))) if len(targets) > _NEIGHBOURS and len(outliers) else -1
+        return cls(_HEAD.pack(len(targets), thousandths) + steps.astype(np.uint8).tobytes())
 
     @classmethod
     def from_text(cls, text: str) -> "Portrait":
@@ -60,24 +63,18 @@ class Portrait:
     def outliers(self) -> Floats:
         return self._points[self._target_count :]
 
-    @cached_property
+    @property
     def auc(self) -> float | None:
-        """How well the picture itself parts the classes, by the distance to the three nearest targets."""
-        count = self._target_count
-        if count <= _NEIGHBOURS or not len(self.outliers):
-            return None
-        distances = np.linalg.norm(self._points[:, None] - self.targets, axis=2)
-        np.fill_diagonal(distances, np.inf)
-        nearness = -np.sort(distances, axis=1)[:, :_NEIGHBOURS].mean(axis=1)
-        return auc(nearness[:count], nearness[count:])
+        thousandths = _HEAD.unpack_from(self.packed)[1]
+        return None if thousandths < 0 else thousandths / 1000
 
     @property
     def _target_count(self) -> int:
-        return int.from_bytes(self.packed[:2], "little")
+        return int(_HEAD.unpack_from(self.packed)[0])
 
     @property
     def _points(self) -> Floats:
-        return np.frombuffer(self.packed, np.uint8, offset=2).reshape(-1, 2) / _STEPS
+        return np.frombuffer(self.packed, np.uint8, offset=_HEAD.size).reshape(-1, 2) / _STEPS
 
     def __repr__(self) -> str:
         return f"Portrait({len(self.targets)} targets, {len(self.outliers)} outliers)"
@@ -109,6 +106,13 @@ class Projection:
 def portrait_of(problem: Problem, rule: ScalingRule = "robust") -> Portrait:
     """`rule` is the scaling of the atlas's protocol, so that the picture shows what its detectors see."""
     return Projection(problem, rule).portrait
+
+
+def _auc(points: Floats, targets: int) -> float:
+    distances = np.linalg.norm(points[:, None] - points[:targets], axis=2)
+    np.fill_diagonal(distances, np.inf)
+    nearness = -np.sort(distances, axis=1)[:, :_NEIGHBOURS].mean(axis=1)
+    return auc(nearness[:targets], nearness[targets:])
 
 
 def _sample(rows: int, most: int) -> Ints:

@@ -7,13 +7,14 @@ from occdash.tables.table import counted
 
 Curve = list[tuple[float, float]]  # each step's value and best AUC, by rising value; at least two
 RISING = 0.01  # the gain in AUC from doubling the targets that counts as still rising
+_RISING_SHARE = 0.05  # and its least share of the way to 1, since a low AUC is a noisy one
 _NOTICEABLE = 0.02  # a smaller change in AUC counts as none
 _CHANCE = 0.6  # the best of many detectors reaches this by luck
 
 
 def still_rising(curve: Curve) -> bool:
     (fewer, before), (most, after) = curve[-2:]
-    return (after - before) / log2(most / fewer) >= RISING
+    return after >= _CHANCE and (after - before) / log2(most / fewer) >= max(RISING, _RISING_SHARE * (1 - before))
 
 
 def _sample_size(curve: Curve) -> str:
@@ -21,6 +22,8 @@ def _sample_size(curve: Curve) -> str:
     change = f"from {before:.3f} with {fewer:g} targets to {after:.3f} with {most:g}"
     if still_rising(curve):
         return f"The best AUC is still rising, {change}: more rows are likely to help."
+    if after < _CHANCE:
+        return f"The best AUC goes {change}: that is near chance, and nothing shows that more rows would help."
     return f"The best AUC has levelled off, going {change}: more rows are unlikely to help much."
 
 

@@ -1,4 +1,4 @@
-"""Add regions and the neighbour layout to an older atlas. No detector is fitted."""
+"""Add regions, the neighbour layout and portraits to an older atlas. No detector is fitted."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
@@ -9,9 +9,10 @@ import occdash
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="FOLDER", help="the atlas")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write the result here, and leave FOLDER as it is")
+    parser.add_argument("--data-dir", type=Path, metavar="DIR", help="the atlas's tables, for its portraits")
 
 
 def run(arguments: Namespace) -> None:
     from occdash.api.building import atlas_as_text
 
-    print(atlas_as_text(occdash.upgrade(arguments.folder, arguments.out)))
+    print(atlas_as_text(occdash.upgrade(arguments.folder, arguments.out, data_dir=arguments.data_dir, report=print)))

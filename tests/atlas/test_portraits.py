@@ -13,7 +13,7 @@ def gaussians(apart, features=8, targets=300, outliers=150):
 def test_a_portrait_is_a_small_sample_that_survives_as_text():
     portrait = portrait_of(gaussians(2))
     assert (portrait.targets.shape, portrait.outliers.shape) == ((200, 2), (120, 2))
-    assert len(portrait.packed) == 2 + 2 * 320
+    assert len(portrait.packed) == 4 + 2 * 320
     assert Portrait.from_text(portrait.to_text()) == portrait
 
 

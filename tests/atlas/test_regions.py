@@ -1,5 +1,6 @@
 """Regions, the neighbour layout, and upgrading an atlas that lacks them."""
 
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -11,10 +12,11 @@ from scipy.spatial.distance import pdist, squareform
 import occdash
 from occdash.api.upgrading import upgrade
 from occdash.atlas.atlas import Identity
+from occdash.atlas.descriptions import whereabouts
 from occdash.atlas.files import save_atlas
 from occdash.atlas.placement import locate, region_of
 from occdash.atlas.profile import MAPS
-from occdash.atlas.regions import with_regions
+from occdash.atlas.regions import areas, find_region, with_regions
 from occdash.atlas.sources import origin_of
 from occdash.detectors.base import Detector
 from occdash.detectors.registry import REVISION
@@ -44,22 +46,47 @@ def test_the_neighbour_layout_keeps_most_of_the_ten_nearest(atlas, name):
     assert np.mean([len({*one} & {*other}) for one, other in zip(true, drawn, strict=True)]) >= 5.5
 
 
-def test_a_name_is_true_of_most_of_its_region(atlas):
-    claims = {
-        "few rows": lambda profile: profile.targets < 100,
-        "many rows": lambda profile: profile.targets >= 250,
-        "many features": lambda profile: profile.features >= 100,
-        "outliers far out": lambda profile: profile.mean_auc >= 0.9,
-    }
-    found = atlas.map()
-    shares = [
-        np.mean([holds(found.entries[row].profile) for row in region.rows])
-        for region in found.regions
-        for words, holds in claims.items()
-        if words in region.name
-    ]
-    assert len(shares) >= 4
-    assert min(shares) > 0.5
+def is_true(words, profile):
+    """A trait, read as a visitor would. What it says of detectors is not checked."""
+    auc = profile.mean_auc
+    match words.split():
+        case [("over" | "under") as side, bound, noun]:
+            count = profile.targets if noun == "rows" else profile.features
+            return count > int(bound) if side == "over" else count < int(bound)
+        case ["detectors", _]:
+            return True
+    return {
+        "few rows": profile.targets < 100,
+        "many rows": profile.targets >= 100,
+        "narrow": profile.features < 30,
+        "wide": profile.features >= 30,
+        "easy": auc >= 0.8,
+        "hard": auc < 0.8,
+        "very easy": auc >= 0.9,
+        "hopeless": auc < 0.6,
+        "middling": 0.6 <= auc < 0.9,
+        "easy or hopeless": not 0.6 <= auc < 0.9,
+    }[words]
+
+
+@pytest.mark.parametrize("name", MAPS)
+def test_a_whole_name_is_true_of_four_in_five_and_the_rest_are_told_so(atlas, name):
+    found = atlas.maps[name]
+    assert sorted(row for area in areas(found) for row in area.rows) == list(range(len(found.entries)))
+    for region in (*areas(found), *found.regions):
+        profiles = [found.entries[row].profile for row in region.rows]
+        true = [all(is_true(words, profile) for words in region.name.split(", ")) for profile in profiles]
+        assert np.mean(true) >= (0.8 if region in found.regions else 1), region.name
+        for profile in (profile for profile, holds in zip(profiles, true, strict=True) if not holds):
+            assert ", though it has " in whereabouts(found, region, profile)
+
+
+def test_the_regions_of_the_second_release_are_renamed_and_found_by_their_old_names():
+    folder = FIRST_RELEASE.parents[1] / "2.0" / "atlas"
+    found = occdash.load_atlas(folder).map()
+    for old in json.loads((folder / "atlas.json").read_text())["regions"]["all-rows"][:2]:
+        region = find_region(found, old["name"].replace(", ", "-").replace(" ", "-"))
+        assert list(region.rows) == old["rows"] and region.name != old["name"]
 
 
 def test_clear_groups_become_the_regions_the_largest_first():
@@ -71,7 +98,7 @@ def test_clear_groups_become_the_regions_the_largest_first():
 def test_copies_of_one_problem_make_one_region(small_atlas):
     found = replace(small_atlas.map(), entries=small_atlas.entries[:1] * 5, xy=np.zeros((5, 2)))
     named = with_regions(found, np.zeros((5, 5)))
-    assert [region.name for region in named.regions] == ["like Blobs 0"]
+    assert [region.name for region in named.regions] == ["around Blobs 0"]
     assert np.isfinite(named.xy_neighbours).all()
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import occdash
+from occdash.atlas.regions import find_region
 
 KEPT, ATLAS = (Path(__file__).parent / "2.0" / name for name in ("kept", "atlas"))
 
@@ -28,4 +29,5 @@ def test_an_atlas_opens_with_its_regions_and_second_layout_and_places_a_table_wh
     assert len(problems) == 12 and all(problem["region"] and problem["xy_neighbours"] for problem in problems)
     placed = occdash.place(KEPT / "pumps.csv", label="state", target="ok", atlas=ATLAS, jobs=1)
     then = json.loads((KEPT / "placed.json").read_text())
-    assert placed.xy == pytest.approx(then["xy"], abs=0.01) and placed.region == then["region"]
+    assert placed.xy == pytest.approx(then["xy"], abs=0.01)
+    assert placed.region == find_region(placed.atlas.map(), then["region"].replace(" ", "-")).name

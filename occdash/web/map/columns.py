@@ -22,7 +22,6 @@ class MapColumns:
     searchable: list[str]
     domain_keys: list[str]
     origins: list[str]
-    region_ids: list[str]
     targets: Floats
     features: Floats
     sample_size: Floats
@@ -46,7 +45,6 @@ def columns_of(atlas_map: AtlasMap) -> MapColumns:
         searchable=[f"{entry.name} {entry.id} {entry.domain} {entry.paper_id or ''}".casefold() for entry in entries],
         domain_keys=[domain_key(entry.domain) for entry in entries],
         origins=[entry.origin for entry in entries],
-        region_ids=[region.id if (region := atlas_map.region_by_id.get(entry.id)) else "" for entry in entries],
         auc=auc,
         shortfall=np.where(np.isnan(auc), np.nan, shortfalls(profiles)),
         **numbers,

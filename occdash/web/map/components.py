@@ -68,6 +68,11 @@ def section(title: str, *children: Any, hint: str = "") -> html.Section:
     return html.Section([html.H3(title), *hints, *children], className="section")
 
 
+def fold(summary: str, *children: Any, **attributes: Any) -> html.Details:
+    """What few people need, behind a line that opens it."""
+    return html.Details([html.Summary(summary), html.Div(children, className="stack")], className="fold", **attributes)
+
+
 def note(text: Any, kind: str = "info") -> html.Div:
     """`kind` is info, warning or error."""
     return html.Div(text, className=f"note {kind}", role="alert" if kind == "error" else "note")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from occdash.arrays import Bools, Floats
+from occdash.atlas.atlas import Region
 from occdash.web.map.columns import MapColumns
 from occdash.web.map.view import View
 
@@ -14,27 +15,25 @@ def ranges(columns: MapColumns) -> dict[str, Floats]:
     return {"targets": columns.targets, "features": columns.features, "auc": columns.mean_auc}
 
 
-def matching(columns: MapColumns, view: View) -> Bools:
+def matching(columns: MapColumns, view: View, region: Region | None) -> Bools:
     """Whether each problem passes. A range includes both its ends, and a search needs all its words."""
     passes = np.ones(len(columns.ids), dtype=bool)
     for word in view.search.casefold().split():
         passes &= [word in text for text in columns.searchable]
-    for wanted, keys in (
-        (view.domain, columns.domain_keys),
-        (view.origin, columns.origins),
-        (view.region.split(), columns.region_ids),
-    ):
+    for wanted, keys in ((view.domain, columns.domain_keys), (view.origin, columns.origins)):
         if wanted:
             passes &= [key in wanted for key in keys]
+    if region:
+        passes &= np.isin(np.arange(len(passes)), region.rows)
     for key, values in ranges(columns).items():
         if bounds := getattr(view, key):
             passes &= (bounds[0] <= values) & (values <= bounds[1])
     return passes
 
 
-def in_words(view: View) -> list[str]:
+def in_words(view: View, region: Region | None = None) -> list[str]:
     """Each filter that is set."""
-    lists = {"domain": view.domain, "origin": view.origin, "region": view.region.replace("-", " ").split(",")}
+    lists = {"domain": view.domain, "origin": view.origin, "region": [f"“{region.name}”"] if region else []}
     return [
         *([f"search “{view.search}”"] if view.search.strip() else []),
         *(f"{key} {' or '.join(items)}" for key, items in lists.items() if any(items)),

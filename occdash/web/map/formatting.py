@@ -26,6 +26,10 @@ def sizes(profile: Profile) -> str:
     return f"{counted(profile.targets, 'target')}{used} · {counted(profile.features, 'feature')}"
 
 
+def ease(profile: Profile) -> str:
+    return "no outliers" if profile.mean_auc is None else f"mean AUC {auc(profile.mean_auc)}"
+
+
 def faithfulness(stress: float) -> str:
     """Stress is the root mean square error of the drawn distances, relative to the true ones."""
     return f"Drawn distances are off by about {stress:.0%} (stress {stress:.2f})"

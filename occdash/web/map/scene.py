@@ -10,7 +10,9 @@ import numpy as np
 from occdash.arrays import Bools, Floats, Json
 from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Neighbour, Region
 from occdash.atlas.placement import Position
+from occdash.atlas.portraits import Portrait
 from occdash.atlas.profile import Profile
+from occdash.atlas.regions import find_region
 from occdash.atlas.summary import directions
 from occdash.atlas.trace import Step, shipped_traces
 from occdash.jobs.state import JobState
@@ -31,6 +33,7 @@ class Subject:
     name: str
     profile: Profile
     entry: Entry | None = None
+    portrait: Portrait | None = None
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class Scene:
 
     @cached_property
     def matches(self) -> Bools:
-        return matching(self.columns, self.view)
+        return matching(self.columns, self.view, self.region)
 
     @property
     def matching_entries(self) -> list[Entry]:
@@ -75,7 +78,7 @@ class Scene:
     @property
     def region(self) -> Region | None:
         """The one that the view names."""
-        return next((region for region in self.map.regions if region.id == self.view.region), None)
+        return find_region(self.map, self.view.region)
 
     @property
     def by_neighbours(self) -> bool:
@@ -106,7 +109,7 @@ class Scene:
         found = []
         for name in ids:
             if entry := self.atlas.by_id.get(name):
-                found.append(Subject(name, entry.name, entry.profile, entry))
+                found.append(Subject(name, entry.name, entry.profile, entry, entry.portrait))
             elif (upload := self.uploads.get(name)) and upload.placement:
                 found.append(Subject(name, upload.name, upload.placement.profile))
         return found

@@ -23,13 +23,13 @@ TOUR_CHANGED = "tour-changed"
 FILTERS = ("search", "domain", "origin", "region", "targets", "features", "auc")
 _FRAME = ("atlas", "map", "dims", "axes", "layout")
 _SUBJECTS = ("select", "compare", "others", "real", "uploads", "traces")
-# A signal fires when one of its keys changes, and also for some more of them while the view has certain values.
+# A signal fires when one of its keys changes, and also for some more of them while the view has any of certain values.
 SIGNALS = {
     MAP_CHANGED: {"keys": (*_FRAME, "colour", "labels", *FILTERS, *_SUBJECTS)},
     ATLAS_CHANGED: {"keys": ("atlas",)},
     PANEL_CHANGED: {
         "keys": (*_FRAME, "panel", "detector", "origin", "region", *_SUBJECTS),
-        "while": {"panel": "filters"},
+        "while": {"panel": "filters", "region": True},
         "also": FILTERS,
     },
     SEARCH_CHANGED: {"keys": ("search",), "while": {"search": True}, "also": ("atlas", "map", *FILTERS)},

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 from occdash.arrays import Json
 from occdash.atlas.atlas import ORIGINS, Atlas
 from occdash.atlas.profile import MapName
+from occdash.atlas.regions import find_region
 from occdash.atlas.trace import QUANTITIES
 
 VERSION = 1
@@ -142,7 +143,7 @@ def _read(
         case "origin":
             return _known(text, lambda name: name in ORIGINS and any(entry.origin for entry in atlas.entries))
         case "region":
-            return _one_of(text, [region.id for region in atlas_map.regions]), []
+            return _one_of(text, [text] if find_region(atlas_map, text) else []), []
         case "targets" | "features" | "auc":
             return _intervals(text, 1), []
         case "uploads":

@@ -121,7 +121,7 @@ def place_names(room: Room) -> Json:
     hidden = scene.view.dims == 3 or room.close_up or any(scene.traces.values())
     points, texts, ids = [], [], []
     for region in () if hidden else scene.map.regions:
-        if scene.view.region not in ("", region.id):
+        if scene.region not in (None, region):
             continue
         lines = [line for trait in region.name.replace(", ", ",\n").split("\n") for line in wrap(trait, 20)]
         members = scene.points[list(region.rows[:200])]

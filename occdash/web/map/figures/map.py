@@ -85,7 +85,7 @@ def _fit_tags(scene: Scene, canvas: Canvas) -> tuple[Room, list[Tag], list[Tag]]
 def _remarks(scene: Scene) -> list[str]:
     """What an exported picture must say, since it leaves the page behind."""
     remarks = ["This layout keeps neighbours together. Its long distances mean little."] if scene.by_neighbours else []
-    if used := filters.in_words(scene.view):
+    if used := filters.in_words(scene.view, scene.region):
         remarks.append(f"{scene.matches.sum():,} of {len(scene.matches):,} problems pass the filter: {'; '.join(used)}")
     return remarks
 

@@ -1,6 +1,6 @@
 """What the panels at the side have in common. Their looks are in assets/04-panels.css."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,8 @@ from occdash.atlas.atlas import Entry
 from occdash.atlas.profile import Profile
 from occdash.atlas.summary import HOME_GROUND, leaderboard
 from occdash.web.map import formatting
-from occdash.web.map.components import icon_button, sets
+from occdash.web.map.components import icon_button, portrait, sets
+from occdash.web.map.scene import Scene, Subject
 
 
 def heading(title: str, subtitle: Any = "", **on_close: object) -> html.Div:
@@ -67,6 +68,27 @@ def medians(profiles: Sequence[Profile]) -> dict[str, str]:
         "Median features": formatting.number(float(np.median([profile.features for profile in profiles]))),
         "Median mean AUC": formatting.auc(float(np.median(aucs)) if aucs else None),
     }
+
+
+def likeness(subject: Subject) -> Component:
+    """Its portrait, or an empty square if it has none to show."""
+    if subject.portrait is None:
+        return html.Div("No portrait", className="portrait none")
+    return portrait(subject.portrait, f"Portrait of {subject.name}")
+
+
+def portrait_strip(scene: Scene, captions: Mapping[str, str], *, comparing: bool = False) -> html.Ol:
+    """Problems by id, each with a caption below its name. `comparing` offers to compare it with the selected one."""
+    items = []
+    for subject in scene.subjects(captions):
+        cells = [likeness(subject), html.Span(subject.name), html.Small(captions[subject.id])]
+        buttons = [
+            html.Button(cells, className="tile", title=subject.name, **sets(select=[subject.id], panel="details"))
+        ]
+        if comparing:
+            buttons.append(icon_button("compare", f"Compare with {subject.name}", **sets(compare=subject.id)))
+        items.append(html.Li(buttons))
+    return html.Ol(items, className="strip")
 
 
 def problem_button(subject_id: str, name: str, detail: str) -> html.Button:

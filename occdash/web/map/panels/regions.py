@@ -1,19 +1,21 @@
 """The regions of the map: their list, and one at a time."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from occdash.atlas.atlas import Region
-from occdash.atlas.regions import traits
+from occdash.atlas.atlas import Entry, Region
+from occdash.atlas.regions import areas, traits_in_name, typical
 from occdash.atlas.summary import leaderboard
 from occdash.tables.table import counted
 from occdash.web.map import formatting
-from occdash.web.map.components import data_table, facts, link_button, section, sets
-from occdash.web.map.panels.pieces import heading, medians, problem_button, rank, ranking, shares
+from occdash.web.map.components import data_table, facts, fold, link_button, note, section, sets
+from occdash.web.map.filters import in_words
+from occdash.web.map.panels.filters import NO_FILTERS
+from occdash.web.map.panels.pieces import heading, medians, portrait_strip, rank, ranking, shares
 from occdash.web.map.scene import Scene
 
 _DETECTORS_SHOWN, _EXAMPLES = 4, 6
@@ -24,47 +26,53 @@ def region_link(region: Region) -> html.Button:
 
 
 def region_list(scene: Scene) -> html.Section:
-    if not scene.map.regions:
-        hint = "This atlas has none yet. Whoever runs the server can add them with: occdash upgrade FOLDER"
-        return section("Regions", hint=hint)
-    items = [
-        html.Li(
-            html.Button(
-                [html.Span(_title(region)), html.Small(counted(len(region.rows), "problem"))],
-                className="item",
-                **_opens(region),
-            )
-        )
-        for region in scene.map.regions
-    ]
-    hint = "Groups of problems that are alike, each named after what sets it apart."
-    return section("Regions", html.Ul(items, className="items"), hint=hint)
+    def listed(regions: Sequence[Region]) -> html.Ul:
+        cells = [[html.Span(_title(one)), html.Small(counted(len(one.rows), "problem"))] for one in regions]
+        buttons = [html.Button(cell, className="item", **_opens(one)) for cell, one in zip(cells, regions, strict=True)]
+        return html.Ul(list(map(html.Li, buttons)), className="items two-up")
+
+    none = html.P("Whoever runs the server can add finer ones with: occdash upgrade FOLDER", className="hint")
+    finer = fold(counted(len(scene.map.regions), "finer region"), listed(scene.map.regions))
+    return section("Regions", listed(areas(scene.map)), finer if scene.map.regions else none)
 
 
 def one_region(scene: Scene, region: Region) -> list[Component]:
-    entries = [scene.map.entries[row] for row in region.rows]
+    """Of those of its problems that pass the filters."""
+    entries = [scene.map.entries[row] for row in region.rows if scene.matches[row]]
+    narrowed = [note(_filtered(scene, region))] if len(entries) < len(region.rows) else []
+    if not entries:
+        return [heading(_title(region), region=""), *narrowed]
     # The most central problem of each family, or the examples might all be classes of one table.
-    examples = [entry for at, entry in enumerate(entries) if entry.family not in {e.family for e in entries[:at]}]
-    about = f"A region of {counted(len(entries), 'problem')}, from {counted(len(examples), 'family', 'families')}"
+    central = {entry.family: entry for entry in reversed(entries)}
+    examples = [entry for entry in entries if central[entry.family] is entry]
+    about = f"{counted(len(entries), 'problem')}, from {counted(len(examples), 'family', 'families')}"
     if real := sum(entry.real_anomalies for entry in entries):
         about += f"; {real:,} with real anomalies"
-    items = [html.Li(problem_button(e.id, e.name, formatting.sizes(e.profile))) for e in examples[:_EXAMPLES]]
     return [
         heading(_title(region), about, region=""),
+        *narrowed,
+        portrait_strip(scene, {entry.id: formatting.ease(entry.profile) for entry in examples[:_EXAMPLES]}),
         facts(medians([entry.profile for entry in entries])),
-        _typical(scene, region),
-        *_detectors(scene, region),
-        section("Examples", html.Ul(items, className="items"), hint="The most central. The table lists them all."),
+        _typical(scene, region, entries),
+        *_detectors(scene, entries),
     ]
 
 
-def _typical(scene: Scene, region: Region) -> html.Section:
-    rows = [
-        (html.Span([trait.words, html.Small(trait.meaning)]), f"{trait.inside:.0%}", f"{trait.outside:.0%}")
-        for trait in traits(scene.map, np.array(region.rows))
-    ]
+def _filtered(scene: Scene, region: Region) -> list[Any]:
+    passing = f"{scene.matches.sum():,} of its {counted(len(region.rows), 'problem')} pass the filter"
+    clear = link_button("Show them all.", **sets(**NO_FILTERS | {"region": region.id}))
+    return [f"{passing}: {'; '.join(in_words(scene.view))}. ", clear]
+
+
+def _typical(scene: Scene, region: Region, entries: list[Entry]) -> html.Section:
+    members, rows = [scene.map.index[entry.id] for entry in entries], []
+    for trait in traits_in_name(scene.map, region):
+        found = typical(scene.map, members, [trait])
+        rows.append(
+            (html.Span([trait.words, html.Small(trait.meaning)]), f"{found.inside:.0%}", f"{found.outside:.0%}")
+        )
     table = html.Div(data_table(("Trait", "Here", "Elsewhere"), rows), className="traits")
-    domains = Counter(filter(None, (scene.map.entries[row].domain for row in region.rows))).most_common(3)
+    domains = Counter(filter(None, (entry.domain for entry in entries))).most_common(3)
     commonest = "Commonest domains: " + ", ".join(f"{name} ({count})" for name, count in domains)
     return section(
         "What is typical",
@@ -73,8 +81,8 @@ def _typical(scene: Scene, region: Region) -> html.Section:
     )
 
 
-def _detectors(scene: Scene, region: Region) -> list[html.Section]:
-    board = leaderboard([scene.map.entries[row] for row in region.rows])
+def _detectors(scene: Scene, entries: list[Entry]) -> list[html.Section]:
+    board = leaderboard(entries)
     overall = {standing.detector: place for place, standing in enumerate(leaderboard(scene.map.entries), 1)}
     rows = [
         rank(
