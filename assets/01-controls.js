@@ -107,8 +107,12 @@
   actions.switchTheme = () => {
     const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
     document.documentElement.dataset.theme = theme;
-    localStorage.setItem("occdash-theme", theme);
     occdash.updateDisplay({ theme });
+    try {
+      localStorage.setItem("occdash-theme", theme);
+    } catch {
+      // Without storage, the choice lasts until the page is left.
+    }
   };
 
   // Dash keeps quiet about a request that fails, which would leave a page that ignores its user. The banner stays

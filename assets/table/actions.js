@@ -71,7 +71,11 @@ const actions = {
   switchTheme() {
     const { dataset } = document.documentElement;
     dataset.theme = dataset.theme === "dark" ? "light" : "dark";
-    localStorage.setItem("occdash-theme", dataset.theme);
+    try {
+      localStorage.setItem("occdash-theme", dataset.theme);
+    } catch {
+      // Without storage, the choice lasts until the page is left.
+    }
   },
 };
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Unpack
 
@@ -10,8 +11,10 @@ from occdash.advice.results import Advice
 from occdash.advice.terminal import advice_text
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas, Neighbour
+from occdash.atlas.descriptions import surroundings
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
 from occdash.atlas.placement import FoldProgress, Placement, locate, region_of, validate
+from occdash.atlas.portraits import Portrait, portrait_of
 from occdash.atlas.profile import MapName, Profile
 from occdash.detectors.plugin import Plugins
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared
@@ -56,6 +59,11 @@ class Placed:
     @property
     def profile(self) -> Profile:
         return self.placement.profile
+
+    @cached_property
+    def portrait(self) -> Portrait:
+        """A sample of its targets and outliers in the plane, as the atlas has of its own problems."""
+        return portrait_of(self.prepared.problem, self.atlas.protocol.scaling)
 
     @property
     def auc(self) -> dict[str, float | None]:
@@ -121,7 +129,7 @@ class Placed:
 
     def _repr_html_(self) -> str:
         nearest = ", ".join(self.atlas.by_id[near.id].name for near in self.neighbours[:3])
-        place = f"It lies in the region “{self.region}”. " if self.region else ""
+        place = "".join(f"{sentence} " for sentence in surroundings(self.placement, self.atlas))
         lines = [self.advice.headline, " ".join(self.advice.reasons), f"{place}Its nearest problems: {nearest}."]
         return as_paragraphs("\n".join([*lines, *(f"Warning: {text}" for text in self.warnings)]))
 
@@ -140,7 +148,7 @@ class Placed:
             f"{', '.join(sizes)}; sample size {profile.sample_size:.3g}{mean_auc}.",
             f"It lies at ({x:.3f}, {y:.3f}) on the {self.map} map of the atlas {self.atlas.name}; "
             f"the flat picture distorts its distances by {self.placement.position.stress_2d:.0%}.",
-            *([f"Its region is “{self.region}”."] if self.region else []),
+            *surroundings(self.placement, self.atlas),
             *self._listed("Nearest problems", self.neighbours[:_SHOWN_NEIGHBOURS]),
             *self._listed("Nearest with real anomalies", self.real_neighbours[:3]),
             "",

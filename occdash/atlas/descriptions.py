@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from occdash.atlas.atlas import AtlasMap, Region
+from occdash.atlas.atlas import Atlas, AtlasMap, Region
+from occdash.atlas.likeness import fold_at
+from occdash.atlas.placement import Placement, region_of
 from occdash.atlas.portraits import Portrait
 from occdash.atlas.profile import Profile
 from occdash.atlas.regions import traits_in_name
@@ -64,3 +66,10 @@ def unlike_its_region(atlas_map: AtlasMap, region: Region, profile: Profile) -> 
 
 def whereabouts(atlas_map: AtlasMap, region: Region, profile: Profile) -> str:
     return f"It lies in the region “{region.name}”{unlike_its_region(atlas_map, region, profile)}."
+
+
+def surroundings(placement: Placement, atlas: Atlas) -> list[str]:
+    """A table's region, and a warning if it lies on the fold."""
+    atlas_map, region = atlas.map(placement.map), region_of(placement, atlas)
+    fold = fold_at(atlas_map, placement.profile, placement.position.neighbours)
+    return [*([whereabouts(atlas_map, region, placement.profile)] if region else []), *([str(fold)] if fold else [])]

@@ -11,6 +11,7 @@ from occdash.api.scoring import fit
 from occdash.api.tracing import trace
 from occdash.arrays import Json
 from occdash.atlas.placement import FoldProgress, Placement
+from occdash.atlas.portraits import portrait_of
 from occdash.atlas.sources import problem_of
 from occdash.atlas.trace import Trace
 from occdash.jobs.checking import check_rows, fit_upload
@@ -32,21 +33,25 @@ def place_upload(work: Work) -> None:
     prepared = work.prepared()
     work.report(JobProgress("Cross-validating the detectors", 0))
     refined = -_REFINE_SECONDS
+    known = _about(prepared) | {"portrait": portrait_of(prepared.problem, work.atlas.protocol.scaling).to_text()}
+
+    def save(placement: Placement, *, provisional: bool = False, **more: Json) -> None:
+        work.job.save_result(known | {"placement": placement.to_json(), "provisional": provisional} | more)
 
     def on_progress(folds: FoldProgress) -> None:
         nonlocal refined
         if _FOLDS_FOR_A_POSITION <= folds.done < folds.total and time.monotonic() - refined >= _REFINE_SECONDS:
-            work.job.save_result(_placed(prepared, folds.provisional(), provisional=True))
+            save(folds.provisional(), provisional=True)
             refined = time.monotonic()
         if folds.done < folds.total:
             message = f"Cross-validating: fold {folds.done} of {folds.total}"
             work.report(JobProgress(message, 0.9 * folds.done / folds.total))
         else:
-            work.job.save_result(_placed(prepared, folds.provisional(), provisional=False))
+            save(folds.provisional())
             work.report(JobProgress("Working out the advice", 0.9))
 
     placed = place(prepared, atlas=work.atlas, plugins=work.plugins, jobs=work.context.jobs, on_progress=on_progress)
-    work.job.save_result(_placed(prepared, placed.placement, provisional=False) | {"advice": placed.advice.to_json()})
+    save(placed.placement, advice=placed.advice.to_json())
 
 
 def score_rows(work: Work) -> None:
@@ -101,10 +106,8 @@ def _reported(chunks: Iterable[Chunk], work: Work) -> Iterator[Chunk]:
         rows += len(chunk.table)
 
 
-def _placed(prepared: Prepared, placed: Placement, provisional: bool) -> Json:
+def _about(prepared: Prepared) -> Json:
     return {
-        "placement": placed.to_json(),
-        "provisional": provisional,
         "warnings": prepared.warnings,
         "target_names": prepared.target_names,
         "outlier_names": prepared.outlier_names,

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from occdash.advice.results import Advice
 from occdash.advice.terminal import SHOWN_FALSE_ALARM
 from occdash.atlas.atlas import Atlas
-from occdash.atlas.placement import Placement, region_of
+from occdash.atlas.descriptions import surroundings
+from occdash.atlas.placement import Placement
 from occdash.detectors.registry import DETECTORS
 from occdash.reports import placement_charts
 from occdash.reports.rendering import render
@@ -46,7 +47,7 @@ def html_report(
             placement=placement,
             advice=advice,
             atlas=atlas,
-            region=region_of(placement, atlas),
+            surroundings=surroundings(placement, atlas),
             warnings=dict.fromkeys([*advice.warnings, *placement.warnings, *warnings]),
             worded=worded,
             detectors=DETECTORS,

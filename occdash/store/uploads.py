@@ -23,6 +23,7 @@ from occdash.store.writing import replacing
 _UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
 _TABLE_FILE = re.compile(r"table-[0-9a-f]{16}")
 _SHARED = "shared"
+_PORTRAIT_SHARED = "portrait-shared"
 _LOCKS = [threading.RLock() for _ in range(64)]  # An upload has one of these, by its id.
 
 
@@ -109,6 +110,16 @@ class Upload:
 
     def describe_file(self, file: str, name: str, options: Json) -> None:
         write_document(self.table(file).with_suffix(".json"), {"name": name, "options": options})
+
+    def shares_portrait(self) -> bool:
+        """Whether a link shows its portrait to others. That is made from the rows, so it takes the uploader's word."""
+        return (self.folder / _PORTRAIT_SHARED).exists()
+
+    def share_portrait(self, shared: bool) -> None:
+        if shared:
+            (self.folder / _PORTRAIT_SHARED).touch()
+        else:
+            (self.folder / _PORTRAIT_SHARED).unlink(missing_ok=True)
 
     def draft(self) -> Json | None:
         """What the uploader had chosen in the preview when they left it."""

@@ -38,6 +38,7 @@ def test_the_link_shows_the_result_but_rows_and_deleting_are_the_uploaders(ann, 
         ("GET", f"previews/{preview}"),
         ("POST", f"jobs/{preview}/retry"),
         *(("POST", f"uploads/{upload}/{step}") for step in ("preview", "place", "copy")),
+        ("PUT", f"uploads/{upload}/shared-portrait"),
         ("DELETE", f"uploads/{upload}"),
     ]:
         assert stranger.ask(method, path, json={"choices": CHOICES}).status_code == 403, path

@@ -12,6 +12,7 @@ from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import SHIPPED_ATLASES, atlas_folder, load_atlas
 from occdash.atlas.placement import Placement
+from occdash.atlas.portraits import Portrait
 from occdash.atlas.trace import QUANTITIES, Trace
 from occdash.errors import InputError
 from occdash.jobs.checking import OWN
@@ -34,6 +35,7 @@ class UploadView:
     """An upload on one atlas. While its job runs, `placement` is None at first and then `provisional`.
 
     `warnings` are about the table, beside the placement's own. `owned` is true in the uploader's browser.
+    Any other browser gets the `portrait` only while `portrait_shared`.
     """
 
     id: str
@@ -49,6 +51,8 @@ class UploadView:
     unlabelled: int = 0
     advice: Advice | None = None
     settings: Json = field(default_factory=dict)
+    portrait: Portrait | None = None
+    portrait_shared: bool = False
 
     @property
     def description(self) -> str:
@@ -146,8 +150,11 @@ class Workspace:
         placed = UploadView(upload.id, upload.name, state, owns(upload), settings=settings)
         if result is None or (result["provisional"] and not state.active):
             return placed
+        shared, portrait = upload.shares_portrait(), result.get("portrait")
         return replace(
             placed,
+            portrait=Portrait.from_text(portrait) if portrait and (placed.owned or shared) else None,
+            portrait_shared=shared,
             placement=Placement.from_json(result["placement"]),
             provisional=result["provisional"],
             warnings=tuple(result["warnings"]),

@@ -8,9 +8,9 @@ from urllib.parse import urlencode
 from occdash.advice import snippet
 from occdash.advice.results import Ranked
 from occdash.arrays import Json
-from occdash.atlas.atlas import Atlas, Region
+from occdash.atlas.atlas import Atlas
+from occdash.atlas.descriptions import surroundings
 from occdash.atlas.files import DEFAULT_ATLAS, SHIPPED_ATLASES
-from occdash.atlas.placement import region_of
 from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
 from occdash.jobs.checking import OWN, REVIEWED, UNLABELLED, rates_from
@@ -66,8 +66,8 @@ class Page:
         )
 
     @property
-    def region(self) -> Region | None:
-        return region_of(self.placed.placement, self.atlas) if self.placed.placement else None
+    def surroundings(self) -> list[str]:
+        return surroundings(self.placed.placement, self.atlas) if self.placed.placement else []
 
     @property
     def nearest(self) -> list[str]:

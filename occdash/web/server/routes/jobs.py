@@ -48,4 +48,4 @@ def _asked_for() -> list[JobState]:
     scorings = [current_scoring(space, placed.id, atlas) for placed in uploads if placed and placed.advice]
     traces = [space.trace(subject, vary, atlas) for subject, _, vary in (key.rpartition(":") for key in asked("trace"))]
     others = [space.jobs.state(job) for job in map(space.store.job, asked("job")) if job]
-    return [found.job for found in (*uploads, *scorings, *traces) if found] + [state for state in others if state]
+    return [found.job for found in (*uploads, *traces) if found] + [state for state in (*scorings, *others) if state]

@@ -134,6 +134,12 @@ def place(upload_id: str) -> ResponseReturnValue:
     return {"job": space.jobs.start(job, question).id}
 
 
+@routes.route("/uploads/<upload_id>/shared-portrait", methods=["PUT", "DELETE"])
+def share_portrait(upload_id: str) -> ResponseReturnValue:
+    own_upload(upload_id).share_portrait(request.method == "PUT")
+    return "", 204
+
+
 def _stored(content: IO[bytes], size: int, name: str) -> tuple[Json, int]:
     return {"id": workspace().store.add(content, size, name, visitor()).id}, 201
 
