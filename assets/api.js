@@ -5,6 +5,8 @@
   const root = new URL("..", document.currentScript.src); // The server may run under a path prefix.
   const url = (path) => new URL(`api/${path}`, root);
 
+  const unreachable = (message) => Object.assign(new Error(message), { unreachable: true });
+
   function refusal(status, body) {
     let message = status === 413 ? "The file is larger than this server accepts." : `The server answered ${status}.`;
     try {
@@ -12,12 +14,12 @@
     } catch {
       // A proxy's own error page: the status is all that we can use.
     }
-    return new Error(message);
+    return Object.assign(new Error(message), { status });
   }
 
   async function request(method, path, body) {
     const response = await fetch(url(path), { method, body }).catch(() => {
-      throw new Error(UNREACHABLE);
+      throw unreachable(UNREACHABLE);
     });
     if (!response.ok) throw refusal(response.status, await response.text());
     return response;
@@ -36,7 +38,7 @@
       xhr.upload.onprogress = (event) => onProgress(event.loaded / event.total);
       xhr.onload = () =>
         xhr.status === 201 ? resolve(JSON.parse(xhr.responseText)) : reject(refusal(xhr.status, xhr.responseText));
-      xhr.onerror = () => reject(new Error(`${file.name} could not be sent. Is it a file, and is the server running?`));
+      xhr.onerror = () => reject(unreachable(`${file.name} could not be sent. Is it a file, and is the server running?`));
       xhr.onabort = () => reject(signal.reason);
       signal?.addEventListener("abort", () => xhr.abort());
       xhr.send(file);

@@ -7,9 +7,17 @@
 
   let step = new AbortController(); // Whatever is under way for the view on show; a new step drops it.
   let draft = null; // The upload being previewed: its id, what the user has `stated`, and whether it is being read.
+  let again = null; // What failed for a reason that may pass.
+
+  /* A file that could not be read is not kept, once the user stops trying other ways to read it. */
+  function dropRefused() {
+    if (!draft?.refused) return;
+    fetch(new URL(`api/uploads/${draft.id}?only=draft`, api.root), { method: "DELETE", keepalive: true }).catch(() => {});
+  }
 
   function newStep() {
     step.abort();
+    dropRefused();
     draft = null;
     step = new AbortController();
     return step.signal;
@@ -48,19 +56,21 @@
 
   function busy(text, fraction) {
     const [label, bar] = find("busy").children;
-    find("error").hidden = true;
+    find("error").hidden = find("again").hidden = true;
     find("busy").hidden = false;
     label.textContent = text;
     if (fraction === undefined) bar.removeAttribute("value");
     else bar.value = fraction;
   }
 
-  function fail(error) {
+  function fail(error, action) {
     if (error.name === "AbortError") return;
     if (!find("dialog").open) return occdash.notify(error.message);
     find("busy").hidden = true;
     find("error").hidden = false;
     find("error").textContent = error.message;
+    again = draft ? refresh : action;
+    find("again").hidden = !(action && (error.status >= 500 || error.unreachable || error instanceof TypeError));
   }
 
   async function send(file, ...others) {
@@ -110,6 +120,10 @@
         html = await fetchPreview(job, signal);
       }
       (find("preview") ? showAgain : show)(html);
+      const { stated, refused } = find("preview").dataset;
+      if (stated) current.stated = JSON.parse(stated);
+      current.wasRead ||= refused === undefined;
+      current.refused = !current.wasRead;
     } finally {
       current.reading = false;
     }
@@ -122,6 +136,8 @@
   function edited(stated, control) {
     const { name, checked } = control;
     const value = JSON.parse(control.value);
+    // In another encoding the columns have other names, which the server finds from the options `before`.
+    if (name === "encoding") stated = { before: stated.options, ...stated };
     if (READ_OPTIONS.includes(name)) return { ...stated, options: { ...stated.options, [name]: value } };
     const choices = { ...stated.choices };
     if (name === "start") {
@@ -154,6 +170,26 @@
     location.assign(new URL(`table/${id}?atlas=${encodeURIComponent(occdash.view().atlas)}`, api.root));
   }
 
+  function showRow(button, name) {
+    const rows = [...button.closest("li").querySelectorAll("[data-row]")];
+    for (const row of rows) row.hidden = row.dataset.row !== name;
+    const row = rows.find((each) => !each.hidden);
+    (row.querySelector("input") ?? row.lastElementChild).focus();
+    row.querySelector("input")?.select();
+  }
+
+  /* The server refuses a change to an upload that is no longer as the list shows it. The list is then drawn anew. */
+  async function change({ dataset: { uploadId, seen } }, method, body, then) {
+    try {
+      await api.request(method, `uploads/${uploadId}?seen=${seen}`, body);
+    } catch (error) {
+      if ([404, 409].includes(error.status)) await actions.list();
+      throw error;
+    }
+    then(uploadId);
+    await actions.list();
+  }
+
   const actions = {
     open: () => openView("uploads/new"),
     list: () => openView("uploads"),
@@ -166,6 +202,12 @@
       control?.focus();
     },
     show: land,
+    map(id) {
+      find("dialog").close();
+      if (occdash.showUpload) return occdash.showUpload(id);
+      location.assign(occdash.mapAddress(`?atlas=${encodeURIComponent(occdash.view().atlas)}&uploads=${id}&select=${id}`));
+    },
+    again: () => attempt(again),
     reread: refresh,
     resume(id) {
       newStep();
@@ -177,27 +219,26 @@
       land(id);
     },
     async discard() {
+      draft.refused = false;
       const kept = await api.request("DELETE", `uploads/${draft.id}?only=draft`).catch((error) => error);
       await actions.open();
       if (kept instanceof Error) fail(kept);
     },
-    "ask-delete"(_, button) {
-      const rows = [...button.closest("li").querySelectorAll(".row")];
-      rows.forEach((row) => (row.hidden = !row.hidden));
-      rows.find((row) => !row.hidden).lastElementChild.focus();
-    },
-    async delete(id) {
-      await api.request("DELETE", `uploads/${id}`);
-      occdash.hideUpload(id);
-      await actions.list();
-    },
+    "ask-delete": (_, button) => showRow(button, "delete"),
+    "ask-rename": (_, button) => showRow(button, "rename"),
+    keep: (_, button) => showRow(button, "actions"),
+    delete: (_, button) =>
+      change(button.closest("li"), "DELETE", undefined, (id) => {
+        occdash.forgetUpload(id);
+        occdash.hideUpload(id);
+      }),
   };
 
   const attempt = async (action) => {
     try {
       await action();
     } catch (error) {
-      fail(error);
+      fail(error, action);
     }
   };
 
@@ -206,8 +247,18 @@
     if (button) attempt(() => actions[button.dataset.upload](button.closest("[data-upload-id]")?.dataset.uploadId, button));
   });
 
+  document.addEventListener("submit", (event) => {
+    const item = event.target.closest(".upload-list li");
+    if (!item) return;
+    event.preventDefault();
+    attempt(() => change(item, "PATCH", JSON.stringify({ title: event.target.elements.title.value }), occdash.redraw ?? occdash.openAddress));
+  });
+
+  addEventListener("pagehide", dropRefused);
+
   document.addEventListener("change", ({ target }) => {
-    if (target.id === "upload-file" && target.files.length) attempt(() => send(target.files[0]));
+    const file = target.id === "upload-file" && target.files[0];
+    if (file) attempt(() => send(file));
     if (target.closest("#upload-preview")) {
       draft.stated = edited(draft.stated, target);
       attempt(refresh);

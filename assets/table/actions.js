@@ -5,14 +5,15 @@ const { occdash } = window;
 const { api } = occdash;
 const { uploadId, atlas, limit } = document.body.dataset;
 const upload = `uploads/${uploadId}`;
+const SETTLE_MS = 400; // longer than the gap in a double tap
+const NO_FILTERS = { sort: "", odd: "", find: "", page: "", row: "", episode: "" };
 let answering = false;
 
 async function addFiles(files) {
   for (const file of files) {
     const onProgress = (fraction) => notify(`Sending ${file.name}: ${Math.round(100 * fraction)}%`);
     const table = await api.sendFile(`${upload}/tables`, file, { limit: Number(limit), onProgress });
-    const cleared = Object.fromEntries(["sort", "odd", "find", "page", "row", "episode"].map((key) => [key, ""]));
-    await show(addressWith({ ...cleared, rows: table.file }), { step: "pushState" });
+    await show(addressWith({ ...NO_FILTERS, rows: table.file }), { step: "pushState" });
   }
   notify(files.length > 1 ? `${files.length} files were added under “Rows to check”.` : `${files[0].name} was added.`);
 }
@@ -27,15 +28,22 @@ async function copy(text, said) {
   return copied;
 }
 
-async function onJob(button, action) {
-  const { job } = button.closest(".job").dataset;
-  if (job) await api.request("POST", `jobs/${job}/${action}`);
+/** One button serves all the page's jobs, since to the user they are one piece of work. */
+async function onJobs(cards, action) {
+  const jobs = new Set([...cards].map((card) => card.dataset.job).filter(Boolean));
+  for (const job of jobs) await api.request("POST", `jobs/${job}/${action}`);
   await show();
 }
 
 const actions = {
-  cancel: (button) => onJob(button, "cancel"),
-  retry: (button) => onJob(button, "retry"),
+  cancel: () => onJobs(document.querySelectorAll(".job[data-cancellable]"), "cancel"),
+  retry: (button) => onJobs([button.closest(".job"), ...document.querySelectorAll(".job[data-status=cancelled]")], "retry"),
+  async removeFile({ dataset: { file, name } }) {
+    if (!window.confirm(`Remove ${name} and its results from the server?`)) return;
+    await api.request("DELETE", `${upload}/tables/${file}`);
+    await show(new URL(location).searchParams.get("rows") === file ? addressWith({ ...NO_FILTERS, rows: "" }) : undefined);
+    notify(`${name} was removed.`);
+  },
   addFiles() {
     const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
     input.onchange = () => addFiles([...input.files]).catch(fail);
@@ -46,14 +54,22 @@ const actions = {
     reading.open = true;
     reading.querySelector(`[name=${dataset.control}]`).focus();
   },
-  /** A key that is pressed before the next row is shown would answer for a row that nobody has seen. */
+  /** A tap or key that comes before the next row has been on show for a moment would answer for a row that nobody has seen. */
   async answer({ dataset }) {
     if (answering) return;
     answering = true;
     try {
-      await api.request("PUT", `${upload}/answers/${dataset.row}`, JSON.stringify({ answer: dataset.answer || null }));
+      const answer = JSON.stringify({ answer: dataset.answer || null, seen: dataset.seen });
+      await api.request("PUT", `${upload}/answers/${dataset.row}`, answer).catch((error) => {
+        if (error.status !== 409) throw error;
+        notify(error.message);
+      });
       await show();
     } finally {
+      const buttons = document.querySelectorAll("[data-do=answer]");
+      for (const button of buttons) button.ariaDisabled = "true";
+      await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
+      for (const button of buttons) button.ariaDisabled = null;
       answering = false;
     }
   },
@@ -82,9 +98,6 @@ const actions = {
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-do]");
   if (button) await Promise.resolve(actions[button.dataset.do](button)).catch(fail);
-  // Back to the view that the user left, if this table was in it.
-  const left = sessionStorage.getItem("occdash-map");
-  if (left?.includes(uploadId)) target.closest("[data-map]")?.setAttribute("href", left);
 });
 
 document.addEventListener("keydown", (event) => {
@@ -93,19 +106,17 @@ document.addEventListener("keydown", (event) => {
   document.querySelector(`main [aria-keyshortcuts="${CSS.escape(event.key)}" i]`)?.click();
 });
 
-document.addEventListener("change", ({ target: { form } }) => {
+document.addEventListener("change", ({ target: { form, name, value } }) => {
   if (!form?.dataset.file) return;
-  const options = Object.fromEntries([...form.elements].map(({ name, value }) => [name, JSON.parse(value)]));
-  api.request("PUT", `${upload}/tables/${form.dataset.file}`, JSON.stringify({ options })).then(() => show(), fail);
+  const options = { [name]: JSON.parse(value) };
+  api.request("PATCH", `${upload}/tables/${form.dataset.file}`, JSON.stringify({ options })).then(() => show(), fail);
 });
-
-const referrer = document.referrer && new URL(document.referrer);
-if (referrer?.pathname === api.root.pathname) sessionStorage.setItem("occdash-map", referrer.href);
 
 // What assets/upload.js asks of the page that it is on.
 Object.assign(occdash, {
   notify,
   view: () => ({ atlas: atlas ?? "" }),
-  hideUpload: (id) => id === uploadId && location.assign(api.root),
+  hideUpload: (id) => id === uploadId && location.assign(occdash.mapAddress("?")),
+  redraw: () => show(),
   takesFiles: (files) => document.querySelector("dialog[open]") === null && document.getElementById("add-files") && addFiles(files),
 });

@@ -25,6 +25,7 @@ export function fail(error) {
 /** Replace the parts that have changed, and leave the user where they were in them. */
 function draw(page, focusOn) {
   const active = document.activeElement;
+  const activePart = active.closest("[data-part]")?.dataset.part;
   const unfolded = [...document.querySelectorAll("main details[open]")].map(({ id }) => id);
   const scrolled = [...document.querySelectorAll("#grid")].map((grid) => [grid.scrollLeft, grid.scrollTop, firstRow()]);
   for (const part of partsOf(page)) {
@@ -40,8 +41,12 @@ function draw(page, focusOn) {
   const wanted = document.getElementById(focusOn);
   if (wanted) return wanted.focus();
   if (active.isConnected) return;
-  const twin = document.getElementById(active.id);
-  (twin ?? document.querySelector(".tabs [aria-current]"))?.focus({ preventScroll: Boolean(twin) });
+  // A control may be gone for a moment, as while the next row is found. A heading holds its place until it is back.
+  const id = active.dataset.holds ?? active.id;
+  const twin = document.getElementById(id);
+  const heading = document.querySelector(`[data-part=${activePart}] h2`) ?? document.getElementById("title");
+  if (!twin) Object.assign(heading, { tabIndex: -1 }).dataset.holds = id;
+  (twin ?? heading).focus({ preventScroll: true });
   if (twin?.type === "search") {
     twin.value = active.value;
     twin.setSelectionRange(active.selectionStart, active.selectionEnd);

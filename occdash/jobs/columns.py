@@ -78,6 +78,6 @@ class ColumnSurvey:
             "guarded": list(self._guarded),
             "separator": separator,
             "decimal": self.table.decimal,
-            # Excel, which wrote most such files, takes UTF-8 without this mark for the old encoding.
-            "byte_order_mark": detected.encoding not in (None, "utf-8"),
+            # Excel takes UTF-8 without this mark for the old encoding.
+            "byte_order_mark": self.table.from_excel,
         }

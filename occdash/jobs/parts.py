@@ -9,7 +9,7 @@ import numpy as np
 
 from occdash.arrays import Ints
 from occdash.store.rows import Row
-from occdash.tables.cells import cell_text
+from occdash.tables.export import spelt_cells
 from occdash.tables.reading import Chunk
 from occdash.tables.table import Table
 
@@ -21,8 +21,9 @@ class Part:
 
     @classmethod
     def of(cls, chunk: Chunk) -> Self:
-        cells = chunk.as_written.to_numpy(dtype=object).tolist()
-        return cls(chunk.table, cells if chunk.block else [[cell_text(cell) for cell in row] for row in cells])
+        frame = chunk.as_written
+        cells = frame.to_numpy(dtype=object) if chunk.block else spelt_cells(frame, chunk.table.decimal)
+        return cls(chunk.table, cells.tolist())
 
     def only(self, numbers: Ints) -> Self:
         kept = np.isin(self.table.row_numbers, numbers)

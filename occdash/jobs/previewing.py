@@ -9,26 +9,32 @@ import numpy as np
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.jobs.context import Work
+from occdash.notices import Notice
 from occdash.tables.choices import Choices
 from occdash.tables.columns.labels import read_labels, suggest_label, suggest_targets
 from occdash.tables.columns.roles import FEATURE_ROLES
 from occdash.tables.columns.time_column import Clock
 from occdash.tables.preview import Preview, preview
-from occdash.tables.table import EmptySheet, ReadOptions, Table
+from occdash.tables.table import EmptySheet, ReadOptions, Table, counted, listed
 
 _FIRST_COLUMNS, _LAST_COLUMNS = 200, 20
 _SAYS_NORMAL = re.compile(r"(?<![a-z])(normal|train(ing)?|good|healthy|baseline|clean|reference|ok)(?![a-z])", re.I)
 
 
 def preview_upload(work: Work) -> None:
-    options = ReadOptions.from_json(work.question["options"])
+    options, earlier = ReadOptions.from_json(work.question["options"]), None
+    if "before" in work.question:
+        with suppress(InputError):
+            earlier = work.table(ReadOptions.from_json(work.question["before"]))
     try:
         table = work.table(options)
     except EmptySheet as error:  # The other sheets are still on offer.
         shown = {"error": str(error), "sheets": list(error.sheets), "sheet": error.sheet, "settings": work.question}
         work.job.save_result(shown)
         return
-    stated = _still_applying(table, work.question["choices"])
+    asked = {key: value for key, value in work.question.items() if key != "before"}
+    asked["choices"] = _respelt(asked["choices"], earlier, table)
+    stated = _still_applying(table, asked["choices"])
     start, choices = _completed(table, stated, work.question.get("start"))
     seen = preview(table, choices, work.limits)
     if start == "labelled" and choices.label is None:
@@ -37,6 +43,8 @@ def preview_upload(work: Work) -> None:
     work.job.save_result(
         {
             "settings": {"options": options.to_json(), "choices": choices.to_json(), "start": start},
+            "stated": asked,
+            "mixed": mixed_classes(table) if start == "normal" else None,
             "suggested": "targets" not in stated,
             "preview": replace(seen, columns=(), head=()).to_json(),
             "used": sum(column.role in FEATURE_ROLES for column in seen.columns),
@@ -45,6 +53,38 @@ def preview_upload(work: Work) -> None:
             "head": [[row[index] for index in worth] for row in seen.head],
         }
     )
+
+
+def mixed_classes(table: Table) -> Notice | None:
+    """For rows that are said to be all normal, where a column of theirs says otherwise."""
+    if (label := suggest_label(table)) is None:
+        return None
+    labels = read_labels(table, Choices(label, suggest_targets(read_labels(table, Choices(label)))))
+    if not (rows := int(labels.is_outlier.sum())):
+        return None
+    return Notice(
+        f"“{label}” marks {counted(rows, 'row')} as {listed(labels.names(target=False), 3)}, yet every row counts as "
+        "normal, so the model will not flag rows like those. If they are outliers, use that column as the label.",
+        "label",
+        columns=[label],
+    )
+
+
+def _respelt(stated: Json, earlier: Table | None, table: Table) -> Json:
+    """In another encoding, the same columns and classes have other names."""
+    if earlier is None or earlier.frame.shape != table.frame.shape:
+        return stated
+    names, respelt = dict(zip(earlier.columns, table.columns, strict=True)), dict(stated)
+    for role in {"label", "time", "group"} & stated.keys():
+        respelt[role] = names.get(stated[role], stated[role])
+    for role in {"keep", "drop"} & stated.keys():
+        respelt[role] = [names.get(name, name) for name in stated[role]]
+    if stated.get("targets") and (label := stated.get("label", suggest_label(earlier))) in names:
+        old, new = earlier.categories(label), table.categories(names[label])
+        pairs = set(zip(old.codes.tolist(), new.codes.tolist(), strict=True))
+        classes = {old.names[was]: new.names[now] for was, now in pairs if min(was, now) >= 0}
+        respelt |= {"label": names[label], "targets": [classes.get(name, name) for name in stated["targets"]]}
+    return respelt
 
 
 def _still_applying(table: Table, stated: Json) -> Json:

@@ -2,7 +2,9 @@
 
 import json
 import logging
+import math
 import threading
+from collections import Counter
 from dataclasses import asdict, dataclass, field
 from functools import partial
 
@@ -11,8 +13,10 @@ from occdash.errors import InputError
 from occdash.jobs.process import WorkerProcess
 from occdash.jobs.state import JobProgress, JobState, Outcome
 from occdash.store.jobs import StoredJob
+from occdash.store.uploads import is_upload_id
 
 _INTERRUPTED = Outcome("interrupted", "The server was stopped before this finished.")
+_JOBS_IN_A_PLACE = 4  # An upload needs several jobs, and takes one place in the queue with them.
 _log = logging.getLogger(__name__)
 
 
@@ -54,15 +58,18 @@ class JobRunner:
             state, question = self.state(job), json.loads(json.dumps(request["question"]))  # As it would be stored.
             if state and (state.active or (state.status == "done" and job.question() == question)):
                 return state
-            self.check_room()
+            self.check_room(job)
             job.begin(request)
             self._unwritten.pop(job, None)
             self._waiting[job] = _Ticket(job, {"folder": str(job.folder), "context": context})
             self._dispatch()
             return self._live_state(job)
 
-    def check_room(self) -> None:
-        if len(self._waiting) + len(self._running) >= self._queue_length + self._workers:
+    def check_room(self, job: StoredJob) -> None:
+        with self._lock:
+            counts = Counter(each.holder for each in {job, *self._waiting, *self._running})
+        places = sum(math.ceil(n / _JOBS_IN_A_PLACE) if is_upload_id(at.name) else n for at, n in counts.items())
+        if places > self._queue_length + self._workers:
             raise QueueFullError("The server is busy and its queue is full. Try again in a minute.")
 
     def state(self, job: StoredJob) -> JobState | None:

@@ -4,6 +4,8 @@ import errno
 from dataclasses import dataclass
 from typing import Literal
 
+from occdash.errors import InputError
+
 Status = Literal["queued", "running", "done", "failed", "cancelled", "interrupted"]
 
 
@@ -50,6 +52,10 @@ class Outcome:
 
 
 DISK_FULL = "The server's disk is full. Everything stored before is safe; try again once there is room."
+
+
+class DiskFullError(InputError):
+    pass
 
 
 def is_disk_full(error: BaseException) -> bool:

@@ -1,8 +1,8 @@
 """What a worker does for each kind of job. A task saves its result as it goes, and raises InputError to refuse."""
 
-import io
 import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -16,10 +16,10 @@ from occdash.atlas.sources import problem_of
 from occdash.atlas.trace import Trace
 from occdash.jobs.checking import check_rows, fit_upload
 from occdash.jobs.context import Work
-from occdash.jobs.previewing import preview_upload
+from occdash.jobs.previewing import mixed_classes, preview_upload
 from occdash.jobs.reviewing import next_question
 from occdash.jobs.state import JobProgress
-from occdash.store.writing import replacing
+from occdash.store.writing import replacing_text
 from occdash.tables.preparation import Prepared
 from occdash.tables.problem import Problem
 from occdash.tables.reading import Chunk, chunks_of, read_chunks
@@ -31,6 +31,8 @@ _REFINE_SECONDS = 1.0
 
 def place_upload(work: Work) -> None:
     prepared = work.prepared()
+    if work.upload.start() == "normal" and (mixed := mixed_classes(prepared.table)):
+        prepared = replace(prepared, warnings=(mixed, *prepared.warnings))
     work.report(JobProgress("Cross-validating the detectors", 0))
     refined = -_REFINE_SECONDS
     known = _about(prepared) | {"portrait": portrait_of(prepared.problem, work.atlas.protocol.scaling).to_text()}
@@ -71,10 +73,8 @@ def score_rows(work: Work) -> None:
         work.job.save_result(result)  # If this is the wrong sheet, the page can offer the others.
     work.report(JobProgress(f"Fitting and calibrating {asked['detector']}"))
     model = fit(prepared, detector=asked["detector"], atlas=work.atlas)
-    with replacing(work.job.output) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+    with replacing_text(work.job.output) as text:
         summary = model.write(lambda: _reported(chunks, work), text, asked["false_alarm"])
-        text.detach()
     work.job.save_result(result | {"summary": summary.to_json()})
 
 

@@ -5,6 +5,7 @@ What is sorted and counted is in arrays that are mapped from disk. The text of e
 
 import json
 import sqlite3
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -24,6 +25,11 @@ _SCHEMA = """
     CREATE TABLE rows (position INTEGER PRIMARY KEY, number INTEGER, cells TEXT, note TEXT, details TEXT);
     CREATE TABLE normal_rows (number INTEGER PRIMARY KEY, cells TEXT);
 """
+
+
+def folded(text: str) -> str:
+    """The same for texts that differ in letter case, or in how an accent is encoded."""
+    return unicodedata.normalize("NFC", text.casefold())
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,10 +100,18 @@ class RowStore:
             return [Row(number, json.loads(cells)) for number, cells in database.execute(query, [_encode(numbers)])]
 
     def holding(self, text: str) -> Ints:
-        """The positions of the rows in which a cell holds this text, whatever the case of its Latin letters."""
-        query = "SELECT position FROM rows WHERE instr(lower(cells), lower(?))"
+        """The positions of the rows in which a cell holds this text, whatever the case of its letters."""
+        wanted = folded(_encode(text)[1:-1])
+        # SQLite's own function is far quicker, but knows only the letters of ASCII.
+        query = f"SELECT position FROM rows WHERE instr({'lower' if text.isascii() else 'folded'}(cells), ?)"
         with self._reading() as database:
-            return np.fromiter((row[0] for row in database.execute(query, [_encode(text)[1:-1]])), dtype=np.int64)
+            database.create_function("folded", 1, folded, deterministic=True)
+            return np.fromiter((row[0] for row in database.execute(query, [wanted])), dtype=np.int64)
+
+    def column(self, position: int) -> list[str]:
+        query = "SELECT json_extract(cells, ?) FROM rows ORDER BY position"
+        with self._reading() as database:
+            return [row[0] for row in database.execute(query, [f"$[{position}]"])]
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:

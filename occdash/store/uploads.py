@@ -1,49 +1,62 @@
 """Uploaded files and all that was computed from them, one folder each. Only the uploader ever deletes one."""
 
+import hashlib
 import os
 import re
 import secrets
 import shutil
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from pathlib import Path
 from typing import IO, Self
 
 from occdash.arrays import Json
-from occdash.errors import InputError
+from occdash.errors import InputError, StaleError
 from occdash.limits import size_in_words
 from occdash.store.documents import DamagedError, read_document, understanding, write_document
 from occdash.store.jobs import JOB_NAME, StoredJob
+from occdash.store.locks import locked
 from occdash.store.writing import replacing
 
 _UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
 _TABLE_FILE = re.compile(r"table-[0-9a-f]{16}")
 _SHARED = "shared"
 _PORTRAIT_SHARED = "portrait-shared"
-_LOCKS = [threading.RLock() for _ in range(64)]  # An upload has one of these, by its id.
+
+_LOCKS = {digit: threading.Lock() for digit in "0123456789abcdef"}  # An upload has one of these, by its id's end.
+_NAMING = threading.Lock()
 
 
 def is_upload_id(text: str) -> bool:
     return _UPLOAD_ID.fullmatch(text) is not None
 
 
+def told_apart(title: str, taken: Collection[str]) -> str:
+    """The second “a.csv” is “a.csv (2)”."""
+    titles = (title if copy == 1 else f"{title} ({copy})" for copy in range(1, len(taken) + 2))
+    return next(each for each in titles if each not in taken)
+
+
 @dataclass(frozen=True)
 class Upload:
-    """`name` is the user's file name, which is only ever shown and never part of a path."""
+    """`name` is the user's file name, and `title` what the upload is called. Neither is ever part of a path."""
 
     folder: Path
     name: str
     owner: str
     created: float
+    title: str
 
     @classmethod
     def read(cls, folder: Path) -> Self | None:
         record = read_document(folder / "upload.json", name=str, owner=str, created=Real)
-        return None if record is None else cls(folder, record["name"], record["owner"], record["created"])
+        if record is None:
+            return None
+        return cls(folder, record["name"], record["owner"], record["created"], str(record.get("title", record["name"])))
 
     @classmethod
     def salvage(cls, folder: Path) -> Self:
@@ -57,14 +70,34 @@ class Upload:
                 requests.append(read_document(job.folder / "request.json", time=Real, visitor=str) or {})
         first = min(requests, key=lambda request: request["time"], default={})  # Nobody else had the link by then.
         owner = str(record.get("owner") or first.get("visitor", ""))
-        return cls(folder, str(record.get("name", "A damaged upload")), owner, folder.stat().st_mtime)
+        name = str(record.get("name", "A damaged upload"))
+        return cls(folder, name, owner, folder.stat().st_mtime, name)
 
     @contextmanager
-    def held(self) -> Iterator[None]:
-        """Keep other requests from changing or deleting it. Raises FileNotFoundError if one has deleted it."""
-        with _LOCKS[hash(self.id) % len(_LOCKS)]:
+    def held(self, seen: str | None = None) -> Iterator[None]:
+        """Keep other requests and servers from changing it. Raises FileNotFoundError if one has deleted it.
+
+        `seen` is the `revision` of the view from which a change is asked for.
+        """
+        lock = self.folder.parents[1] / "locks" / self.id[-1]
+        with _LOCKS[self.id[-1]], locked(lock, 30, "Another server is busy with this upload. Try again."):
             self.folder.stat()
+            if seen not in (None, self.revision()):
+                raise StaleError(f"{self.title} has changed since this was shown, so it is left as it is.")
             yield
+
+    def revision(self) -> str:
+        """Changes with all that the uploader has said of it."""
+        said = [self.folder / f"{name}.json" for name in ("upload", "settings", "answers")]
+        digest = hashlib.sha256()
+        for path in [*said, *sorted(self.folder.glob("table-*.json"))]:
+            with suppress(OSError):
+                digest.update(path.read_bytes())
+        return digest.hexdigest()[:16]
+
+    def save(self) -> None:
+        record = {"name": self.name, "owner": self.owner, "created": self.created, "title": self.title}
+        write_document(self.folder / "upload.json", record)
 
     @property
     def id(self) -> str:
@@ -121,6 +154,23 @@ class Upload:
         else:
             (self.folder / _PORTRAIT_SHARED).unlink(missing_ok=True)
 
+    def jobs_on(self, file: str) -> list[StoredJob]:
+        """Those that check a further table, the latest last."""
+        with understanding("job"):
+            asked = {
+                job: job.request() or {} for kind in ("rows", "score") for job in StoredJob.all_in(self.folder, kind)
+            }
+            jobs = [job for job, request in asked.items() if file == _file_in(request.get("question", {}))]
+            return sorted(jobs, key=lambda job: asked[job].get("time", 0))
+
+    def remove_file(self, file: str) -> None:
+        """With all that holds its rows."""
+        path = self.table(file)
+        for job in self.jobs_on(file):
+            shutil.rmtree(job.folder, ignore_errors=True)
+        path.unlink()
+        path.with_suffix(".json").unlink(missing_ok=True)
+
     def draft(self) -> Json | None:
         """What the uploader had chosen in the preview when they left it."""
         with suppress(DamagedError):
@@ -129,6 +179,10 @@ class Upload:
 
     def save_draft(self, settings: Json) -> None:
         write_document(self.folder / "draft.json", settings)
+
+
+def _file_in(question: Json) -> object:
+    return question.get("rows") or (question.get("table") or {}).get("file")
 
 
 class UploadStore:
@@ -144,10 +198,10 @@ class UploadStore:
     def add(self, content: IO[bytes], size: int, name: str, owner: str) -> Upload:
         with self._staging() as staging:
             self._save_file(staging / "table", content, size)
-            record: Json = {"name": name, "owner": owner, "created": time.time()}
-            write_document(staging / "upload.json", record)
-            folder = staging.rename(self.root / f"u{secrets.token_hex(16)[:31]}")
-        return Upload(folder, **record)
+            with _NAMING:
+                upload = Upload(staging, name, owner, time.time(), name)
+                (upload := replace(upload, title=self._free_title(name, upload))).save()
+                return replace(upload, folder=staging.rename(self.root / f"u{secrets.token_hex(16)[:31]}"))
 
     def add_table(self, upload: Upload, content: IO[bytes], size: int, name: str = "table") -> str:
         """Keep a further table with an upload, and return the name by which `Upload.table` finds it."""
@@ -155,6 +209,9 @@ class UploadStore:
         self._save_file(upload.folder / file, content, size)
         upload.describe_file(file, name, {})
         return file
+
+    def rename(self, upload: Upload, title: str) -> None:
+        replace(upload, title=self._free_title(title, upload)).save()
 
     def check_room(self, size: int = 0) -> None:
         if self.used_bytes() + size > self._quota_bytes:
@@ -197,16 +254,17 @@ class UploadStore:
         return sorted(uploads, key=lambda upload: -upload.created)
 
     def delete(self, upload: Upload) -> None:
-        # Renamed first, so that nobody sees half an upload.
-        with upload.held():
-            hidden = upload.folder.rename(self.root / f".{upload.id}")
-        shutil.rmtree(hidden, ignore_errors=True)
+        """For whoever holds the upload. It is renamed first, so that nobody sees half of it."""
+        shutil.rmtree(upload.folder.rename(self.root / f".{upload.id}"), ignore_errors=True)
 
     def sweep(self, older_than: float = 3600) -> None:
         """Remove what a crash left half written or half deleted."""
         for folder in self.root.glob(".*"):
             if time.time() - folder.stat().st_mtime > older_than:
                 shutil.rmtree(folder, ignore_errors=True)
+
+    def _free_title(self, title: str, upload: Upload) -> str:
+        return told_apart(title, {other.title for other in self.owned_by(upload.owner) if other.id != upload.id})
 
     def _save_file(self, path: Path, content: IO[bytes], size: int) -> None:
         self.check_room(size)

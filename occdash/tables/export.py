@@ -2,11 +2,13 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, TextIO
 
 import numpy as np
 import pandas as pd
+
+from occdash.tables.cells import Cells
 
 if TYPE_CHECKING:
     from occdash.tables.reading import Chunk
@@ -42,6 +44,31 @@ def to_csv(frame: pd.DataFrame) -> str:
     return stream.getvalue()
 
 
+def spelt_cells(frame: pd.DataFrame, decimal: str = ".") -> Cells:
+    """Each cell (rows, columns) as the text that a CSV would hold, but for its quotes and apostrophe."""
+    return np.array([_spelt(column, decimal, str) for _, column in frame.items()], dtype=object).T
+
+
+def _spelt(column: pd.Series, decimal: str, escaped: Callable[[str], str]) -> list[str]:
+    def spelt(cell: object) -> str:
+        if not isinstance(cell, float | np.floating):
+            return escaped(str(cell))
+        # Sheets, and columns with a gap, hold whole numbers as floats. An id must not come back as 10023.0.
+        text = str(cell).removesuffix(".0")
+        return text if decimal == "." else escaped(text.replace(".", decimal))
+
+    # Each distinct value is written out once. Among objects, True and 1 would count as one.
+    if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
+        return ["" if gap else spelt(cell) for cell, gap in zip(column, column.isna(), strict=True)]
+    codes, distinct = column.array.factorize()
+    if column.dtype.kind in "Mm":
+        distinct = pd.Series(distinct).astype(str)
+    values = np.asarray(distinct)
+    # A float32 would gain digits as a float of Python's.
+    cells = values if values.dtype == np.float32 else values.tolist()
+    return list(np.array([*map(spelt, cells), ""], dtype=object)[codes].tolist())
+
+
 def _may_hold_formula(chunk: "Chunk") -> bool:
     """Only the columns of text need a look, and a heading that came again, since its cells are not in the table."""
     frame = chunk.table.frame
@@ -64,26 +91,7 @@ class _Writer:
         stream.write("\n".join([*(line or '""' for line in lines), ""]))
 
     def columns(self, frame: pd.DataFrame) -> list[list[str]]:
-        return [self._column(column) for _, column in frame.items()]
-
-    def _column(self, column: pd.Series) -> list[str]:
-        # Each distinct value is written out once. Among objects, True and 1 would count as one.
-        if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
-            return ["" if gap else self._cell(cell) for cell, gap in zip(column, column.isna(), strict=True)]
-        codes, distinct = column.array.factorize()
-        if column.dtype.kind in "Mm":
-            distinct = pd.Series(distinct).astype(str)
-        values = np.asarray(distinct)
-        # A float32 would gain digits as a float of Python's.
-        cells = values if values.dtype == np.float32 else values.tolist()
-        return list(np.array([*map(self._cell, cells), ""], dtype=object)[codes].tolist())
-
-    def _cell(self, cell: object) -> str:
-        if not isinstance(cell, float | np.floating):
-            return self._text(str(cell))
-        # Sheets, and columns with a gap, hold whole numbers as floats. An id must not come back as 10023.0.
-        text = str(cell).removesuffix(".0")
-        return text if self.decimal == "." else self._text(text.replace(".", self.decimal))
+        return [_spelt(column, self.decimal, self._text) for _, column in frame.items()]
 
     def _text(self, text: str) -> str:
         if _FORMULA.match(text):

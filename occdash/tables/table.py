@@ -91,7 +91,7 @@ class Table:
 
     `notes` say what the reader skipped or assumed, and `units` what the file gives as each column's unit. `notations`
     say how the columns of text write their numbers. Columns that the file or array did not name are not `named`.
-    `index_columns` were a DataFrame's index.
+    `index_columns` were a DataFrame's index. `from_excel` is true of a workbook, and of text as Excel saves it.
     """
 
     frame: pd.DataFrame
@@ -103,6 +103,7 @@ class Table:
     notations: Mapping[str, Notation] = field(default_factory=dict)
     named: bool = True
     index_columns: tuple[str, ...] = ()
+    from_excel: bool = False
 
     def __len__(self) -> int:
         return len(self.frame)

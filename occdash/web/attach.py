@@ -7,9 +7,9 @@ from flask import Blueprint, Flask, Response
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from occdash.errors import InputError
+from occdash.errors import InputError, StaleError
 from occdash.jobs.runner import QueueFullError
-from occdash.jobs.state import DISK_FULL, is_disk_full
+from occdash.jobs.state import DISK_FULL, DiskFullError, is_disk_full
 from occdash.notices import plainly
 from occdash.web.server import guards
 from occdash.web.server.routes import jobs, results, uploads
@@ -17,6 +17,8 @@ from occdash.web.server.routes.lookup import NO_UPLOAD, WORKSPACE
 from occdash.web.server.visitor import remember_visitor
 from occdash.web.server.workspace import Workspace
 from occdash.web.table import routes as table
+
+_STATUSES = {StaleError: 409, QueueFullError: 503, DiskFullError: 507}
 
 
 def attach(app: Dash, workspace: Workspace) -> None:
@@ -57,7 +59,7 @@ def _refusal(error: Exception) -> ResponseReturnValue:
     if isinstance(error, HTTPException):
         return {"error": error.description}, error.code or 500
     if isinstance(error, InputError):
-        return {"error": plainly(str(error))}, 503 if isinstance(error, QueueFullError) else 400
+        return {"error": plainly(str(error))}, _STATUSES.get(type(error), 400)
     if isinstance(error, FileNotFoundError):  # Another request deleted it meanwhile.
         return {"error": NO_UPLOAD}, 404
     if is_disk_full(error):

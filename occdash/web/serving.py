@@ -7,6 +7,8 @@ import threading
 from pathlib import Path
 
 from occdash.errors import InputError
+from occdash.paths import home
+from occdash.store.locks import locked
 from occdash.web.app import create_app
 from occdash.web.server.listening import listen
 
@@ -33,6 +35,12 @@ def serve(
     -------
     >>> occdash.serve(port=8060, atlas="our-atlas")
     """
+    taken = f"Another occdash already serves the uploads in {home()}. Use that one, or set another OCCDASH_HOME."
+    with locked(home() / "locks" / "server", 2, taken):  # Each would take the other's jobs for interrupted.
+        _serve(host, port, atlas, data_dir, prefix, jobs)
+
+
+def _serve(host: str, port: int, atlas: str | None, data_dir: Path | None, prefix: str, jobs: int) -> None:
     prefix = f"/{prefix.strip('/')}/".replace("//", "/")
     app = create_app(atlas=atlas, data_dir=data_dir, prefix=prefix, jobs=jobs).server
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request waits for a thread.

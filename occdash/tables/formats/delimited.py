@@ -202,6 +202,7 @@ def inspect(text: TextFile, lines: list[str], options: ReadOptions, like: ReadOp
         notes=(*text.notes, *layout.notes),
         units=layout.units,
         named=layout.header,
+        from_excel=text.encoding != "utf-8" or text.has_byte_order_mark(),
     )
     return Delimited(text, separator, layout, settled(head, options, like), frozenset(texts))
 

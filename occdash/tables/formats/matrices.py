@@ -113,7 +113,9 @@ def frame_of(variables: Variables, limits: Limits) -> pd.DataFrame:
         vectors = {other: _cells(value) for other, value in others.items() if _is_vector(value)}
         matrix = _match_rows(name, matrix, vectors)
     limits.check_cells(*matrix.shape)
-    frame = pd.DataFrame(matrix.astype(float)).rename(columns=lambda index: f"column {index + 1}")
+    frame = pd.DataFrame(matrix if matrix.dtype == np.float32 else matrix.astype(float)).rename(
+        columns=lambda index: f"column {index + 1}"
+    )
     return frame.assign(**{other: cells for other, cells in vectors.items() if len(cells) == len(frame)})
 
 

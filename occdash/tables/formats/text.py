@@ -52,6 +52,10 @@ class TextFile:
                 )
             ) from error
 
+    def has_byte_order_mark(self) -> bool:
+        with self.content.open() as file:
+            return file.read(3) == codecs.BOM_UTF8
+
     def first_lines(self, skip_rows: int = 0) -> list[str]:
         """A sample that reaches well into the table, however long the comments or settings above it."""
         with self.open() as stream:

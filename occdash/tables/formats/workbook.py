@@ -75,6 +75,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: s
         notes=tuple(notes),
         units=layout.units,
         named=layout.header,
+        from_excel=True,
     )
 
 

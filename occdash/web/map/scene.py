@@ -20,7 +20,7 @@ from occdash.method.embedding import Plane
 from occdash.web.map.columns import MapColumns, columns_of
 from occdash.web.map.filters import matching
 from occdash.web.map.view import View, read_link, write_link
-from occdash.web.server.workspace import RunningTrace, UploadView, Workspace
+from occdash.web.server.workspace import RunningTrace, UploadView, Workspace, named_apart
 
 Point = tuple[float, ...]
 
@@ -50,7 +50,7 @@ class Scene:
         """From the browser's view, which is checked as any link is."""
         placed = cache(workspace.placed)
         view = read_link(write_link(stored), workspace.atlases, lambda *upload: bool(placed(*upload))).view
-        uploads = {upload_id: upload for upload_id in view.uploads if (upload := placed(upload_id, view.atlas))}
+        uploads = named_apart(upload for each in view.uploads if (upload := placed(each, view.atlas)))
         traces = {name: find_trace(name, view.atlas, workspace) for name in view.traces}
         return cls(view, workspace.atlases[view.atlas], uploads, traces)
 

@@ -10,7 +10,7 @@ from flask import has_request_context, request
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.jobs.runner import JobRunner, QueueFullError
-from occdash.jobs.state import JobState
+from occdash.jobs.state import DISK_FULL, DiskFullError, JobState, is_disk_full
 from occdash.limits import Limits
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload, UploadStore
@@ -45,7 +45,12 @@ class Jobs:
         if job.kind == "review":
             self._make_room_to_review(job.holder)
         asked = {"question": question, "visitor": visitor(), "time": time.time()}
-        return self._for_visitor(job, self._runner(job).submit(job, asked, self._context))
+        try:
+            return self._for_visitor(job, self._runner(job).submit(job, asked, self._context))
+        except OSError as error:
+            if is_disk_full(error):
+                raise DiskFullError(DISK_FULL) from error
+            raise
 
     def retry(self, job: StoredJob) -> None:
         self.start(job, job.question())

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass
 
+from occdash.advice.results import Advice
+from occdash.atlas.placement import Placement
 from occdash.errors import InputError
 from occdash.limits import size_in_words
+from occdash.notices import plainly
 from occdash.store.documents import understanding
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
 from occdash.tables.table import counted, listed
-from occdash.web.server.workspace import Workspace, own_rows_job
+from occdash.web.server.workspace import Workspace, model_in_words, own_rows_job
 
 _WITHOUT_LABEL = {"normal": "all rows normal", "unknown": "no label"}
 _UNDER_WAY = {"queued": "Waiting", "running": "Being worked on"}
@@ -35,7 +38,10 @@ def _summary(workspace: Workspace, upload: Upload) -> Summary:
     Upload.read(upload.folder)  # Raises if it was only salvaged.
     size, settings = size_in_words(upload.path.stat().st_size), upload.settings()
     if settings is None:
-        return Summary("Not finished: its choices are still open", (size,), draft=True)
+        previewed = StoredJob.latest_in(upload.folder, "preview")
+        state = previewed and workspace.jobs.state(previewed)
+        refusal = state and state.status == "failed" and f"Could not be read. {plainly(state.message)}"
+        return Summary(refusal or "Not finished: its choices are still open", (size,), draft=True)
     choices, start = settings["choices"], upload.start()
     label = _WITHOUT_LABEL.get(start) or f"label “{choices['label']}”, normal: {listed(choices['targets'], 3)}"
     job = StoredJob.latest_in(upload.folder, "place")
@@ -43,11 +49,10 @@ def _summary(workspace: Workspace, upload: Upload) -> Summary:
     if not (job and state and state.status == "done"):
         return Summary(_UNDER_WAY.get(state.status, state.message) if state else "Waiting", (label, size))
     result = job.result() or {}
-    profile, advice = result["placement"]["profile"], result["advice"]
+    profile = result["placement"]["profile"]
     rows = counted(profile["targets"] + profile["outliers"] + result["unlabelled"], "row")
     facts = (label, f"{rows}, {counted(profile['features'], 'feature')}", size)
     if start == "unknown":
         found = own_rows_job(upload)[0].result() or {}
         return Summary(counted(found["standing_out"], "suspect row") if "standing_out" in found else "Placed", facts)
-    aucs = [f", AUC {ranked['auc']:.2f}" for ranked in advice["ranking"] if ranked["detector"] == advice["detector"]]
-    return Summary(f"Model: {advice['detector']}{''.join(aucs)}", facts)
+    return Summary(model_in_words(Advice.from_json(result["advice"]), Placement.from_json(result["placement"])), facts)

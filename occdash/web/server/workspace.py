@@ -1,7 +1,7 @@
 """All that the page may know of uploads and traces: what anyone with the link sees, and never the rows."""
 
 import atexit
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -16,12 +16,12 @@ from occdash.atlas.portraits import Portrait
 from occdash.atlas.trace import QUANTITIES, Trace
 from occdash.errors import InputError
 from occdash.jobs.checking import OWN
-from occdash.jobs.state import DISK_FULL, JobState, is_disk_full
+from occdash.jobs.state import JobState
 from occdash.limits import Limits
 from occdash.reports.placement import describe
 from occdash.store.documents import understanding
 from occdash.store.jobs import StoredJob
-from occdash.store.uploads import Upload, UploadStore
+from occdash.store.uploads import Upload, UploadStore, told_apart
 from occdash.tables.choices import Choices
 from occdash.tables.table import ReadOptions
 from occdash.web.server.jobs import Jobs
@@ -55,6 +55,11 @@ class UploadView:
     portrait_shared: bool = False
 
     @property
+    def model_auc(self) -> str:
+        is_shown = self.settings.get("start") != "unknown"
+        return model_in_words(self.advice, self.placement) if is_shown and self.advice and self.placement else ""
+
+    @property
     def description(self) -> str:
         unknown = self.settings.get("start") == "unknown"
         return describe(Choices.from_json(self.settings["choices"]), self.outlier_names, unknown)
@@ -66,6 +71,22 @@ class RunningTrace:
 
     trace: Trace | None
     job: JobState
+
+
+def model_in_words(advice: Advice, placement: Placement) -> str:
+    """For the list and the map alike. A model may join several detectors, and so do better than any."""
+    aucs = [f", AUC {ranked.auc:.2f}" for ranked in advice.ranking if ranked.detector == advice.detector]
+    best = placement.profile.best_auc
+    alone = f"; the best single detector has {best:.2f}" if aucs and best is not None else ""
+    return f"Model: {advice.detector}{''.join(aucs)}{alone}"
+
+
+def named_apart(uploads: Iterable[UploadView]) -> dict[str, UploadView]:
+    """By id, for one view. Those of two people, or of an earlier release, may have one name."""
+    named: dict[str, UploadView] = {}
+    for upload in uploads:
+        named[upload.id] = replace(upload, name=told_apart(upload.name, [other.name for other in named.values()]))
+    return named
 
 
 def own_rows_job(upload: Upload) -> tuple[StoredJob, Json]:
@@ -108,7 +129,7 @@ class Workspace:
                 upload = self.confirmed(upload_id)
                 return self.view_of(upload, atlas_name) if upload else None
         except InputError as error:  # Its files are damaged or of a newer format, or the queue is full.
-            return UploadView(upload_id, upload.name if upload else "Upload", JobState("", "failed", str(error)))
+            return UploadView(upload_id, upload.title if upload else "Upload", JobState("", "failed", str(error)))
 
     def trace(self, subject: str, vary: str, atlas_name: str) -> RunningTrace | None:
         """The trace of an upload or of an atlas's problem, or None if nobody has started it."""
@@ -127,7 +148,7 @@ class Workspace:
     def start_trace(self, subject: str, vary: str, atlas_name: str) -> None:
         if (asked := self._trace_job(subject, vary, atlas_name)) is None:
             raise InputError("There is no such problem or manipulation to trace.")
-        self._start(*asked)
+        self.jobs.start(*asked)
 
     def job_on(self, atlas_name: str, holder: Path, kind: str, **details: object) -> tuple[StoredJob, Json]:
         """The job that answers a question on this build of an atlas, and the question."""
@@ -147,7 +168,7 @@ class Workspace:
         state, result = self.ensure(job, question), job.result()
         settings = upload.settings() or {}
         ReadOptions.from_json(settings["options"]), Choices.from_json(settings["choices"])  # Raises if damaged.
-        placed = UploadView(upload.id, upload.name, state, owns(upload), settings=settings)
+        placed = UploadView(upload.id, upload.title, state, owns(upload), settings=settings)
         if result is None or (result["provisional"] and not state.active):
             return placed
         shared, portrait = upload.shares_portrait(), result.get("portrait")
@@ -176,12 +197,4 @@ class Workspace:
 
     def ensure(self, job: StoredJob, question: Json) -> JobState:
         """Start a job if nobody has asked for it yet."""
-        return self.jobs.state(job) or self._start(job, question)
-
-    def _start(self, job: StoredJob, question: Json) -> JobState:
-        try:
-            return self.jobs.start(job, question)
-        except OSError as error:
-            if is_disk_full(error):
-                raise InputError(DISK_FULL) from error
-            raise
+        return self.jobs.state(job) or self.jobs.start(job, question)

@@ -1,7 +1,5 @@
 """A page of rows, filtered and sorted as the address says."""
 
-import operator
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,12 +8,11 @@ from occdash.arrays import Bools, Floats, Ints
 from occdash.store.rows import Row
 from occdash.web.table.address import Address
 from occdash.web.table.checked import Checked
+from occdash.web.table.search import Found, search
 
 PAGE_ROWS = 50
 
 _MOST_COLUMNS = 40
-_COMPARISON = re.compile(r"(.+?)\s*(<=|>=|<|>|=)\s*([-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?)")
-_OPERATORS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
 
 
 @dataclass(frozen=True)
@@ -28,10 +25,12 @@ class Grid:
     rows: list[tuple[int, Row]]
     leading: list[int]
     columns: list[int]
+    searched: str
 
 
 def grid_of(checked: Checked, address: Address) -> Grid:
-    passing = np.flatnonzero(_passing(checked, address))
+    found = search(checked, text) if (text := address.find.strip()) else Found(np.ones(len(checked.numbers), bool))
+    passing = np.flatnonzero(_passing(checked, address) & found.rows)
     keys = _sort_keys(checked, address.sort.removeprefix("-"))[passing]
     ordered: Ints = passing[np.argsort(-keys if address.sort.startswith("-") else keys, kind="stable")]
     pages = max(-(-len(ordered) // PAGE_ROWS), 1)
@@ -43,7 +42,7 @@ def grid_of(checked: Checked, address: Address) -> Grid:
     leading = checked.about["leading"]
     odd = [column for position, row in rows if checked.flagged[position] for column, _ in row.odd]
     others = [column for column in dict.fromkeys([*odd, *range(len(checked.columns))]) if column not in leading]
-    return Grid(len(ordered), page, pages, rows, leading, sorted(others[:_MOST_COLUMNS]))
+    return Grid(len(ordered), page, pages, rows, leading, sorted(others[:_MOST_COLUMNS]), found.said)
 
 
 def _passing(checked: Checked, address: Address) -> Bools:
@@ -54,22 +53,7 @@ def _passing(checked: Checked, address: Address) -> Bools:
         passing &= (checked.times >= checked.times[episode.rows[0]]) & (
             checked.times <= checked.times[episode.rows[-1]]
         )
-    if text := address.find.strip():
-        passing &= _matching(checked, text)
     return passing
-
-
-def _matching(checked: Checked, text: str) -> Bools:
-    """The rows that hold a text, or for which a comparison such as “temp > 80” or “row = 12” is true."""
-    keys = {"row": "row", "score": "score"} | {
-        checked.columns[at].casefold(): str(at) for at in checked.about["numeric"]
-    }
-    if (parts := _COMPARISON.fullmatch(text.casefold())) and parts[1] in keys:
-        values = _sort_keys(checked, keys[parts[1]])
-        return np.asarray(_OPERATORS[parts[2]](values, float(parts[3].replace(",", "."))))
-    matching = np.zeros(len(checked.numbers), dtype=bool)
-    matching[checked.store.holding(text)] = True
-    return matching
 
 
 def _sort_keys(checked: Checked, key: str) -> Floats:

@@ -18,7 +18,7 @@ from occdash.jobs.state import JobState
 from occdash.scoring.flagging import DEFAULT_FALSE_ALARM
 from occdash.store.answers import read_answers
 from occdash.store.jobs import StoredJob
-from occdash.store.uploads import Upload
+from occdash.store.uploads import Upload, told_apart
 from occdash.tables.choices import Choices
 from occdash.tables.table import ReadOptions, counted
 from occdash.web.server.routes.lookup import download_name
@@ -84,14 +84,20 @@ class Page:
         return [(row, verdict) for row, verdict in self.answers.items() if verdict != "skip"]
 
     @cached_property
+    def refused(self) -> list[str]:
+        """The added files whose last check failed. They can be read in another way, or removed."""
+        latest = {key: self.upload.jobs_on(key)[-1:] for key in self.files}
+        return [key for key, jobs in latest.items() for job in jobs if (job.outcome() or {}).get("status") == "failed"]
+
+    @cached_property
     def sources(self) -> dict[str, str]:
         """The rows that can be checked, by their names in the address. The last is the default."""
         sources = {OWN: "This table, each row against the others"}
         if self.start == "labelled" and self.placed.unlabelled:
             sources[UNLABELLED] = f"The {counted(self.placed.unlabelled, 'row')} without a label"
         for key, file in self.files.items():
-            copies = sum(other["name"] == file["name"] for other in list(self.files.values())[: self._place(key)])
-            sources[key] = file["name"] + (f" ({copies + 1})" if copies else "")
+            if key not in self.refused or key == self.address.rows:
+                sources[key] = told_apart(file["name"], sources.values())
         return sources
 
     @property
@@ -246,9 +252,6 @@ class Page:
             for job in jobs
             if (summary := (job.result() or {}).get("summary"))
         ]
-
-    def _place(self, key: str) -> int:
-        return list(self.files).index(key)
 
     def _checking(self, question: Json) -> Step:
         return self._step(StoredJob.asking(self.upload.folder, "rows", question), question)

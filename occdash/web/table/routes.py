@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import quote
 
-from flask import Blueprint, Response, abort, render_template, request, send_file
+from flask import Blueprint, Response, abort, g, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
@@ -28,7 +28,11 @@ from occdash.web.table.timeline import HEIGHT, WIDTH, timeline_of
 pages = Blueprint("table", __name__, template_folder="templates")
 routes = Blueprint("table", __name__)
 
+# Macros see only globals.
+pages.add_app_template_global(lambda what: what not in g and g.setdefault(what, True), "first_on_page")
+
 _NOT_READY = "This is not ready yet. Open the table's page, which makes it."
+_NO_FILE = "There is no such file. It may have been removed."
 _FOR_TEMPLATES = {
     "TABS": TABS,
     "READ_CHOICES": READ_CHOICES,
@@ -59,19 +63,32 @@ def answer(upload_id: str, row: int) -> ResponseReturnValue:
     """The `answer` is "outlier", "normal" or "skip", or null to take one back. It is on disk before this replies."""
     page = _own_page(upload_id)
     with sent_json() as sent:
-        verdict = sent["answer"]
+        verdict, seen = sent["answer"], sent.get("seen")
     if verdict is not None and not page.has_row(row):
         abort(400, f"This table has no row {row:,}.")
-    save_answer(page.upload, row, verdict)
+    save_answer(page.upload, row, verdict, seen)
     return "", 204
 
 
-@routes.put("/uploads/<upload_id>/tables/<file>")
+@routes.patch("/uploads/<upload_id>/tables/<file>")
 def read_file_as(upload_id: str, file: str) -> ResponseReturnValue:
-    page = _own_page(upload_id)
-    with sent_json() as sent:
-        options = ReadOptions.from_json(sent["options"]).to_json()
-    page.upload.describe_file(file, (page.files.get(file) or abort(404, "There is no such file."))["name"], options)
+    """Only the `options` that are sent change, so that an old view puts back none of the others."""
+    upload = own_upload(upload_id)
+    with upload.held(), sent_json() as sent:
+        stored = _own_page(upload_id).files.get(file) or abort(404, _NO_FILE)
+        upload.describe_file(file, stored["name"], ReadOptions.from_json(stored["options"] | sent["options"]).to_json())
+    return "", 204
+
+
+@routes.delete("/uploads/<upload_id>/tables/<file>")
+def remove_file(upload_id: str, file: str) -> ResponseReturnValue:
+    upload = own_upload(upload_id)
+    with upload.held():
+        if file not in _own_page(upload_id).files:
+            abort(404, _NO_FILE)
+        for job in upload.jobs_on(file):
+            workspace().jobs.cancel(job)
+        upload.remove_file(file)
     return "", 204
 
 

@@ -97,6 +97,7 @@ def _still_parts(scene: Scene) -> int:
     uploads = [
         (
             upload.id,
+            upload.name,
             upload.job.status,
             upload.placement and upload.placement.position.xy if upload.id in view.select else bool(upload.placement),
         )

@@ -38,6 +38,8 @@ def upload_status(placed: UploadView, atlas_name: str = "") -> html.Div:
         children.append(html.P("The position is provisional: it settles as more folds finish.", className="hint"))
     if placed.target_names:
         children.append(html.P(_classes(placed), className="hint"))
+    if placed.model_auc:
+        children.append(html.P(f"{placed.model_auc}.", className="hint"))
     children += [note(text) for text in placed.notes]
     if placed.placement and not placed.provisional:
         children += [note(text, "warning") for text in placed.placement.warnings]

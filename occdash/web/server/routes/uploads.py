@@ -44,7 +44,7 @@ def picker() -> ResponseReturnValue:
 @routes.get("/uploads")
 def own_uploads() -> ResponseReturnValue:
     space = workspace()
-    uploads = [(upload, summary(space, upload)) for upload in space.store.owned_by(visitor())]
+    uploads = [(upload, upload.revision(), summary(space, upload)) for upload in space.store.owned_by(visitor())]
     return render_template("own_uploads.html", uploads=uploads)
 
 
@@ -81,16 +81,26 @@ def copy(upload_id: str) -> ResponseReturnValue:
     return created | {"settings": settings}, status
 
 
+@routes.patch("/uploads/<upload_id>")
+def rename(upload_id: str) -> ResponseReturnValue:
+    upload = own_upload(upload_id)
+    with sent_json() as sent:
+        title = " ".join(sent["title"].split())[:200] or abort(400, "The name is empty.")
+    with upload.held(request.args.get("seen")):
+        workspace().store.rename(upload, title)
+    return "", 204
+
+
 @routes.delete("/uploads/<upload_id>")
 def delete(upload_id: str) -> ResponseReturnValue:
-    """With `?only=draft`, an upload that has been placed meanwhile, as in another tab, is kept."""
+    """An upload is kept that has changed since `?seen=`, as in another tab, or with `?only=draft` has been placed."""
     upload = workspace().store.get_even_if_damaged(upload_id) or abort(404, NO_UPLOAD)
     # An upload that names no owner is damaged and has no link, so only its uploader can know its id.
     if upload.owner and not owns(upload):
         abort(403, UPLOADER_ONLY)
-    with upload.held():
+    with upload.held(request.args.get("seen")):
         if request.args.get("only") == "draft" and upload.settings() is not None:
-            abort(409, f"{upload.name} has been placed meanwhile, so it is kept under “Your uploads”.")
+            abort(409, f"{upload.title} has been placed meanwhile, so it is kept under “Your uploads”.")
         workspace().jobs.cancel_all(upload)
         workspace().store.delete(upload)
     return "", 204
@@ -101,6 +111,9 @@ def start_preview(upload_id: str) -> ResponseReturnValue:
     """Whatever the settings leave out is suggested. Without any, the preview goes on where it was left."""
     upload = own_upload(upload_id)
     settings = _sent_settings() if request.content_length else upload.draft() or {"options": {}, "choices": {}}
+    if request.content_length:
+        with sent_json() as sent:  # The options under which the choices name their columns, if those were others.
+            settings |= {"before": ReadOptions.from_json(sent["before"]).to_json()} if "before" in sent else {}
     upload.save_draft(settings)
     state = workspace().jobs.start(StoredJob.asking(upload.folder, "preview", settings), settings)
     return {"job": state.id, "settings": settings}
@@ -127,7 +140,7 @@ def preview(job_id: str) -> ResponseReturnValue:
 def place(upload_id: str) -> ResponseReturnValue:
     space, upload, settings = workspace(), own_upload(upload_id), _sent_settings()
     job, question = space.job_on(atlas_name(), upload.folder, "place")
-    space.jobs.computing.check_room()
+    space.jobs.computing.check_room(job)
     upload.confirm(settings)
     if upload.start() == "unknown":  # Its suspect rows come before its place on the map.
         space.ensure(*own_rows_job(upload))
