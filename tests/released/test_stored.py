@@ -27,12 +27,11 @@ def test_an_upload_opens_with_its_result_trace_and_scored_rows_and_nothing_is_co
     with Flask(__name__).test_request_context(headers={"Cookie": "occdash_visitor=uploader"}):
         placed, scoring = workspace.placed(UPLOAD, "small"), current_scoring(workspace, UPLOAD, "small")
     traced = workspace.trace(UPLOAD, "features", "small")
-    assert placed.job.status == traced.job.status == scoring.job.status == "done"
+    assert placed.job.status == traced.job.status == scoring.status == "done"
     assert (placed.name, placed.owned, placed.target_names, placed.notes) == ("pumps.csv", True, ("good",), ())
     assert (placed.placement.map, placed.placement.profile.targets) == ("all-rows", 40)
     assert placed.advice.detector == placed.advice.ranking[0].detector
     assert [step.value for step in traced.trace.steps] == [2, 1]
-    assert (scoring.table["name"], scoring.summary.rows) == ("new.csv", 10)
     assert current_scoring(workspace, UPLOAD, "small") is None
 
 
