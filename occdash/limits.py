@@ -9,6 +9,8 @@ from occdash.errors import InputError
 MB = 10**6
 GB = 10**9
 
+_SPARE_COLUMNS = 100  # for a label, ids and others that are no features
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -51,8 +53,7 @@ class Limits:
             )
 
     def check_cells(self, rows: int, columns: int) -> None:
-        # Some columns may yet be left out, but hardly half, and parsing so many would take minutes.
-        if columns > 2 * self.max_features:
+        if columns > self.max_features + min(self.max_features, _SPARE_COLUMNS):
             self.check_features(columns)
         if rows * columns > self.max_cells:
             raise InputError(

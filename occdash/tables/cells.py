@@ -26,17 +26,21 @@ MISSING = frozenset({"", *map(str.lower, MISSING_MARKERS)})
 NO_NUMBER = frozenset({"none", "-", "--", "–", "—", "."})  # blanks, but only among numbers
 SAMPLE_ROWS = 200
 LABEL_NAMES = ("label", "labels", "class", "target", "y", "outlier", "anomaly")
+CURRENCY_SIGNS = "$¢-¥֏؋৳฿៛\u20a0-\u20cf﷼"  # for a class of characters in a pattern
+# What a spreadsheet would run. A sign is harmless before a plain number, and alone.
+FORMULA = re.compile(r"[\t\r]|\s*(?:[=@]|[+-](?![\d.,]*(?:[eE][+-]?\d+)?%?\Z|inf\Z))")
 OTHER_MARK = {".": ",", ",": "."}
 
 _DECORATION = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
 _DECORATION |= {wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # full-width digits and signs
 _INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\ufeff")
 _NUMBER = r"""(?x)
-    (?P<open>\()? (?P<sign>[+-]?) \s*[$€£¥₹]?\s* (?P<late_sign>-?)
+    (?P<open>\()? (?P<sign>[+-]?) \s*[CURRENCY]?\s* (?P<late_sign>-?)
     (?P<whole> [1-9]\d{0,2} (?:[THOUSANDS '\ ]\d{2,3})* [THOUSANDS '\ ]\d{3} | \d+ | (?=[DECIMAL]\d) )
     (?:[DECIMAL](?P<fraction>\d*))? (?P<exponent>[eE][+-]?\d+)?
-    \s*(?P<unit>[$€£¥₹%]?) (?P<last_sign>-?) (?(open)\))
+    \s*(?P<unit>[CURRENCY%]?) (?P<last_sign>-?) (?(open)\))
 """
+_NUMBER = _NUMBER.replace("CURRENCY", CURRENCY_SIGNS)
 _NUMBERS = {mark: re.compile(_NUMBER.replace("DECIMAL", mark).replace("THOUSANDS", OTHER_MARK[mark])) for mark in ".,"}
 _PLAIN = {mark: re.compile(rf"-?[0-9]+(?:[{mark}][0-9]+)?") for mark in ".,"}  # most cells, and far quicker to read
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -49,6 +53,11 @@ _DATE = re.compile(
 
 def is_missing(text: str) -> bool:
     return text.strip().lower() in MISSING
+
+
+def unguarded(text: str) -> str:
+    """Without the apostrophe that keeps a spreadsheet from running the text, as in the files that occdash writes."""
+    return text[1:] if text[:1] == "'" and text[-1] != "'" and FORMULA.match(text, 1) else text
 
 
 def is_date(cell: object) -> bool:
@@ -82,7 +91,9 @@ def to_categories(cells: Cells, decimal: str = ".", markers: Iterable[str] = MIS
     """Values with the same key are one category, named by its most frequent spelling."""
     codes, distinct = pd.factorize(cells)
     spellings = [cell_text(cell) for cell in distinct]
-    keys = [category_key(spelling, decimal) for spelling in spellings]
+    # A typed number prints with a point, whatever mark its table's text has.
+    marks = [decimal if isinstance(cell, str) else "." for cell in distinct]
+    keys = list(map(category_key, spellings, marks))
     missing = {"", *map(category_key, markers)}
     by_frequency = np.argsort(-np.bincount(codes + 1)[1:], kind="stable")
     names = {keys[index]: spellings[index] for index in by_frequency[::-1] if keys[index] not in missing}

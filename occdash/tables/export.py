@@ -8,13 +8,10 @@ from typing import TYPE_CHECKING, TextIO
 import numpy as np
 import pandas as pd
 
-from occdash.tables.cells import Cells
+from occdash.tables.cells import FORMULA, Cells
 
 if TYPE_CHECKING:
     from occdash.tables.reading import Chunk
-
-# A sign is harmless before a plain number, and alone.
-_FORMULA = re.compile(r"[\t\r]|\s*(?:[=@]|[+-](?![\d.,]*(?:[eE][+-]?\d+)?%?\Z|inf\Z))")
 
 
 def write_csv(
@@ -74,7 +71,7 @@ def _may_hold_formula(chunk: "Chunk") -> bool:
     frame = chunk.table.frame
     cells = frame.loc[:, [dtype.kind not in "iuf" for dtype in frame.dtypes]].to_numpy(dtype=object)
     heading = [cell for row in chunk.block.file.layout.heading for cell in row] if chunk.block else []
-    return any(isinstance(cell, str) and _FORMULA.match(cell) for cell in [*heading, *pd.unique(cells.ravel())])
+    return any(isinstance(cell, str) and FORMULA.match(cell) for cell in [*heading, *pd.unique(cells.ravel())])
 
 
 class _Writer:
@@ -94,7 +91,7 @@ class _Writer:
         return [_spelt(column, self.decimal, self._text) for _, column in frame.items()]
 
     def _text(self, text: str) -> str:
-        if _FORMULA.match(text):
+        if FORMULA.match(text):
             text, self.guarded = f"'{text}", True
         if "\r" in text:
             # A spreadsheet would start a new row at a lone carriage return.

@@ -11,31 +11,39 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Bools, Floats
-from occdash.tables.cells import MISSING, OTHER_MARK, SAMPLE_ROWS, Cells, is_date, parse_number
+from occdash.tables.cells import CURRENCY_SIGNS, MISSING, OTHER_MARK, SAMPLE_ROWS, Cells, parse_number
+from occdash.tables.frames import NUMBER
+from occdash.tables.units import FOOTNOTE_MARKS, LIMIT, is_currency, split_unit
 
 DURATION = re.compile(r"(-?)(?:(\d+) days?,? )?(\d+):([0-5]\d):([0-5]\d(?:[.,]\d+)?)")
-LIMIT = re.compile(r"(?:[<>]=?|[≤≥])\s*")
 
-_WITH_UNIT = re.compile(r"([-+−]?[\d.,' ]*\d(?:[eE][-+]?\d+)?)\s*((?:[^\W\d_]|[°‰/℃℉])(?:[^\s\d]| (?=\D)){0,11}[23]?)")
 _DURATION_NAME = re.compile(r"(?i)duration|elapsed|took|length|(run|lap|cycle|wait|response)[ _]?time")
 # Ids and dates are most of a large table's distinct texts, and are told at a glance.
 _NO_NUMBER = re.compile(r"(?i)(?!true|false|inf)[a-z]|\d+[-/]\d+[-/]\d|\d\d?\.\d\d?\.\d{4}")
+_CURRENCY_SIGN = re.compile(f"[{CURRENCY_SIGNS}]")
 _MULTIPLIERS = ("k", "K", "M", "G", "B", "bn", "mn")
+_MOST_VERSIONS = 7
 _TRUTH = {"true": 1.0, "false": 0.0}
 
 
 @dataclass(frozen=True)
 class Notation:
-    """A number in another unit than `unit` is not read, so that units are never merged."""
+    """A number in another unit than `unit` is not read, so that units are never merged.
+
+    Where a column is not `mixed` and has no unit, a stray currency sign does no harm.
+    """
 
     decimal: str
     unit: str = ""
+    mixed: bool = False
 
     @classmethod
     def of(cls, texts: Sequence[str], decimal: str) -> Self:
         """From a column's first cells. It may have been pasted in from a source with the other decimal mark."""
         counts = Counter(text for text in texts if text.strip().lower() not in MISSING)
-        parts = {text: split_unit(text) for text in counts}
+        parts = {text: split_unit(text, any_prefix=True) for text in counts}
+        if not _are_amounts([number for number, unit in parts.values() if unit], counts.total()):
+            parts = {text: split_unit(text) for text in counts}
         marks = [
             [not math.isnan(parse_number(number, mark)) for mark in (decimal, OTHER_MARK[decimal])]
             for number, _ in parts.values()
@@ -47,30 +55,28 @@ class Notation:
         # 1.2k beside 900 is no unit that the 900 has lost.
         scaled = unit in _MULTIPLIERS and any(not unit and number[:1].isdigit() for number, unit in parts.values())
         agreed = count > counts.total() / 10 and count >= 0.85 * units.total() and not scaled
-        return cls(OTHER_MARK[decimal] if foreign else decimal, unit if agreed else "")
+        return cls(OTHER_MARK[decimal] if foreign else decimal, unit if agreed else "", len(units) > 1)
 
     def read(self, text: str) -> float:
         """The number in `text`, or NaN. A duration is in seconds, and a reading at a limit is that limit."""
-        if _NO_NUMBER.match(text):
+        if not self.unit and _NO_NUMBER.match(text):
             return math.nan
-        if not math.isnan(value := parse_number(text, self.decimal)):
+        if not _CURRENCY_SIGN.search(text) and not math.isnan(value := parse_number(text, self.decimal)):
             return value
         if duration := DURATION.fullmatch(text.strip()):
             days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in duration.groups("0")[1:])
             return (((days * 24 + hours) * 60 + minutes) * 60 + seconds) * (-1 if duration[1] else 1)
-        number, unit = split_unit(text)
-        if unit not in ("", self.unit):
+        number, unit = split_unit(text, any_prefix=True)
+        if unit not in ("", self.unit) and (self.unit or self.mixed or not is_currency(unit)):
             return math.nan
         values = (parse_number(number, mark) for mark in (self.decimal, OTHER_MARK[self.decimal]))
         return next((value for value in values if not math.isnan(value)), _TRUTH.get(number.lower(), math.nan))
 
 
-def split_unit(text: str) -> tuple[str, str]:
-    """“<0.05 mg/l” as “0.05” and “mg/l”. Any other text comes back whole, with no unit."""
-    text = text.strip()
-    bare = text[limit.end() :] if (limit := LIMIT.match(text)) else text
-    match = _WITH_UNIT.fullmatch(bare)
-    return (match[1], match[2]) if match and not is_date(bare) else (bare, "")
+def _are_amounts(numbers: Sequence[str], cells: int) -> bool:
+    """Whether numbers behind a shared prefix are amounts, such as R12.50, and not codes, such as R1250 or v1.2."""
+    marked = {number for number in numbers if "." in number or "," in number}
+    return len(marked) > max(len(numbers) / 4, min(_MOST_VERSIONS, cells / 2))
 
 
 def are_durations(texts: Sequence[str], name: str) -> bool:
@@ -100,10 +106,12 @@ def reading_of(texts: Sequence[str], notation: Notation, name: str) -> list[str]
             )
         elif 1 < len(units) < 5 and len(texts) > 10:
             notes.append(f"{{}} mixes the units {others}, so its values are not read as numbers. Use one unit.")
-    elif notation.unit:
+    elif notation.unit and not _CURRENCY_SIGN.fullmatch(notation.unit):
         notes.append(f"Read {{}} as numbers in {notation.unit}.")
     if any(limit for _, limit in parts):
         notes.append("In {}, a reading at a limit, such as <0.05, counts as that limit.")
+    if any(text.rstrip().endswith(tuple(FOOTNOTE_MARKS)) for text in texts):
+        notes.append("In {}, a number with a mark, such as 4.1*, counts as that number.")
     if are_durations(texts[:SAMPLE_ROWS], name):
         notes.append("Read the durations in {} as seconds.")
     return notes
@@ -145,4 +153,4 @@ def to_numbers(cells: Cells, notation: Notation, markers: Sequence[str]) -> tupl
 def _value(cell: object, notation: Notation) -> float:
     if isinstance(cell, str):
         return notation.read(cell)
-    return float(cell) if isinstance(cell, int | float | np.number | np.bool_) else math.nan
+    return float(cell) if isinstance(cell, NUMBER) else math.nan

@@ -1,11 +1,12 @@
 """The one reader of users' files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TextIO
 
 import pandas as pd
 
@@ -18,12 +19,12 @@ from occdash.tables.formats.packing import Content, content_of
 from occdash.tables.formats.parquet import parquet_chunks, read_parquet
 from occdash.tables.formats.records import looks_like_json_lines, looks_like_libsvm, parse_json_lines, parse_libsvm
 from occdash.tables.formats.text import open_text
+from occdash.tables.subtotals import without_subtotals
 from occdash.tables.table import EmptySheet, ReadOptions, Table, described, numbered, settled, unsettled_table
 
 CHUNK_CELLS = 1_000_000
 
 _DETECT = ReadOptions()
-_PARSERS = [(looks_like_arff, parse_arff), (looks_like_json_lines, parse_json_lines), (looks_like_libsvm, parse_libsvm)]
 _VARIABLES = {"npz": npz_variables, "npy": npy_variables, "MATLAB": mat_variables}
 
 
@@ -62,18 +63,35 @@ def read_table(
     >>> normal = read_table("normal.csv")
     >>> new = read_table("new.csv", like=normal.detected)
     """
-    path, limits = Path(path), limits or Limits.from_environment()
+    return read_whole(Path(path), options, limits, name, like, keep_text=False).table
+
+
+def read_whole(
+    path: Path,
+    options: ReadOptions,
+    limits: Limits | None = None,
+    name: str | None = None,
+    like: ReadOptions | None = None,
+    keep_text: bool = True,
+) -> Chunk:
+    """As `read_table`, with the text of all its rows."""
+    limits, whole = limits or Limits.from_environment(), None
     with _explained(path):
         limits.check_upload(path.stat().st_size)
         table = _open(content_of(path, limits), options, limits, like)
         if isinstance(file := table, delimited.Delimited):
             limits.check_cells(file.text.lines - file.layout.start - 1, file.layout.width)
-            parts = [block.table() for block in file.blocks(_chunk_rows(file.layout.width // 4))]
-            table = replace(parts[-1], frame=pd.concat(part.frame for part in parts)) if parts else file.head
+            table, frames, records = file.head, [], list[str]()
+            for block in file.blocks(_chunk_rows(file.layout.width // 4)):
+                frames.append((table := block.table()).frame)
+                records += block.records if keep_text else []
+            table = replace(table, frame=pd.concat(frames)) if frames else table
+            whole = delimited.Block(file, records, 1)
+            frames.clear()
     assert isinstance(table, Table)
     if table.frame.empty or table.frame.isna().all(axis=None):
         raise EmptySheet(table.detected.sheet, table.sheets) if table.detected.sheet else _no_rows()
-    return described(replace(table, name=path.name if name is None else name))
+    return Chunk(without_subtotals(described(replace(table, name=path.name if name is None else name))), whole)
 
 
 def read_chunks(
@@ -91,7 +109,7 @@ def read_chunks(
     with _explained(path):
         for chunk in _chunks(path, options, limits, like, width):
             rows += len(chunk.table)
-            yield replace(chunk, table=described(chunk.table))
+            yield replace(chunk, table=without_subtotals(described(chunk.table)))
     if not rows:
         raise _no_rows()
 
@@ -134,13 +152,18 @@ def _open(
     """Delimited text ready to be parsed, or the whole table of any other format."""
     if content.format != "text":
         return settled(_read_binary(content, options, limits, like), options, like)
-    text = open_text(content, options.encoding)
+    text = open_text(content, options.encoding, like.encoding if like else None)
     lines = text.first_lines(options.skip_rows or 0)
-    if (parse := next((parse for looks_like, parse in _PARSERS if looks_like(lines)), None)) is None:
-        return delimited.inspect(text, lines, options, like)
+    parsers: list[tuple[Callable[[list[str]], bool], Callable[[TextIO, Limits], Table]]] = [
+        (looks_like_arff, parse_arff),
+        (looks_like_json_lines, parse_json_lines),
+        (looks_like_libsvm, partial(parse_libsvm, features=options.features or (like.features if like else None))),
+    ]
+    if (parse := next((parse for looks_like, parse in parsers if looks_like(lines)), None)) is None:
+        return delimited.inspect(text, lines, options, like, limits)
     with text.open() as stream:
         table = parse(stream, limits)
-    table = replace(table, detected=ReadOptions(encoding=text.encoding), notes=(*text.notes, *table.notes))
+    table = replace(table, detected=replace(table.detected, encoding=text.encoding), notes=(*text.notes, *table.notes))
     return settled(table, options, like)
 
 

@@ -22,6 +22,7 @@ from occdash.tables.cells import (
     is_date,
     to_categories,
 )
+from occdash.tables.frames import to_pandas, with_plain_cells
 from occdash.tables.notation import Notation, are_durations, has_na_code, marked_numbers, reading_of, to_numbers
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "aligned": "  "}
@@ -36,6 +37,7 @@ class ReadOptions:
     `separator` is a character or a name in SEPARATORS: "spaces" is any run of blanks, "aligned" a run of two or more.
     `skip_rows` counts the lines above the header, or above the first row where there is no header.
     `missing_markers` replaces the texts and numbers that stand for a missing value; one text is split at its commas.
+    `features` are the numbers of the first and last feature of LIBSVM text, whose lines leave out those that are 0.
 
     Example: `read_table("log.txt", ReadOptions(separator="tab", decimal=",", missing_markers=("?", "-9999")))`
     """
@@ -47,6 +49,7 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | None = None
     missing_markers: Sequence[str] | None = None
+    features: tuple[int, int] | None = None
 
     def __post_init__(self) -> None:
         if self.separator is not None:
@@ -58,6 +61,8 @@ class ReadOptions:
             raise InputError("The decimal mark must be “.” or “,”.")
         if self.skip_rows is not None and self.skip_rows < 0:
             raise InputError("The number of rows to skip cannot be negative.")
+        if self.features is not None:
+            object.__setattr__(self, "features", tuple(map(int, self.features)))
         if (markers := self.missing_markers) is not None:
             texts = map(cell_text, markers.split(",") if isinstance(markers, str) else markers)
             object.__setattr__(self, "missing_markers", tuple(filter(None, texts)))
@@ -65,8 +70,8 @@ class ReadOptions:
     def to_json(self) -> Json:
         document = asdict(self)
         # Stored jobs are found by a hash of their options, so one that is not set leaves no trace.
-        markers = document.pop("missing_markers")
-        return document if markers is None else document | {"missing_markers": list(markers)}
+        later = {name: document.pop(name) for name in ("missing_markers", "features")}
+        return document | {name: list(value) for name, value in later.items() if value is not None}
 
     @classmethod
     def from_json(cls, document: Json) -> Self:
@@ -92,6 +97,7 @@ class Table:
     `notes` say what the reader skipped or assumed, and `units` what the file gives as each column's unit. `notations`
     say how the columns of text write their numbers. Columns that the file or array did not name are not `named`.
     `index_columns` were a DataFrame's index. `from_excel` is true of a workbook, and of text as Excel saves it.
+    The rows with the numbers `aside` keep their cells in `frame`, and otherwise count as empty.
     """
 
     frame: pd.DataFrame
@@ -104,6 +110,7 @@ class Table:
     named: bool = True
     index_columns: tuple[str, ...] = ()
     from_excel: bool = False
+    aside: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -152,7 +159,7 @@ class Table:
         return self._positions[name]
 
     def cells(self, name: str) -> Cells:
-        return np.asarray(self.frame[name])
+        return np.asarray(self.frame[name].mask(self.frame.index.isin(self.aside)) if self.aside else self.frame[name])
 
     def categories(self, name: str) -> Categories:
         return to_categories(self.cells(name), self.decimal, self.markers)
@@ -209,6 +216,9 @@ class Table:
                 else:
                     parsed = to_numbers(cells.to_numpy(dtype=object), notation, self.markers)
                 numbers[:, positions], missing[:, positions] = parsed
+        if self.aside:
+            aside = self.frame.index.isin(self.aside)
+            numbers[aside], missing[aside] = np.nan, True
         return numbers, missing
 
 
@@ -251,7 +261,8 @@ def described(table: Table) -> Table:
             continue
         # Only a column that starts with numbers is worth going through.
         first = table.frame[name].head(SAMPLE_ROWS).dropna().astype(str)
-        if first.str.match(r"\W{0,3}\d").mean() >= 0.5 and first.map(_is_calendar_date).mean() < 0.5:
+        is_numeric = name in table.units or first.str.match(r"\W{0,3}\d").mean() >= 0.5
+        if is_numeric and first.map(_is_calendar_date).mean() < 0.5:
             for note in reading_of(table.texts(name), table.notations.get(name, Notation(table.decimal)), name):
                 noted.setdefault(note, []).append(name)
     notes = [note.replace("{}", listed(names), 1) for note, names in noted.items()]
@@ -275,7 +286,7 @@ def as_table(data: Any, name: str = "", like: ReadOptions | None = None) -> Tabl
 
 def unsettled_table(data: Any) -> Table:
     try:
-        frame = _to_pandas(data)
+        frame = to_pandas(data)
     except (TypeError, ValueError) as error:
         raise InputError(f"Expected a DataFrame or an array of rows by features: {error}") from error
     named, levels = frame.columns.tolist() != list(range(frame.shape[1])), 0
@@ -284,27 +295,9 @@ def unsettled_table(data: Any) -> Table:
         index = frame.iloc[:, :0].reset_index(allow_duplicates=True)
         index = index.loc[:, [name not in frame.columns for name in index.columns]]
         frame, levels = pd.concat([index, frame.reset_index(drop=True)], axis=1), index.shape[1]
-    for position, dtype in enumerate(frame.dtypes):
-        if dtype.kind == "m":
-            frame.isetitem(position, frame.iloc[:, position].dt.total_seconds())
-        elif dtype.kind in "Oc" and dtype != "str":
-            # Lists, decimals and other objects are read by how they print.
-            frame.isetitem(position, frame.iloc[:, position].astype(object).map(_plain, na_action="ignore"))
+    frame = with_plain_cells(frame)
     names = distinct_names(frame.columns)
     return Table(numbered(frame.set_axis(names, axis=1)), named=named, index_columns=tuple(names[:levels]))
-
-
-def _to_pandas(data: Any) -> pd.DataFrame:
-    if hasattr(data, "toarray"):
-        return pd.DataFrame(data.toarray())
-    if hasattr(data, "collect_schema") and hasattr(data, "lazy"):
-        # Polars' own conversion needs pyarrow.
-        return pd.DataFrame({column.name: _from_polars(column) for column in data.lazy().collect()})
-    return data.to_pandas() if hasattr(type(data), "schema") and hasattr(data, "to_pandas") else pd.DataFrame(data)
-
-
-def _from_polars(column: Any) -> Any:
-    return column.to_list() if column.dtype.is_nested() else column.to_numpy()
 
 
 def numbered(frame: pd.DataFrame, first: int = 1) -> pd.DataFrame:
@@ -336,10 +329,6 @@ def listed(names: Sequence[str], most: int = 8) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def _plain(cell: object) -> object:
-    return cell if isinstance(cell, str | int | float) else str(cell)
 
 
 def _loosely(name: str) -> str:

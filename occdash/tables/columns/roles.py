@@ -10,8 +10,9 @@ from occdash.arrays import Bools, Floats
 from occdash.errors import InputError
 from occdash.tables.choices import Choices
 from occdash.tables.columns.counters import CLOCK, ID, clock_reason, is_id_name, worth_a_look
-from occdash.tables.notation import only_limits, split_unit
+from occdash.tables.notation import only_limits
 from occdash.tables.table import Table
+from occdash.tables.units import split_unit
 
 Role = Literal["number", "category", "date", "label", "time", "group", "left out"]
 FEATURE_ROLES = ("number", "category", "date")

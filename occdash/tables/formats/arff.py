@@ -1,6 +1,7 @@
 """ARFF, Weka's format."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import TextIO
 
@@ -68,10 +69,11 @@ def _without_comment(line: str) -> str:
 
 
 def _typed(cells: Cells) -> Cells:
-    try:
-        return cells.astype(float)
-    except ValueError:
-        return cells
+    # Python would read 1_1 as 11, and round a long id.
+    if not re.search(r"_|(?<![\d.])\d{16,} ", " ".join(filter(None, cells)) + " "):
+        with suppress(ValueError):
+            return cells.astype(float)
+    return cells
 
 
 def _split(line: str) -> list[str]:

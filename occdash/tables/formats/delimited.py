@@ -11,10 +11,12 @@ from itertools import chain, islice
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from occdash.errors import InputError
-from occdash.tables.cells import is_missing
+from occdash.limits import Limits
+from occdash.tables.cells import is_missing, unguarded
 from occdash.tables.formats.dialect import Rows, detect_decimal, detect_separator, is_number, split_lines
 from occdash.tables.formats.layout import (
     MAX_FOOTER_ROWS,
@@ -115,6 +117,10 @@ class Block:
         for position, dtype in enumerate(frame.dtypes):
             if dtype.kind not in "iuf" and position not in file.texts:
                 frame[position] = frame[position].astype(object).map(partial(_number, decimal=head.decimal))
+        if any("'" in record for record in self.records):
+            for position in np.flatnonzero(frame.dtypes.map(lambda dtype: dtype.kind == "O")).tolist():
+                cells = [unguarded(cell) if isinstance(cell, str) else cell for cell in frame[position]]
+                frame[position] = pd.Series(cells, frame.index, dtype=object)
         return replace(head, frame=name_columns(frame, file.layout), notes=(*head.notes, *self.notes))
 
     def as_written(self) -> pd.DataFrame:
@@ -176,7 +182,9 @@ class Block:
         return frame.copy() if frame.shape[1] > len(frame) else frame
 
 
-def inspect(text: TextFile, lines: list[str], options: ReadOptions, like: ReadOptions | None) -> Delimited:
+def inspect(
+    text: TextFile, lines: list[str], options: ReadOptions, like: ReadOptions | None, limits: Limits
+) -> Delimited:
     """Detect whatever `options` leaves open, from the text's first `lines`."""
     if re.match(r'\s*(<[?!]|<(html|table|[a-zA-Z]\w*>\s*<|\w+ \w+=)|\{\s*"|\[\s*[{\[]|%PDF)', "".join(lines[:3])):
         raise InputError("The file looks like JSON, XML, a web page or a PDF. Save the table as CSV.")
@@ -187,6 +195,7 @@ def inspect(text: TextFile, lines: list[str], options: ReadOptions, like: ReadOp
     separator = separator or detect_separator(lines)
     layout = find_layout(split_lines(lines, separator), replace(options, separator=separator))
     sample = layout.sample
+    limits.check_cells(0, len(layout.names))
     _check_ending(text.last_lines[-1], separator, sample)
     # A file with another separator comes from another program, whose decimal mark is its own.
     earlier = like.decimal if like and (separator != "," or like.separator == ",") else None

@@ -8,11 +8,13 @@ from collections.abc import Sequence
 
 from occdash.errors import InputError
 from occdash.notices import Notice
-from occdash.tables.cells import SAMPLE_ROWS, parse_number
-from occdash.tables.notation import split_unit
+from occdash.tables.cells import SAMPLE_ROWS, parse_number, unguarded
 from occdash.tables.table import SEPARATORS
+from occdash.tables.units import split_unit
 
 Rows = list[list[str]]
+
+BARE_LINE = re.compile(r'[\s,;|"]*')  # as a spreadsheet writes an empty row
 
 _JUDGED_CELLS = 20  # of a line
 _FEWEST_LINES = 10
@@ -29,7 +31,7 @@ def split_lines(lines: Sequence[str], separator: str) -> Rows:
     rows: Rows = []
     try:
         for row in reader:
-            rows += [[cell.strip() for cell in row] or [""]] + [[]] * (reader.line_num - len(rows) - 1)
+            rows += [[unguarded(cell.strip()) for cell in row] or [""]] + [[]] * (reader.line_num - len(rows) - 1)
     except csv.Error:
         # A cell too long for the csv module: the rows above it are sample enough.
         pass
@@ -38,6 +40,7 @@ def split_lines(lines: Sequence[str], separator: str) -> Rows:
 
 def detect_separator(lines: Sequence[str]) -> str:
     text = "".join(lines)
+    lines = [line for line in lines if not BARE_LINE.fullmatch(line)] or lines
     # A separator that the text lacks stands for a table of one column.
     absent = [separator for separator in ",;\t|" if separator not in text][:1]
     candidates = [separator for separator in SEPARATORS.values() if separator in text or separator in absent]
@@ -94,12 +97,18 @@ def detect_decimal(rows: Rows, separator: str | None, like: str | None = None) -
                 break
     if like and not needed:
         return like
-    if needed or separator in (",", None):
+    if needed:
         return "," if needed[","] > needed["."] else "."
     for column, cell in undecided.items():
         # Among whole numbers, 1.234 is either the largest of them or nearly the smallest.
-        doubtful = "," in cell or separator == ";"
-        if doubtful and any(row[column].lstrip("-").isdecimal() for row in rows if column < len(row)):
+        cells = [row[column].lstrip("-") for row in rows if column < len(row)]
+        whole = [each for each in cells if each.isdecimal()]
+        hundreds = any(len(each) == 3 for each in whole)
+        if separator in (",", None):  # A program that writes 866 with no decimals would not write 1.390.
+            doubtful = hundreds and any("." in each and each.endswith("0") for each in cells)
+        else:
+            doubtful = bool(whole) and ("," in cell or separator == ";" or hundreds)
+        if doubtful:
             raise InputError(
                 Notice(
                     f"In column {column + 1}, {cell} could be a decimal number or have a thousands separator. "
@@ -107,4 +116,4 @@ def detect_decimal(rows: Rows, separator: str | None, like: str | None = None) -
                     "decimal",
                 )
             )
-    return "," if any("," in cell for cell in undecided.values()) else "."
+    return "," if separator not in (",", None) and any("," in cell for cell in undecided.values()) else "."

@@ -142,12 +142,29 @@ def _best_header(rows: Rows, lines: list[int], body: Body, spaced: bool) -> int:
                 hint=f"--skip-rows {top + 1}",
             )
         )
-    if others != [top - 1]:
-        return top
-    # Of two such lines the lower one describes the names, unless the upper one reads as a title or a setting.
-    upper = rows[top - 1]
-    title = spaced or upper[0].startswith(("#", "%")) or upper[0].endswith(":") or (len(upper) == 1 and " " in upper[0])
-    return top if title else top - 1
+    # Of several such lines the lower ones describe the names, unless the upper one reads as a title or a setting.
+    while top - 1 in others and not (spaced or _is_title(rows[top - 1])):
+        top -= 1
+    return top
+
+
+def _is_title(row: list[str]) -> bool:
+    return row[0].startswith(("#", "%")) or row[0].endswith(":") or (len(row) == 1 and " " in row[0])
+
+
+def is_setting(row: list[str], table: Rows) -> bool:
+    """Whether a row is a name and its value, where the rows of `table` are wider and start with something else."""
+    if len(row) < 2 or not row[0] or any(row[2:]) or balance(row[:1]) >= 0 or _FAULT.fullmatch(row[0]):
+        return False
+    firsts = [other[0] for other in table if any(other[2:])]
+    shapes = set(map(_shape, firsts))
+    are_alike = balance(firsts) > 0 or 4 * len(shapes) < len(firsts)
+    return 2 * len(firsts) > len(table) and are_alike and _shape(row[0]) not in shapes and not _is_rare(row, firsts)
+
+
+def _is_rare(row: list[str], firsts: list[str]) -> bool:
+    """A row of a rare category with blanks has all its separators, where a setting most often lacks them."""
+    return len(row) > 2 and balance(firsts) <= 0
 
 
 def _below_settings(rows: Rows, full: list[int], body: Body) -> list[int]:

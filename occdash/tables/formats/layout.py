@@ -10,7 +10,7 @@ from occdash.errors import InputError
 from occdash.notices import Notice
 from occdash.tables.cells import is_missing
 from occdash.tables.formats.dialect import Rows, is_number
-from occdash.tables.formats.heading import Body, balance, find_start, find_top, units_of, usual_length
+from occdash.tables.formats.heading import Body, balance, find_start, find_top, is_setting, units_of, usual_length
 from occdash.tables.table import ReadOptions, counted, distinct_names
 
 MAX_FOOTER_ROWS = 12
@@ -119,7 +119,7 @@ def too_many_cells(where: str) -> InputError:
 
 
 def footer_length(last: Rows, first: Rows) -> int:
-    """How many of a table's `last` rows are empty, statistics, or remarks alone on their line."""
+    """How many of a table's `last` rows are empty, statistics, settings, or remarks alone on their line."""
     # A word that comes again, there or in the table's `first` rows, is a category.
     usual = {_first_word(row) for row in first[: max(len(first) - MAX_FOOTER_ROWS, 1)]}
     usual |= {word for word, rows in Counter(_first_word(row) for row in last if any(row)).items() if rows > 1}
@@ -130,7 +130,9 @@ def footer_length(last: Rows, first: Rows) -> int:
         word = _first_word(cells)
         remark = wide and len(cells) == 1 and not is_missing(word) and balance(cells) < 0
         remark = remark and (" " in word or word[0] in "#-=*[`\x1a" or word.endswith(":") or word in ("summary", "end"))
-        if filled == MAX_FOOTER_ROWS or not (remark or (_SUMMARY.fullmatch(word) and word not in usual)):
+        if filled == MAX_FOOTER_ROWS or not (
+            remark or is_setting(row, first) or (_SUMMARY.fullmatch(word) and word not in usual)
+        ):
             return count
         filled += 1
     return len(last)

@@ -25,13 +25,15 @@ _OPENERS: dict[bytes, Callable[[Path], Any]] = {
 _SIGNATURES = {
     b"PK\x03\x04": "zip",
     b"\xd0\xcf\x11\xe0": "workbook",
-    b"PAR1": "Parquet",
-    b"MATLAB ": "MATLAB",
+    rb"PAR1[\x00-\x08\x0e-\x1f]": "Parquet",
+    rb"MATLAB \d\.\d MAT": "MATLAB",
     b"\x93NUMPY": "npy",
     b"(?s).{256}\x00ustar": "tar",
 }
 _NO_TABLE = re.compile(
-    r"(.*/)?(\..*|(readme|licen[cs]e).*|.*\.(md|pdf|names|png|jpg|html))?|__MACOSX/.*", re.IGNORECASE
+    r"(.*/)?(\.[^/]*|(readme|licen[cs]e)(-[a-z]+)?(\.txt|\.rst)?|.*\.(md|pdf|names|png|jpg|html))?"
+    r"|(.*/)?(__MACOSX|\.\w+)/.*",
+    re.IGNORECASE,
 )
 
 

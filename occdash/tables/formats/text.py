@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import filterfalse, islice
 
 from occdash.errors import InputError
 from occdash.notices import Notice
 from occdash.tables.cells import SAMPLE_ROWS
+from occdash.tables.formats.dialect import BARE_LINE
 from occdash.tables.formats.packing import Content
 
 _BLOCK_BYTES = 2**20
@@ -92,13 +94,16 @@ def _sample(stream: io.TextIOWrapper) -> list[str]:
 
 def _usual_form(lines: list[str]) -> list[tuple[bool, bool, int]]:
     """Roughly how most lines look: whether they start with a comment or a number, and how many cells they fill."""
-    starts = ((line.lstrip('" \t')[:1], line) for line in lines if line.strip())
+    starts = ((line.lstrip('" \t')[:1], line) for line in lines if not BARE_LINE.fullmatch(line))
     forms = Counter((start in "#%", start in "+-0123456789", len(_CELL.findall(line))) for start, line in starts)
     return [form for form, _ in forms.most_common(1)]
 
 
-def open_text(content: Content, encoding: str | None) -> TextFile:
-    """Measure the file and find its encoding, without holding it in memory."""
+def open_text(content: Content, encoding: str | None, earlier: str | None = None) -> TextFile:
+    """Measure the file and find its encoding, without holding it in memory.
+
+    Text that is not Unicode is in the encoding of an `earlier` file, if that was not Unicode either.
+    """
     lines = 0
     sample = ending = b""
     with content.open() as stream:
@@ -112,9 +117,11 @@ def open_text(content: Content, encoding: str | None) -> TextFile:
             lines += block.count(b"\n") or block.count(b"\r")
     if not sample.strip():
         raise InputError("The file is empty.")
-    given, encoding = encoding, encoding or _detect(sample)
+    legacy = earlier if earlier and not earlier.startswith("utf") else None
+    given, encoding = encoding or legacy, encoding or _detect(sample, legacy)
     try:
-        last_lines = re.split(r"\r\n?|\n", ending.decode(encoding, "ignore"))[-_LAST_LINES:]
+        *whole, rest = re.split(r"\r\n?|\n", ending.decode(encoding, "ignore"))
+        last_lines = [*reversed([*islice(filterfalse(BARE_LINE.fullmatch, reversed(whole)), _LAST_LINES - 1)]), rest]
         encoding = codecs.lookup(encoding).name
     except LookupError as error:
         raise InputError(f"“{encoding}” is not a known encoding. Common ones are utf-8, utf-16 and cp1252.") from error
@@ -124,10 +131,13 @@ def open_text(content: Content, encoding: str | None) -> TextFile:
     return TextFile(content, encoding, lines + 1, last_lines, (guess,) if encoding == "cp1252" and not given else ())
 
 
-def _detect(sample: bytes) -> str:
+def _detect(sample: bytes, legacy: str | None) -> str:
     import chardet
 
-    if (found := chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]) is None:
+    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
+    if legacy and not (found or "").lower().startswith(("ascii", "utf")):
+        return legacy
+    if found is None:
         raise _not_text()
     return "utf-8" if found.lower() in ("ascii", "utf-8-sig") else found
 

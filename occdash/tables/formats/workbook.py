@@ -53,6 +53,11 @@ def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: s
     # Only numbers stored as text have a decimal mark.
     texts = [[cell if isinstance(cell, str) else "" for cell in row] for row in sample[layout.start :]]
     decimal = options.decimal or detect_decimal(texts, None, like)
+    # A cell that is merged over several rows holds for them all.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        if top >= layout.start and top < len(grid) and left < len(grid[top]):
+            for row in grid[top + 1 : bottom + 1]:
+                row[left] = grid[top][left]
     body = grid[layout.start :]
     end = next((end for end in range(len(body), 0, -1) if any(map(cell_text, body[end - 1]))), 0)
     last = _texts(body[max(end - SAMPLE_ROWS, 0) : end])
