@@ -14,6 +14,7 @@ BENCHMARKS = (
     "scaling",
     "embedding",
     "reading",
+    "limits",
     "explorer",
     "table_page",
     "shared_server",

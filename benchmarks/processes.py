@@ -19,8 +19,8 @@ class Run:
     output: str
 
 
-def run_python(*words: object, home: Path | None = None) -> Run:
-    """Run `python WORDS`, with its state in `home` or else in an empty folder."""
+def run_python(*words: object, home: Path | None = None, status: int = 0) -> Run:
+    """Run `python WORDS`, with its state in `home` or else in an empty folder. It must exit with `status`."""
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as output:
         environment = os.environ | {"OCCDASH_HOME": str(home or scratch)}
         start, peak = time.perf_counter(), 0
@@ -32,7 +32,7 @@ def run_python(*words: object, home: Path | None = None) -> Run:
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.25)
         seconds = time.perf_counter() - start
-        if process.returncode:
+        if process.returncode != status:
             raise subprocess.CalledProcessError(process.returncode, process.args)
         output.seek(0)
         return Run(seconds, peak / 1e9, output.read())

@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-from contextlib import suppress
 from dataclasses import asdict, fields
 from pathlib import Path
 
@@ -64,11 +63,22 @@ def load_atlas(atlas: str | Path | Atlas = DEFAULT_ATLAS) -> Atlas:
 
 
 def check_replaceable(folder: Path) -> None:
-    """Refuse to write over a file, or over an atlas of a newer format."""
+    """Refuse to write over anything but an atlas, or over one of a newer format."""
     if folder.is_file():
         raise InputError(f"{folder} is a file, and an atlas needs a folder.")
-    with suppress(FileNotFoundError, json.JSONDecodeError, KeyError):
+    try:
         _read_index(folder)
+    except json.JSONDecodeError:
+        pass  # A damaged atlas may be built again.
+    except (FileNotFoundError, KeyError, TypeError) as error:
+        if names := [
+            name
+            for name in ("arrays.npz", *(f"{stem}.json" for stem in ("atlas", *_EXTRAS)))
+            if (folder / name).exists()
+        ]:
+            raise InputError(
+                f"{folder} is no atlas, and its {names[0]} would be replaced. Choose another folder."
+            ) from error
 
 
 def save_atlas(atlas: Atlas, folder: Path) -> None:

@@ -1,4 +1,7 @@
-"""What stands before or after a number: a currency, a unit, a mark or the sign of a detection limit."""
+"""What stands before or after a number: a currency, a unit, a mark or the sign of a detection limit.
+
+No library does this for us: price-parser, for one, drops signs and exponents, and reads the code A12 as 12.
+"""
 
 import re
 

@@ -62,3 +62,10 @@ def test_output_that_is_cut_short_is_a_failure(folder, unbuffered):
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
         )
     assert (done.returncode, done.stderr) == (2, "occdash: File too large.\n")
+
+
+@pytest.mark.parametrize("name", ["arrays.npz", "atlas.json", "traces.json"])
+def test_an_atlas_replaces_no_file_of_another_kind(folder, small_atlas_folder, capsys, name):
+    Path(name).write_text('{"mine": 1}')
+    assert main(["upgrade", str(small_atlas_folder), "--out", "."]) == 2
+    assert "is no atlas" in capsys.readouterr().err and Path(name).read_text() == '{"mine": 1}'

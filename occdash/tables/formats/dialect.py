@@ -31,7 +31,9 @@ def split_lines(lines: Sequence[str], separator: str) -> Rows:
     rows: Rows = []
     try:
         for row in reader:
-            rows += [[unguarded(cell.strip()) for cell in row] or [""]] + [[]] * (reader.line_num - len(rows) - 1)
+            rows += [[unguarded(cell.strip()) if "'" in cell else cell.strip() for cell in row] or [""]] + [[]] * (
+                reader.line_num - len(rows) - 1
+            )
     except csv.Error:
         # A cell too long for the csv module: the rows above it are sample enough.
         pass

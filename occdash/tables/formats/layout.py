@@ -15,6 +15,7 @@ from occdash.tables.table import ReadOptions, counted, distinct_names
 
 MAX_FOOTER_ROWS = 12
 
+_JUDGED_NAMES = 1000
 _MAX_STRAY_ROWS = 10  # of numbers alone, among the settings above a table
 _STATISTIC = (
     r"(sub)?totals?|sum|average|avg|mean|median|mode|min(imum)?|max(imum)?|range|count|n|var(iance)?|sd|rms"
@@ -53,7 +54,7 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
     top, header = find_top(rows, filled, look, options)
     start = find_start(rows, top, look) if header else top
     # Where files were joined the heading comes again. One of numbers, or of one name, could as well be a row.
-    heading = [row for row in rows[top:start] if len(row) > 1 and balance(row, words_only=True) < 0]
+    heading = [row for row in rows[top:start] if len(row) > 1 and balance(row[:_JUDGED_NAMES], words_only=True) < 0]
     body = [row for row in rows[start:] if any(row) and row not in heading]
     body = body[: len(body) - footer_length(body, body)] or body
     given = _header_cells(rows[top], body) if header else [""] * usual_length(body)
