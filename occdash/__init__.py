@@ -20,10 +20,12 @@ if TYPE_CHECKING:
     from occdash.api.finding import find
     from occdash.api.placing import Placed, place
     from occdash.api.scoring import fit, score, score_file
+    from occdash.api.suites import Covered, cover, load_problem, pick
     from occdash.api.tracing import trace
     from occdash.api.upgrading import upgrade
     from occdash.atlas.atlas import Atlas
     from occdash.atlas.files import load_atlas
+    from occdash.atlas.suites.suite import Suite
     from occdash.atlas.summary import leaderboard
     from occdash.atlas.trace import Trace
     from occdash.scoring.estimator import OutlierFlagger
@@ -39,6 +41,7 @@ __all__ = [
     "Advice",
     "Atlas",
     "Compared",
+    "Covered",
     "Evidence",
     "Export",
     "InputError",
@@ -48,9 +51,11 @@ __all__ = [
     "ReadOptions",
     "Review",
     "Scores",
+    "Suite",
     "Trace",
     "build",
     "compare",
+    "cover",
     "detectors",
     "evaluate",
     "export",
@@ -59,6 +64,8 @@ __all__ = [
     "leaderboard",
     "load_atlas",
     "load_model",
+    "load_problem",
+    "pick",
     "place",
     "read_table",
     "score",
@@ -72,6 +79,7 @@ _MODULES = {
     "Advice": "advice.results",
     "Atlas": "atlas.atlas",
     "Compared": "api.comparing",
+    "Covered": "api.suites",
     "Evidence": "advice.evidence",
     "Export": "api.exporting",
     "Model": "scoring.model",
@@ -80,9 +88,11 @@ _MODULES = {
     "ReadOptions": "tables.table",
     "Review": "scoring.review",
     "Scores": "scoring.scores",
+    "Suite": "atlas.suites.suite",
     "Trace": "atlas.trace",
     "build": "api.building",
     "compare": "api.comparing",
+    "cover": "api.suites",
     "evaluate": "api.evaluating",
     "export": "api.exporting",
     "find": "api.finding",
@@ -90,6 +100,8 @@ _MODULES = {
     "leaderboard": "atlas.summary",
     "load_atlas": "atlas.files",
     "load_model": "scoring.file",
+    "load_problem": "api.suites",
+    "pick": "api.suites",
     "place": "api.placing",
     "read_table": "tables.reading",
     "score": "api.scoring",

@@ -1,20 +1,23 @@
 """`compare`: new detectors against those of an atlas."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Unpack
 
 import pandas as pd
 
 from occdash.api.cluster import on_cluster
+from occdash.api.suites import atlas_for
 from occdash.atlas.atlas import Atlas
-from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
 from occdash.atlas.sources import origin_of
+from occdash.atlas.suites.gathering import Gatherer, SuiteLike
+from occdash.atlas.suites.selection import Filters, Selection
+from occdash.atlas.suites.suite import Suite
 from occdash.comparison import sentences
 from occdash.comparison.latex import as_latex
 from occdash.comparison.results import Duel, Record, RegionRecord, Results
 from occdash.comparison.running import run_plugins
-from occdash.comparison.selection import Selection
 from occdash.detectors.plugin import Plugins, describe
 from occdash.errors import InputError
 from occdash.reports.comparison import as_html
@@ -34,6 +37,7 @@ class Compared(Results):
     duels : each `plugin` against each `other`: `lead`, `wins`, `ties`, `losses`, `p_value`, `p_holm` and `verdict`.
     regions : each `plugin` in each `region` of the map: its `place`, and its `lead` over the atlas's `best` there.
     aucs : a DataFrame (problems, detectors), with NaN for a failure.
+    coverage : what the problems cover of the atlas, as from `cover`; None where all were used.
     critical_difference : the least gap between two mean ranks that Nemenyi's test takes for real.
 
     Example
@@ -50,11 +54,11 @@ class Compared(Results):
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each problem and detector. Only plugins have `seconds`."""
-        atlas_map, rows = self.atlas.maps.get("all-rows"), []
+        rows = []
         for at, entry in enumerate(self.entries):
-            profile, region = entry.profile, atlas_map and atlas_map.region_by_id.get(entry.id)
+            profile, region = entry.profile, self.region_names.get(entry.id, "")
             about = {"id": entry.id, "family": entry.family, "domain": entry.domain, "origin": origin_of(entry)}
-            sizes = {"region": region.name if region else "", "targets": profile.targets, "features": profile.features}
+            sizes = {"region": region, "targets": profile.targets, "features": profile.features}
             results = [(name, each[at].auc, each[at].failure, each[at].seconds) for name, each in self.outcomes.items()]
             stored = [
                 (name, auc, profile.failures.get(name, ""), None) for name, auc in profile.auc_by_detector.items()
@@ -80,53 +84,54 @@ class Compared(Results):
 
 def compare(
     plugins: Plugins,
-    atlas: str | Path | Atlas = DEFAULT_ATLAS,
+    atlas: str | Path | Atlas | None = None,
     *,
-    origin: str | Sequence[str] = (),
-    domain: str | Sequence[str] = (),
-    min_rows: int | None = None,
-    max_rows: int | None = None,
-    min_features: int | None = None,
-    max_features: int | None = None,
+    problems: SuiteLike | None = None,
     data_dir: str | Path | None = None,
     scheduler: str | None = None,
     jobs: int = -1,
     report: Callable[[str], None] = lambda line: None,
+    **filters: Unpack[Filters],
 ) -> Compared:
     """Run only your detectors, on an atlas's own folds, and set them against its results. A stopped run resumes.
 
     Parameters
     ----------
     plugins : your scikit-learn or PyOD estimators, by name.
-    atlas : "wide", "paper", or your own.
-    origin : use only problems whose outliers have this origin, or one of these. "real" is all but "classes".
-    domain : use only problems of this domain, or of these.
-    min_rows, max_rows, min_features, max_features : use only problems of this size. Rows are normal rows.
+    atlas : "wide", "paper", or your own. By default that of a given `Suite`, or else "wide".
+    problems : use only these: a `Suite`, ids, a file of ids, "adbench" or "paper", or a list of any of them.
     data_dir : the folder of the atlas's tables. Without it, the catalogue's are downloaded.
     scheduler : the address of a dask.distributed cluster to run on.
     jobs : the number of worker processes; -1 is one for each core.
     report : called with a line of progress for each problem.
+    origin : use only problems whose outliers have this origin, or one of these. "real" is all but "classes".
+    domain : use only problems of this domain, or of these.
+    min_rows, max_rows, min_features, max_features : use only problems of this size. Rows are normal rows.
 
     Example
     -------
-    >>> compared = occdash.compare({"my_knn": KNN()}, origin="real", max_rows=500)
+    >>> compared = occdash.compare({"my_knn": KNN()}, problems=occdash.pick(20))
     >>> compared.save("comparison")
     """
     if not isinstance(plugins, Mapping) or not plugins:
         raise InputError('Give the detectors in a dictionary, such as {"my_knn": KNN()}.')
-    loaded = load_atlas(atlas)
+    selection, loaded = Selection.of(**filters), atlas_for(atlas, problems)
     if taken := [name for name in plugins if name in loaded.detectors]:
         raise InputError(f"The atlas {loaded.name} has a detector {taken[0]} already. Give yours another name.")
-    selection = Selection(_several(origin), _several(domain), min_rows, max_rows, min_features, max_features)
-    entries = selection.entries(loaded)
+    folder = None if data_dir is None else Path(data_dir)
     with on_cluster(scheduler, plugins):
-        outcomes = run_plugins(loaded, entries, plugins, None if data_dir is None else Path(data_dir), jobs, report)
+        if problems is None:
+            suite = Suite("", loaded, selection.entries(loaded))
+        else:
+            suite = _passing(Gatherer(loaded, folder, jobs=jobs, report=report).suite(problems), selection)
+        outcomes = run_plugins(suite, plugins, folder, jobs, report)
     descriptions = {name: describe(name, estimator) for name, estimator in plugins.items()}
-    return Compared(loaded, selection, entries, outcomes, descriptions)
+    return Compared(suite, selection, outcomes, descriptions)
 
 
-def _several(given: str | Sequence[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
+def _passing(suite: Suite, selection: Selection) -> Suite:
+    bare = {entry.id: "It has no outliers." for entry in suite.entries if entry.profile.mean_auc is None}
+    return replace(suite, entries=selection.entries(suite.atlas, suite), left_out={**suite.left_out, **bare})
 
 
 def _csv(rows: Iterable[Record | Duel | RegionRecord]) -> str:

@@ -53,7 +53,8 @@ def make_map(name: MapName, protocol: Protocol, entries: tuple[Entry, ...]) -> A
 
 def without_gaps(distances: Floats) -> Floats:
     """Two problems that share no pair of detectors are as unlike as any."""
-    return np.where(np.isnan(distances), np.nanmax(distances), distances)
+    gaps = np.isnan(distances)
+    return np.where(gaps, np.nanmax(distances), distances) if gaps.any() else distances
 
 
 def _remote_distance(distances: Floats, families: list[str]) -> float:

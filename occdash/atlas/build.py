@@ -33,6 +33,15 @@ def build_atlas(
 ) -> Atlas:
     """Profile every problem of every table, and map them. `report` gets a line for each problem."""
     protocol = with_plugins(protocol, plugins or {})
+    entries, left_out = profile_tables(tables, protocol, plugins, jobs, report)
+    probe = profile_problem(probe_problem(), protocol, plugins=plugins, jobs=jobs)
+    return assemble(name, protocol, entries, probe, left_out)
+
+
+def profile_tables(
+    tables: Sequence[TableSource], protocol: Protocol, plugins: Plugins | None, jobs: int, report: Callable[[str], None]
+) -> tuple[list[Entry], dict[str, str]]:
+    """The tables' problems, and by id the reason for each that could not be profiled."""
     entries, left_out = [], {}
     for number, read in enumerate(tables, 1):
         progress = f"[table {number}/{len(tables)}]"
@@ -47,8 +56,7 @@ def build_atlas(
             portrait = portrait_of(validations[identity].problem, protocol.scaling)
             entries.append(Entry.of(identity, profile, portrait))
             report(f"{progress} {identity.id}: {_work_done(validations[identity])}")
-    probe = profile_problem(probe_problem(), protocol, plugins=plugins, jobs=jobs)
-    return assemble(name, protocol, entries, probe, left_out)
+    return entries, left_out
 
 
 def with_plugins(protocol: Protocol, plugins: Plugins) -> Protocol:

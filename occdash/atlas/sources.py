@@ -9,9 +9,10 @@ from pathlib import Path
 from occdash.atlas.atlas import Identity
 from occdash.errors import InputError
 from occdash.method.protocol import PAPER, WIDE
-from occdash.tables.catalogue.listing import PaperProblem, Source, paper_problems, sources
+from occdash.tables.catalogue.listing import PaperProblem, Source, paper_problems, source_named, sources
 from occdash.tables.catalogue.loading import load
 from occdash.tables.manifest import Manifest, read_manifest, table_files, table_stem
+from occdash.tables.preparation import Prepared, prepare
 from occdash.tables.problem import Problem
 
 
@@ -47,14 +48,19 @@ def problem_of(identity: Identity, data_dir: Path | None = None) -> Problem:
     if not identity.source:
         raise InputError(f"The rows of {identity.name} were given in Python, and the atlas does not keep them.")
     if not identity.recipe:
-        rows = load(sources()[identity.source], data_dir, keep_blanks=identity.keeps_blanks)
+        rows = load(source_named(identity.source), data_dir, keep_blanks=identity.keeps_blanks)
         return rows.problem(identity.target, identity.name)
+    return prepared_of(identity, data_dir).problem
+
+
+def prepared_of(identity: Identity, data_dir: Path | None) -> Prepared:
+    """A user's own table, read and labelled as it was for the atlas."""
     if data_dir is None or not (data_dir / identity.source).is_file():
         raise InputError(f"This needs the table {identity.source}: give the folder that holds it with --data-dir.")
     manifest = Manifest.from_json(identity.recipe)
     if not identity.keeps_blanks:
         manifest = replace(manifest, choices=replace(manifest.choices, missing="drop"))
-    return manifest.problem(manifest.read(data_dir / identity.source))
+    return prepare(manifest.read(data_dir / identity.source), manifest.choices)
 
 
 def origin_of(identity: Identity) -> str:

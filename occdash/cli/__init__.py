@@ -9,12 +9,14 @@ from pathlib import Path
 from occdash.cli import (
     build,
     compare,
+    cover,
     credits,
     evaluate,
     export,
     find,
     fit,
     outputs,
+    pick,
     place,
     score,
     serve,
@@ -26,7 +28,7 @@ from occdash.cli.signals import ending_cleanly
 from occdash.errors import InputError
 
 # Each has `add_arguments(parser)` and `run(arguments)`, and its docstring is its help.
-COMMANDS = (serve, place, find, fit, score, trace, export, build, compare, upgrade, evaluate, credits)
+COMMANDS = (serve, place, find, fit, score, trace, export, build, pick, cover, compare, upgrade, evaluate, credits)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

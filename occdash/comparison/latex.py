@@ -2,6 +2,7 @@
 
 import re
 
+from occdash.atlas.suites.text import Rows
 from occdash.comparison import sentences
 from occdash.comparison.results import Results
 
@@ -15,14 +16,15 @@ _ESCAPES = str.maketrans(
 def as_latex(results: Results) -> str:
     """The detectors' records with the plugins in bold, and each plugin's tests."""
     scope = sentences.scope(results)
-    tables = [_table(results, f"Detectors on {scope}. {sentences.RECORDS_NOTE}", sentences.record_rows(results))]
+    notes = f"{results.coverage.headline} {sentences.RECORDS_NOTE}" if results.coverage else sentences.RECORDS_NOTE
+    tables = [_table(results, f"Detectors on {scope}. {notes}", sentences.record_rows(results))]
     for plugin in results.outcomes:
         caption = f"{plugin} against each other detector on {scope}. {sentences.DUELS_NOTE}"
         tables.append(_table(results, caption, sentences.duel_rows(results, plugin)))
     return "\n".join(["% Needs \\usepackage{booktabs}.", *tables])
 
 
-def _table(results: Results, caption: str, rows: sentences.Rows) -> str:
+def _table(results: Results, caption: str, rows: Rows) -> str:
     def line(name: str, *figures: str) -> str:
         cells = [name.translate(_ESCAPES), *(re.sub(r"-(?=\d)", "$-$", cell.translate(_ESCAPES)) for cell in figures)]
         return " & ".join(rf"\textbf{{{cell}}}" if name in results.outcomes else cell for cell in cells) + r" \\"

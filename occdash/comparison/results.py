@@ -10,10 +10,12 @@ import pandas as pd
 
 from occdash.arrays import Floats, Json
 from occdash.atlas.atlas import Atlas, Entry
+from occdash.atlas.suites.coverage import Coverage, common_ground
+from occdash.atlas.suites.selection import Selection
+from occdash.atlas.suites.suite import Suite
 from occdash.atlas.summary import FAILED_AUC
 from occdash.comparison import statistics
 from occdash.comparison.running import Outcome
-from occdash.comparison.selection import Selection
 from occdash.comparison.statistics import LEVEL, TIE, Estimate
 
 
@@ -59,13 +61,34 @@ class RegionRecord:
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """Plugins' `outcomes` on the `entries` that `selection` took from `atlas`, and all that follows from them."""
+    """Plugins' `outcomes` on the problems of `suite`, which passed `selection`, and all that follows from them."""
 
-    atlas: Atlas
+    suite: Suite
     selection: Selection
-    entries: tuple[Entry, ...]
     outcomes: Mapping[str, tuple[Outcome, ...]]
     descriptions: Mapping[str, Json]  # each plugin's class and parameters
+
+    @property
+    def atlas(self) -> Atlas:
+        return self.suite.atlas
+
+    @property
+    def entries(self) -> tuple[Entry, ...]:
+        return self.suite.entries
+
+    @cached_property
+    def coverage(self) -> Coverage | None:
+        """What the problems cover of the atlas. None where they are the whole of it."""
+        if not self.suite.guests and len(self.entries) == len(self.atlas.map().entries):
+            return None
+        return Coverage(self.suite, *common_ground(self.suite, self.atlas.entries))
+
+    @cached_property
+    def region_names(self) -> dict[str, str]:
+        """By problem id, on the all-rows map."""
+        atlas_map = self.atlas.maps.get("all-rows")
+        regions = {entry.id: self.suite.region(entry.id, atlas_map) for entry in self.entries if atlas_map}
+        return {key: region.name for key, region in regions.items() if region}
 
     @cached_property
     def aucs(self) -> pd.DataFrame:
@@ -120,10 +143,8 @@ class Results:
     @cached_property
     def regions(self) -> tuple[RegionRecord, ...]:
         """For each plugin, the regions of the all-rows map that hold any of the problems, its largest lead first."""
-        atlas_map = self.atlas.maps.get("all-rows")
-        names = {key: region.name for key, region in atlas_map.region_by_id.items()} if atlas_map else {}
         found = []
-        for region, aucs in self.aucs.groupby(names):
+        for region, aucs in self.aucs.groupby(self.region_names):
             families = self._family_means(aucs)
             means = families.mean().round(9)
             best, places = means[list(self.atlas.detectors)].idxmax(), means.rank(method="min", ascending=False)

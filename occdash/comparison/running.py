@@ -11,21 +11,22 @@ from typing import Self
 import numpy as np
 
 from occdash.arrays import Floats
-from occdash.atlas.atlas import Atlas, Entry
+from occdash.atlas.atlas import Entry
 from occdash.atlas.build import with_plugins
 from occdash.atlas.profile import Profile
+from occdash.atlas.rows import check_sizes
 from occdash.atlas.sources import problem_of
+from occdash.atlas.suites.suite import Suite
 from occdash.detectors.digest import code_digest
 from occdash.detectors.plugin import Plugin, Plugins
 from occdash.detectors.registry import REVISION
 from occdash.detectors.rows import Query, TrainingSet
-from occdash.errors import InputError
 from occdash.method.folds import make_folds
 from occdash.method.processes import Task, run_tasks
 from occdash.method.protocol import Protocol
 from occdash.method.validation import FOLDS_PER_TASK, HeldOut, Verdicts, fold_tasks
 from occdash.store.cache import cache_key, read_cached, write_cached
-from occdash.tables.catalogue.listing import sources
+from occdash.tables.catalogue.listing import source_named
 from occdash.tables.catalogue.loading import load
 from occdash.tables.problem import Problem
 
@@ -62,18 +63,18 @@ class _Watched(Plugin):
 
 
 def run_plugins(
-    atlas: Atlas,
-    entries: Sequence[Entry],
+    suite: Suite,
     plugins: Plugins,
     data_dir: Path | None,
     jobs: int,
     report: Callable[[str], None],
 ) -> dict[str, tuple[Outcome, ...]]:
-    """Each plugin's outcomes, in the order of `entries`. A failure is not kept, as it may have been the machine's."""
+    """Each plugin's outcomes, in the suite's order. A failure is not kept, as it may have been the machine's."""
+    atlas, entries = suite.atlas, suite.entries
     keys: dict[tuple[Entry, str], str] = {}
     for spec in with_plugins(replace(atlas.protocol, detectors=()), plugins).detectors:
         setting = "compare", REVISION, atlas.fingerprint, spec.params, code_digest(plugins[spec.name])
-        keys |= {(entry, spec.name): cache_key(*setting, entry.id) for entry in entries}
+        keys |= {(entry, spec.name): cache_key(*setting, _version(entry, suite)) for entry in entries}
     cached = read_cached(keys.values())
     outcomes = {
         pair: Outcome(**{name: value.item() for name, value in cached[key].items()})
@@ -83,9 +84,10 @@ def run_plugins(
     if outcomes:
         report(f"{len(outcomes):,} of {len(keys):,} results are in the cache.")
     missing = [(entry, name) for entry in entries for name in plugins if (entry, name) not in outcomes]
-    for _, of_table in groupby(missing, key=lambda pair: pair[0].source):
+    folders = {guest.entry: guest.folder for guest in suite.guests.values()}
+    for (folder, _), of_table in groupby(missing, key=lambda pair: (folders.get(pair[0]), pair[0].source)):
         pairs = list(of_table)
-        problems = _problems([entry for entry, _ in pairs], data_dir)
+        problems = _problems([entry for entry, _ in pairs], folder or data_dir)
         runs = [(problems[entry], name) for entry, name in pairs]
         for (entry, name), outcome in zip(pairs, _outcomes(runs, plugins, atlas.protocol, jobs), strict=True):
             outcomes[entry, name] = outcome
@@ -96,18 +98,20 @@ def run_plugins(
     return {name: tuple(outcomes[entry, name] for entry in entries) for name in plugins}
 
 
+def _version(entry: Entry, suite: Suite) -> str:
+    """The atlas's fingerprint does not cover a guest, whose table may change under the same id."""
+    return cache_key(entry.id, entry.profile.to_json()) if entry.id in suite.guests else entry.id
+
+
 def _problems(entries: Sequence[Entry], data_dir: Path | None) -> dict[Entry, Problem]:
     """The problems of one table. A table of the catalogue is read once for them all."""
     first = entries[0]
-    table = load(sources()[first.source], data_dir, first.keeps_blanks) if first.source and not first.recipe else None
+    table = (
+        load(source_named(first.source), data_dir, first.keeps_blanks) if first.source and not first.recipe else None
+    )
     problems = {e: table.problem(e.target) if table else problem_of(e, data_dir) for e in dict.fromkeys(entries)}
     for entry, problem in problems.items():
-        now = len(problem.targets), len(problem.outliers), problem.features
-        if now != (then := (entry.profile.targets, entry.profile.outliers, entry.profile.features)):
-            raise InputError(
-                f"The table of {entry.id} is not the one that the atlas was built from: its targets, outliers and "
-                f"features number {now}, and were {then}. Build the atlas again."
-            )
+        check_sizes(entry, problem)
     return problems
 
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from math import isnan
 from statistics import median
 
+from occdash.atlas.suites.text import Rows, aligned
 from occdash.comparison.results import Results
 from occdash.comparison.statistics import LEVEL, TIE, Estimate
 from occdash.tables.table import counted
-
-Rows = list[list[str]]  # the heading first
 
 RECORDS_NOTE = (
     "Each family of datasets counts once, with the mean AUC of its problems, and a failure counts as 0.5. "
@@ -23,8 +22,16 @@ DUELS_NOTE = (
 
 def scope(results: Results) -> str:
     limits = f" ({results.selection})" if str(results.selection) else ""
-    problems, families = counted(len(results.entries), "problem"), counted(len(results.by_family), "family", "families")
-    return f"{problems} in {families} of the atlas {results.atlas.name}{limits}"
+    suite, atlas = results.suite, f"the atlas {results.atlas.name}{limits}"
+    return f"{suite.size} ({suite.name}) on {atlas}" if suite.name else f"{suite.size} of {atlas}"
+
+
+def covered(results: Results) -> str:
+    """How much of the atlas the results speak for. Nothing where all of it was used."""
+    if not (coverage := results.coverage):
+        return ""
+    missed = f"They miss {'; '.join(f'“{name}”' for name in coverage.missed)}." if coverage.missed else ""
+    return " ".join(filter(None, [coverage.headline, missed, *coverage.sizes()]))
 
 
 def headline(results: Results, plugin: str) -> str:
@@ -54,6 +61,7 @@ def remarks(results: Results, plugin: str) -> Iterator[str]:
 
 def warnings(results: Results) -> Iterator[str]:
     yield from results.atlas.warnings
+    yield from (f"Left out {problem}: {reason}" for problem, reason in results.suite.left_out.items())
     for plugin, outcomes in results.outcomes.items():
         if all(outcome.failure for outcome in outcomes):
             yield f"{plugin} failed on every problem, so its figures mean nothing. {outcomes[0].failure}"
@@ -93,10 +101,10 @@ def p_text(p_value: float) -> str:
 
 
 def as_text(results: Results) -> str:
-    parts = [f"{scope(results)}.", _aligned(record_rows(results)), RECORDS_NOTE, DUELS_NOTE]
+    parts = [f"{scope(results)}. {covered(results)}".strip(), aligned(record_rows(results)), RECORDS_NOTE, DUELS_NOTE]
     for plugin in results.outcomes:
         tables = [rows for rows in (duel_rows(results, plugin), region_rows(results, plugin)) if rows[1:]]
-        parts += [f"== {plugin}", *map(_aligned, tables)]
+        parts += [f"== {plugin}", *map(aligned, tables)]
         parts.append("\n".join([headline(results, plugin), *remarks(results, plugin)]))
     return "\n\n".join(parts)
 
@@ -104,8 +112,3 @@ def as_text(results: Results) -> str:
 def _estimate(estimate: Estimate, form: str = "+.3f") -> str:
     interval = "" if isnan(estimate.low) else f" [{estimate.low:{form}}, {estimate.high:{form}}]"
     return f"{estimate.mean:{form}}{interval}"
-
-
-def _aligned(rows: Rows) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in rows)

@@ -3,9 +3,14 @@
 D is kept condensed, as one value for each pair i < j of detectors, and is NaN where either failed.
 """
 
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
+from occdash.method.threads import on_threads
+
+_BLOCK = 256  # problems compared at once, so that their D stays in the processor's cache
 
 
 def pairs(detectors: int) -> tuple[Ints, Ints]:
@@ -32,18 +37,24 @@ def distances_to(one: Floats, others: Floats, detectors: int) -> Floats:
 
 
 def distance_matrix(disagreements: Floats, detectors: int) -> Floats:
-    """G between all rows of (problems, pairs). Problems with the same failures are compared in one block."""
+    """G between all rows of (problems, pairs). Problems with the same failures are compared together."""
     from scipy.spatial.distance import cdist
 
     patterns, pattern_of = np.unique(~np.isnan(disagreements), axis=0, return_inverse=True)
     groups = [np.flatnonzero(pattern_of == number) for number in range(len(patterns))]
     distances = np.full((len(disagreements),) * 2, np.nan)
-    for number, rows in enumerate(groups):
-        for pattern, columns in zip(patterns[number:], groups[number:], strict=True):
-            shared = patterns[number] & pattern
-            if shared.any():
-                block = cdist(*(disagreements[np.ix_(side, shared)] for side in (rows, columns)), "cityblock")
-                block *= (detectors - 1) / detectors / shared.sum()
-                distances[np.ix_(rows, columns)] = block
-                distances[np.ix_(columns, rows)] = block.T
+
+    def fill(rows: Ints, columns: Ints, shared: Bools) -> None:
+        block = cdist(*(disagreements[np.ix_(side, shared)] for side in (rows, columns)), "cityblock")
+        block *= (detectors - 1) / detectors / shared.sum()
+        distances[np.ix_(rows, columns)] = block
+        distances[np.ix_(columns, rows)] = block.T
+
+    blocks = [
+        (rows[start : start + _BLOCK], pattern)
+        for rows, pattern in zip(groups, patterns, strict=True)
+        for start in range(0, len(rows), _BLOCK)
+    ]
+    tiles = [(rows, columns, one & other) for (rows, one), (columns, other) in combinations_with_replacement(blocks, 2)]
+    on_threads(lambda tile: fill(*tile), [tile for tile in tiles if tile[2].any()])
     return distances

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occdash.arrays import Floats
+from occdash.arrays import Floats, Ints
 from occdash.detectors.rows import row_squares
+from occdash.method.threads import in_batches
 
+_LANDMARKS = 2000  # A larger map is laid out from so many of its problems, and then polished as a whole.
+_FOLLOWING_STEPS, _POLISHING_STEPS = 30, 6
 _BLOCK = 256  # rows of G handled at once, so that no second matrix of its size is needed
 _MAX_STEPS = 1000
 _GRID_SIDE = {2: 17, 3: 7}
@@ -23,8 +26,29 @@ class Plane:
 
 def embed(distances: Floats, dims: int) -> Floats:
     """Points (problems, dims) of least stress, by SMACOF from the classical solution."""
-    points, previous = classical(distances, dims), np.inf
-    for _ in range(_MAX_STEPS):
+    start = classical(distances, dims)
+    if len(distances) <= _LANDMARKS:
+        return _smacof(start, distances, _MAX_STEPS)
+    marks = _landmarks(len(distances))
+    fixed = _smacof(start[marks], distances[np.ix_(marks, marks)], _MAX_STEPS)
+
+    def follow(block: slice) -> Floats:
+        to_fixed = distances[block][:, marks]
+        points: Floats = fixed[to_fixed.argmin(axis=1)]
+        for _ in range(_FOLLOWING_STEPS):
+            points = fixed.mean(axis=0) + _pushes(points, fixed, to_fixed)[0]
+        return points
+
+    return _smacof(np.vstack(in_batches(follow, len(distances), _BLOCK)), distances, _POLISHING_STEPS)
+
+
+def _landmarks(count: int) -> Ints:
+    return np.sort(np.random.RandomState(0).permutation(count)[:_LANDMARKS])
+
+
+def _smacof(points: Floats, distances: Floats, steps: int) -> Floats:
+    previous = np.inf
+    for _ in range(steps):
         moved, error = _guttman_step(points, distances)
         if error >= previous * (1 - 1e-6):
             break
@@ -108,6 +132,11 @@ def classical(distances: Floats, dims: int) -> Floats:
     from scipy.linalg import eigh
     from scipy.sparse.linalg import eigsh
 
+    if len(distances) > _LANDMARKS:  # The others follow from their distances to the landmarks.
+        marks = _landmarks(len(distances))
+        among = distances[np.ix_(marks, marks)]
+        inverse, usual = np.linalg.pinv(classical(among, dims)).T, np.square(among).mean(axis=0)
+        return principal_axes(np.vstack([(usual - row[marks] ** 2) @ inverse / 2 for row in distances]))
     products = -0.5 * distances**2
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)
@@ -124,12 +153,17 @@ def _guttman_step(points: Floats, distances: Floats) -> tuple[Floats, float]:
     moved, error = np.empty_like(points), 0.0
     for start in range(0, len(points), _BLOCK):
         block = slice(start, start + _BLOCK)
-        gaps = _gaps(points[block], points)
-        ratios = np.divide(distances[block], gaps, out=np.zeros_like(gaps), where=gaps > 0)
-        moved[block] = (ratios.sum(axis=1, keepdims=True) * points[block] - ratios @ points) / len(points)
-        gaps -= distances[block]
-        error += float(np.vdot(gaps, gaps))
+        moved[block], squares = _pushes(points[block], points, distances[block])
+        error += squares
     return moved, error
+
+
+def _pushes(some: Floats, points: Floats, distances: Floats) -> tuple[Floats, float]:
+    """Where `points` would have `some` be, from their own centre, and the squared error of where they are."""
+    gaps = _gaps(some, points)
+    ratios = np.divide(distances, gaps, out=np.zeros_like(gaps), where=gaps > 0)
+    gaps -= distances
+    return (ratios.sum(axis=1, keepdims=True) * some - ratios @ points) / len(points), float(np.vdot(gaps, gaps))
 
 
 def _gaps(first: Floats, second: Floats) -> Floats:

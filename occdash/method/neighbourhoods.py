@@ -8,15 +8,18 @@ from occdash.method.embedding import classical
 _PERPLEXITY = 20
 _DIMENSIONS = 20  # in which k-means works: enough to hold nearly all of G
 _STARTS = 100
+_MOST_WORK = 200_000  # starts times problems
 
 
 def neighbour_layout(distances: Floats, flat: Floats) -> Floats:
     """t-SNE of G. It starts from the 2D map `flat`, so that the two layouts face the same way."""
+    from sklearn import config_context
     from sklearn.manifold import TSNE
 
     start = 1e-4 * flat / (flat.std() or 1)  # t-SNE expects to start from a tiny cloud
     perplexity = min(_PERPLEXITY, (len(flat) - 1) / 3)
-    points = TSNE(metric="precomputed", init=start, perplexity=perplexity, random_state=0).fit_transform(distances)
+    with config_context(working_memory=64):  # megabytes of G that are searched for neighbours at once
+        points = TSNE(metric="precomputed", init=start, perplexity=perplexity, random_state=0).fit_transform(distances)
     return np.asarray(points, dtype=float).round(4)
 
 
@@ -27,10 +30,10 @@ def divide(distances: Floats, seed: int = 0) -> Ints:
     """
     from sklearn.cluster import KMeans
 
-    distinct = len(np.unique(distances.round(9), axis=0))
+    distinct = len({hash(row.round(9).tobytes()) for row in distances})
     count = int(min(np.clip(round(0.37 * np.sqrt(distinct)), 8, 15), max(distinct // 2, 1)))
     points = classical(distances, min(_DIMENSIONS, len(distances) - 1))
-    labels = KMeans(count, n_init=_STARTS, random_state=seed).fit_predict(points)
+    labels = KMeans(count, n_init=min(_STARTS, _MOST_WORK // len(points) + 1), random_state=seed).fit_predict(points)
     by_size: Ints = np.argsort(-np.bincount(labels), kind="stable").argsort()[labels]
     return by_size
 

@@ -29,26 +29,32 @@ def critical_difference_chart(results: Results) -> Markup:
 def lead_map(results: Results, plugin: str) -> Markup:
     """The all-rows map, coloured by a plugin's lead over the rival. Regions are numbered as in its table."""
     atlas_map, width, margin = results.atlas.map("all-rows"), 500, 14
-    points = atlas_map.xy * [1, -1]
+    suite = results.suite
+    xy = {entry.id: tuple(xy) for entry, xy in zip(atlas_map.entries, atlas_map.xy, strict=True)}
+    xy |= {entry.id: suite.xy(entry.id, atlas_map) for entry in suite.entries}
+    points = np.array(list(xy.values())) * [1, -1]
     points = (points - points.min(axis=0)) * (width - 2 * margin) / max(np.ptp(points, axis=0).max(), 1e-9)
     points += [(width - points[:, 0].max()) / 2, margin]
+    at, names = dict(zip(xy, points, strict=True)), {entry.id: entry.name for entry in suite.entries}
     aucs = results.aucs.fillna(FAILED_AUC)
     leads = (aucs[plugin] - aucs[results.rival]).sort_values(key=abs)
     compared = [
-        (results.atlas.by_id[key].name, lead, _LEAD_COLOURS[np.searchsorted(_LEAD_STEPS, lead)], points[row])
-        for key, lead in leads.items()
-        if (row := atlas_map.index.get(key)) is not None
+        (names[key], lead, _LEAD_COLOURS[np.searchsorted(_LEAD_STEPS, lead)], at[key]) for key, lead in leads.items()
     ]
-    rows = {one.name: [row for row in one.rows if atlas_map.entries[row].id in leads] for one in atlas_map.regions}
+    middles = [
+        np.median([at[key] for key, name in results.region_names.items() if name == found.region], axis=0)
+        for found in results.regions
+        if found.plugin == plugin
+    ]
     return render(
         "leads.svg",
         plugin=plugin,
         rival=results.rival,
         width=width,
         bottom=int(points[:, 1].max()) + 2 * margin,
-        others=[xy for entry, xy in zip(atlas_map.entries, points, strict=True) if entry.id not in leads],
+        others=[point for key, point in at.items() if key not in names],
         compared=compared,
-        regions=[np.median(points[rows[found.region]], axis=0) for found in results.regions if found.plugin == plugin],
+        regions=middles,
         steps=_LEAD_STEPS,
         colours=_LEAD_COLOURS,
     )

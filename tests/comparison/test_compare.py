@@ -79,6 +79,20 @@ def compared(compare):
     return compare({"my_nn": make("nn"), "coin": Coin()})
 
 
+def test_only_the_given_problems_are_used_and_their_coverage_is_told(compare, compared, tables):
+    suite = occdash.pick(4, tables / "atlas")
+    some = compare({"my_nn": make("nn")}, problems=suite)
+    assert list(some.aucs.index) == suite.ids
+    assert some.aucs["my_nn"].equals(compared.aucs["my_nn"][suite.ids])
+    headline = occdash.cover(suite).headline
+    assert headline in str(some) and headline in some.to_html() and headline.replace("%", r"\%") in some.to_latex()
+    assert compared.coverage is None
+    assert list(compare({"my_nn": make("nn")}, problems=["t00", "t01", "t02"], domain="pumps").aucs.index) == [
+        "t00",
+        "t02",
+    ]
+
+
 def test_a_built_in_detector_ties_with_itself(compared, compare):
     assert compared.aucs["my_nn"].tolist() == compared.aucs["nn"].tolist()
     duel = next(duel for duel in compared.duels if (duel.plugin, duel.other) == ("my_nn", "nn"))

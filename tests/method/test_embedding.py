@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.manifold import smacof
 
+from occdash.method import embedding
 from occdash.method.embedding import embed, fit_plane, orient_flat, place_point, principal_axes, stress
 
 seeds, dimensions = st.integers(0, 2**32), st.sampled_from([2, 3])
@@ -30,6 +31,17 @@ def test_the_stress_is_as_low_as_scikit_learns():
     distances = cdist(*[cloud(0, 80, 6) * [5, 3, 2, 1, 1, 1]] * 2, "cityblock")
     theirs = smacof(distances, n_init=2, random_state=0, eps=1e-9, max_iter=1000)[0]
     assert stress(embed(distances, 2), distances) <= stress(theirs, distances) * 1.01
+
+
+@pytest.mark.parametrize("dims", [2, 3])
+def test_a_map_from_landmarks_is_as_good_as_a_whole_one(dims, monkeypatch):
+    points = cloud(0, 400, 6) * [4, 3, 2, 1, 1, 1]
+    distances = cdist(points, points, "cityblock")
+    whole = stress(embed(distances, dims), distances)
+    monkeypatch.setattr(embedding, "_LANDMARKS", 80)
+    assert stress(embed(distances, dims), distances) < 1.02 * whole
+    flat = cdist(points[:, :dims], points[:, :dims])
+    assert stress(embedding.classical(flat, dims), flat) < 1e-6
 
 
 def test_identical_problems_make_a_map_of_one_point():

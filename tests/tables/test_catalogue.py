@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
+from occdash.atlas.atlas import Identity
+from occdash.atlas.rows import rows_of
 from occdash.errors import InputError
 from occdash.tables.catalogue.credits import credits_markdown
 from occdash.tables.catalogue.listing import paper_problems, sources
@@ -105,9 +107,19 @@ def test_a_changed_or_absent_file_is_refused(text_source, tmp_path):
         load(text_source, tmp_path)
 
 
-def test_a_download_is_kept(text_source, address, tmp_path):
+def test_a_problem_is_loaded_with_its_columns_and_its_terms(text_source, tmp_path, monkeypatch):
+    monkeypatch.setitem(sources(), "made-up", text_source)
+    identity = Identity("made-up.normal", "Made up", "", "made-up", "normal", credit="Us", keeps_blanks=True)
+    rows = rows_of(identity, tmp_path)
+    assert (rows.targets.shape, rows.outliers.shape) == ((11, 6), (2, 6)) and "Credit: Us" in repr(rows)
+    assert list(rows.frame) == ["x", "kind", "pair", "outlier"]
+    assert rows.frame.outlier.tolist() == [0] * 10 + [1, 1, 0] and np.isnan(rows.frame.x[12])
+
+
+def test_a_download_shows_its_progress_and_is_kept(text_source, address, tmp_path, capsys):
     source = replace(text_source, url=f"{address}/t.csv")
     assert len(load(source).features) == 12
+    assert "100%" in capsys.readouterr().err
     (tmp_path / "t.csv").unlink()
     assert len(load(source).features) == 12
 

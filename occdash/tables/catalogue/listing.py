@@ -1,10 +1,17 @@
-"""The catalogue's two lists: the source tables, and the paper's problems among them."""
+"""The catalogue's lists: the source tables, the paper's problems among them, and the tables of ADBench."""
 
 import csv
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+_ADBENCH = {
+    **dict.fromkeys(("header", "drop", "categorical", "missing", "origin", "time", "notes"), ""),
+    **{"format": "npz", "data_key": "X", "label": "y", "class_names": "0=normal;1=anomaly", "classes": 2},
+    **{"kind": "anomaly", "normal_label": "normal", "licence": "BSD-2-Clause (repository licence)"},
+    "credit": "As prepared for ADBench (Han, Hu, Huang, Jiang and Zhao, 2022), which names the table's creators",
+}
 
 
 @dataclass(frozen=True)
@@ -54,6 +61,21 @@ class PaperProblem:
 def sources() -> dict[str, Source]:
     """Every source, by slug."""
     return {row["slug"]: _source(row) for row in _rows("sources.csv")}
+
+
+@cache
+def adbench_sources() -> dict[str, Source]:
+    """ADBench's tables, by slug. They are in no atlas, but are placed on one as a suite."""
+    found = {}
+    for row in _rows("adbench.csv"):
+        name = row.pop("name")
+        slug = f"adbench.{name.lower().replace('.', '-')}"
+        found[slug] = _source(_ADBENCH | row | {"slug": slug, "title": f"ADBench {name}"})
+    return found
+
+
+def source_named(slug: str) -> Source:
+    return sources().get(slug) or adbench_sources()[slug]
 
 
 @cache

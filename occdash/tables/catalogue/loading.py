@@ -29,9 +29,10 @@ _SEPARATORS = {"csv": ",", "tsv": "\t", "ssv": " ", "semicolon": ";", "whitespac
 
 @dataclass(frozen=True, eq=False)
 class LabelledRows:
-    """A source's feature matrix (rows, features) and the name of each row's class. `categories` is as in Problem."""
+    """A source's columns, the matrix (rows, features) made of them, and each row's class. See also `Problem`."""
 
     source: Source
+    frame: pd.DataFrame
     features: Floats
     classes: NDArray[np.str_]
     categories: Ints | None = None
@@ -62,7 +63,7 @@ def load(source: Source, data_dir: Path | None = None, keep_blanks: bool = False
     numbers = np.where(frame.dtypes == "category", np.arange(frame.shape[1]), -1)
     categories = np.repeat(numbers, [column.shape[1] for column in columns])
     known = keep_blanks and (categories >= 0).any()
-    return LabelledRows(source, np.ascontiguousarray(np.hstack(columns)), classes, categories if known else None)
+    return LabelledRows(source, frame, np.ascontiguousarray(np.hstack(columns)), classes, categories if known else None)
 
 
 def load_frame(
@@ -89,7 +90,10 @@ def locate(source: Source, data_dir: Path | None) -> Path:
 def _find(source: Source, data_dir: Path) -> Path:
     path = data_dir / source.file
     if not path.is_file():
-        raise InputError(f"The data folder has no copy of {source.title}: {path} is missing.")
+        raise InputError(
+            f"The data folder has no copy of {source.title}: {path} is missing. Save it there from {source.url} "
+            "or leave out --data-dir to download it."
+        )
     if hashlib.sha256(path.read_bytes()).hexdigest() != source.sha256:
         raise InputError(f"{path} does not have the catalogue's checksum. Fetch it again from {source.url}")
     return path
@@ -100,7 +104,7 @@ def _download(source: Source) -> Path:
 
     path = paths.home() / "datasets" / source.file
     try:
-        pooch.retrieve(source.url, f"sha256:{source.sha256}", fname=path.name, path=path.parent)
+        pooch.retrieve(source.url, f"sha256:{source.sha256}", fname=path.name, path=path.parent, progressbar=True)
     except ValueError as error:
         raise InputError(f"The download of {source.url} does not have the catalogue's checksum.") from error
     except OSError as error:

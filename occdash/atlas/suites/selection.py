@@ -1,11 +1,23 @@
-"""Which of an atlas's problems a comparison uses."""
+"""The filters of `pick`, `cover` and `compare`."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from typing import TypedDict, Unpack
 
+from occdash.arrays import Json
 from occdash.atlas.atlas import ORIGINS, REAL_ORIGINS, Atlas, Entry
 from occdash.atlas.sources import origin_of
+from occdash.atlas.suites.suite import Suite
 from occdash.errors import InputError
+
+
+class Filters(TypedDict, total=False):
+    origin: str | Sequence[str]
+    domain: str | Sequence[str]
+    min_rows: int | None
+    max_rows: int | None
+    min_features: int | None
+    max_features: int | None
 
 
 @dataclass(frozen=True)
@@ -19,19 +31,30 @@ class Selection:
     min_features: int | None = None
     max_features: int | None = None
 
+    @classmethod
+    def of(cls, **filters: Unpack[Filters]) -> "Selection":
+        if unknown := filters.keys() - Filters.__annotations__:
+            raise TypeError(f"There is no keyword {min(unknown)!r}.")
+        given: Json = dict(filters)
+        for key in given.keys() & {"origin", "domain"}:
+            given[key] = (given[key],) if isinstance(given[key], str) else tuple(given[key])
+        return cls(**given)
+
     def __str__(self) -> str:
         given = {name.replace("_", " "): value for name, value in asdict(self).items() if value not in ((), None)}
         return ", ".join(
             f"{name} {' or '.join(value) if isinstance(value, tuple) else value}" for name, value in given.items()
         )
 
-    def entries(self, atlas: Atlas) -> tuple[Entry, ...]:
-        """Only problems with outliers have an AUC to compare."""
+    def entries(self, atlas: Atlas, suite: Suite | None = None) -> tuple[Entry, ...]:
+        """Those of the suite, or else of the atlas, that pass. Only problems with outliers have an AUC to compare."""
+        entries = (suite or atlas).entries
         _check("origin", self.origin, ["real", *ORIGINS])
-        _check("domain", self.domain, sorted({entry.domain for entry in atlas.entries} - {""}))
-        chosen = tuple(entry for entry in atlas.entries if entry.profile.mean_auc is not None and self._admits(entry))
+        _check("domain", self.domain, sorted({entry.domain for entry in (*atlas.entries, *entries)} - {""}))
+        chosen = tuple(entry for entry in entries if entry.profile.mean_auc is not None and self._admits(entry))
         if not chosen:
-            raise InputError(f"No problem of the atlas {atlas.name} has outliers{f' and {self}' if str(self) else ''}.")
+            where = "the suite" if suite else f"the atlas {atlas.name}"
+            raise InputError(f"No problem of {where} has outliers{f' and {self}' if str(self) else ''}.")
         return chosen
 
     def _admits(self, entry: Entry) -> bool:
