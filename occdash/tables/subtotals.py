@@ -2,22 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats
+from occdash.arrays import Floats
 from occdash.tables.table import Table
 
 _COLUMNS = 50
+_SAMPLE_ROWS = 200
 _REACHES = (100, 5000)  # the rows that one subtotal may sum; most lie near, so those are tried first
 _TOLERANCE = 2e-5  # for a sum that was rounded as it was saved
+_FEWEST_DIGITS = 1.5  # Small counts and round amounts add up by chance.
 _MOST_DIGITS = 4  # that agree within this tolerance
-_ENOUGH_DIGITS = 6  # A million to one against chance.
+_ENOUGH_DIGITS = 5  # in all, so that one row alone is never enough
 _NAMED = 10
 
 
 def without_subtotals(table: Table) -> Table:
-    numbers = table.numbers[:, np.flatnonzero(~np.isnan(table.numbers[:200]).all(axis=0))[:_COLUMNS]]
+    numbers = table.numbers[:, np.flatnonzero(~np.isnan(table.numbers[:_SAMPLE_ROWS]).all(axis=0))[:_COLUMNS]]
     with np.errstate(invalid="ignore", over="ignore"):
         found = dict(_subtotals(np.where(np.isfinite(numbers), numbers, 0)))
     if sum(found.values()) < _ENOUGH_DIGITS:
@@ -29,46 +32,45 @@ def without_subtotals(table: Table) -> Table:
     return replace(table, aside=tuple(rows), notes=(*table.notes, note))
 
 
-def _subtotals(numbers: Floats) -> Iterator[tuple[int, int]]:
-    """Each one's position, and how many of its digits bear that out."""
-    start, groups, digits = 0, list[Floats](), 0
+def _subtotals(numbers: Floats) -> Iterator[tuple[int, float]]:
+    """Each one's position, and how many digits bear it out."""
+    ordered = np.sort(numbers[:_SAMPLE_ROWS], axis=0)
+    gaps = np.diff(ordered, axis=0)
+    steps = np.where(gaps > _TOLERANCE * np.abs(ordered[1:]), gaps, np.inf).min(axis=0, initial=np.inf)
+    start, groups, digits = 0, list[Floats](), 0.0
     while start < len(numbers):
         # The total of some totals stands right below the last of them.
-        row, sums = start, np.cumsum(groups[::-1][:1000] or np.empty((0, numbers.shape[1])), axis=0)
-        if not (of_totals := _are_sums(numbers[row], sums)).any():
+        sums = np.cumsum(groups[::-1][:1000] or np.empty((0, numbers.shape[1])), axis=0)
+        size, own = 0, float(_digits(numbers[start], sums, steps).max(initial=0))
+        if not own:
             # Once there are totals, a group may be as small as one row.
-            if (size := _group_size(numbers[start:], fewest=(2, 1) if digits >= _ENOUGH_DIGITS else (2,))) is None:
+            size, own = _first_group(numbers[start:], steps, fewest=(2, 1) if digits >= _ENOUGH_DIGITS else (2,))
+            if not own:
                 return
-            row = start + size
-            groups.append(numbers[start:row].sum(axis=0))
-        summed = sums[of_totals.argmax()] if of_totals.any() else groups[-1]
-        own = sum(map(_digits, numbers[row, _agree(numbers[row], summed)].tolist()))
-        yield row, own
-        start, digits = row + 1, digits + own
+            groups.append(numbers[start : start + size].sum(axis=0))
+        yield start + size, own
+        start, digits = start + size + 1, digits + own
 
 
-def _group_size(numbers: Floats, fewest: tuple[int, ...]) -> int | None:
-    for size in fewest:
-        for reach in _REACHES:
-            rows = numbers[: reach + 1]
-            # Where all but one of the rows above are 0, a row that repeats that one is no sum.
-            several = np.cumsum(rows != 0, axis=0)[:-1] >= size
-            if (found := _are_sums(rows[1:], np.where(several, np.cumsum(rows, axis=0)[:-1], np.nan))).any():
-                return int(found.argmax()) + 1
-    return None
+def _first_group(numbers: Floats, steps: Floats, fewest: tuple[int, ...]) -> tuple[int, float]:
+    """How many rows the first total sums, and its digits."""
+    for size, reach in product(fewest, _REACHES):
+        rows = numbers[: reach + 1]
+        # Where all but one of the rows above are 0, a row that repeats that one is no sum.
+        several = np.cumsum(rows != 0, axis=0)[:-1] >= size
+        digits = _digits(rows[1:], np.where(several, np.cumsum(rows, axis=0)[:-1], np.nan), steps)
+        if len(found := np.flatnonzero(digits)):
+            return int(found[0]) + 1, float(digits[found[0]])
+    return 0, 0
 
 
-def _are_sums(rows: Floats, sums: Floats) -> Bools:
-    """In at least half of a row's numbers, since a row of totals may hold means too."""
-    agreeing = _agree(rows, sums).sum(axis=-1)
-    return np.asarray((agreeing > 0) & (2 * agreeing >= np.count_nonzero(rows, axis=-1)))
+def _digits(rows: Floats, sums: Floats, steps: Floats) -> Floats:
+    """To how many digits each row is its sum, in `steps` of its column, or 0.
 
-
-def _agree(rows: Floats, sums: Floats) -> Bools:
-    return np.asarray((rows != 0) & (np.abs(rows - sums) <= _TOLERANCE * np.abs(rows)))
-
-
-def _digits(value: float) -> int:
-    """Small counts and round amounts add up by chance, and prove next to nothing."""
-    significant = len(f"{abs(value):.9e}".partition("e")[0].replace(".", "").rstrip("0"))
-    return min(significant, _MOST_DIGITS) if significant > 2 else 0
+    Half of its numbers must agree, since a row of totals may hold means too. Only the finest of them counts, since
+    one column may be a multiple of another.
+    """
+    agree = (rows != 0) & (np.abs(rows - sums) <= _TOLERANCE * np.abs(rows))
+    digits = np.log10(np.where(agree, np.abs(rows) / steps, 1).max(axis=-1, initial=1))
+    is_sum = (digits > _FEWEST_DIGITS) & (2 * agree.sum(axis=-1) >= np.count_nonzero(rows, axis=-1))
+    return np.where(is_sum, np.minimum(digits, _MOST_DIGITS), 0)

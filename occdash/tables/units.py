@@ -10,6 +10,7 @@ from occdash.tables.cells import CURRENCY_SIGNS, is_date
 FOOTNOTE_MARKS = "*†‡"
 LIMIT = re.compile(r"(?:[<>]=?|[≤≥])\s*")
 
+_LONGEST = 60  # The pattern would take long to give up on a long text.
 _AFFIX = r"""[^\s\d.,:;()\[\]{}<>=≤≥+\-−–%_'"’]"""
 _AROUND = re.compile(
     rf"""(?x)
@@ -30,7 +31,7 @@ def split_unit(text: str, any_prefix: bool = False) -> tuple[str, str]:
     text = text.strip()
     bare = text[limit.end() :] if (limit := LIMIT.match(text)) else text
     bare = bare.rstrip(FOOTNOTE_MARKS) or bare
-    if not (parts := _AROUND.fullmatch(bare)) or is_date(bare):
+    if len(bare) > _LONGEST or not (parts := _AROUND.fullmatch(bare)) or is_date(bare):
         return bare, ""
     prefix, suffix = parts["prefix"] or "", parts["suffix"] or ""
     if prefix and not (any_prefix or is_currency(prefix)):

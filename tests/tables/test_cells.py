@@ -113,6 +113,18 @@ def test_rows_that_add_up_by_chance_are_kept(saved, width):
             assert not read_table(saved(pd.DataFrame(rows).add_prefix("x").to_csv(index=False))).aside
 
 
+def test_a_small_count_that_adds_up_by_chance_hides_no_subtotal(saved):
+    groups = np.split(np.c_[[3, 4, 7, *range(1, 19), *range(1, 20)], np.abs(AMOUNTS)], 4)
+    frame = pd.DataFrame(np.vstack([[*rows, rows.sum(axis=0)] for rows in groups]), columns=["count", "amount"])
+    assert read_table(saved(frame.round(2).to_csv(index=False))).aside == (11, 22, 33, 44)
+
+
+def test_an_order_as_large_as_those_before_it_is_no_total(saved):
+    counts = np.array([17, 26, 43, 8, 31, 39, *range(1, 30)])
+    orders = pd.DataFrame({"count": counts, "net": counts * 19.99, "tax": counts * 3.79}).round(2)
+    assert not read_table(saved(orders.to_csv(index=False))).aside
+
+
 def test_a_later_file_is_read_as_the_first_was():
     first = read_table(CASES / "tr.svm")
     later = read_table(CASES / "te.svm", like=ReadOptions.from_json(json.loads(json.dumps(first.detected.to_json()))))
