@@ -138,7 +138,7 @@ window.occdash = (() => {
     query: () => queryOf(view),
     isReading: () => Boolean(reading),
     isFiltered: () => settings.filters.some((key) => view[key].length),
-    sharedUploads: () => seenView().uploads.map((id) => marks[id]?.name ?? "an upload"),
+    sharedUploads: () => seenView().uploads.map((id) => `${marks[id]?.name ?? "an upload"}${marks[id]?.portrait ? " (with its portrait)" : ""}`),
     noteUploads,
     abandon,
     onView: (listener) => void listeners.push(listener),

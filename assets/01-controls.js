@@ -23,7 +23,30 @@
 
   document.addEventListener("change", ({ target }) => {
     if (target.dataset.key) updateView({ [target.dataset.key]: target.value });
+    const [kind, detector] = colourMenus();
+    if ([kind, detector].includes(target)) updateView({ colour: kind.value.replace(":", `:${detector.value}`) });
   });
+
+  const colourMenus = () => all("#colour, #colour-detector");
+
+  function showColour({ colour, detector: inPanel }) {
+    const [kind, detector] = colourMenus();
+    const [, prefix, name] = colour.match(/([^:]+:?)(.*)/);
+    kind.value = prefix;
+    detector.hidden = !name;
+    if (name || inPanel) detector.value = name || inPanel;
+    if (!detector.value) detector.selectedIndex = 0;
+  }
+
+  // A toggle does not bubble.
+  document.addEventListener(
+    "toggle",
+    ({ target }) => {
+      const inside = target.open && target.querySelector(":scope > [data-content]:empty");
+      if (inside) window.dash_clientside.set_props(inside.id, { children: JSON.parse(inside.dataset.content) });
+    },
+    { capture: true },
+  );
 
   function showView(view) {
     const holds = (changes) => Object.entries(JSON.parse(changes)).every(([key, value]) => same(view[key], value));
@@ -35,7 +58,9 @@
     for (const select of all("select[data-key]")) {
       if (select.value !== view[select.dataset.key]) select.value = view[select.dataset.key];
     }
+    showColour(view);
     const page = document.querySelector(".page");
+    page.classList.toggle("in-gallery", view.gallery);
     page.dataset.space = view.axes ? "flat" : `${view.dims}d`;
     page.classList.toggle("table-open", view.table);
     page.classList.toggle("filtered", occdash.isFiltered());
@@ -150,5 +175,9 @@
     }
   };
   actions.hideUpload = (button) => occdash.hideUpload(button.dataset.id);
+  actions.sharePortrait = async ({ dataset, ariaPressed }) => {
+    const change = occdash.api.request(ariaPressed === "true" ? "DELETE" : "PUT", `uploads/${dataset.id}/shared-portrait`);
+    await change.then(occdash.refreshJobs, (error) => occdash.notify(error.message));
+  };
   actions.reload = () => location.reload();
 })();

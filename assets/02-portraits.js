@@ -25,7 +25,7 @@ occdash.portraits = (() => {
     pen.scale(scale, scale);
     const classes = points(text);
     const count = classes.targets.length + classes.outliers.length;
-    const radius = 0.17 * Math.sqrt(size) * Math.min(1.5, (200 / count) ** 0.25);
+    const radius = 0.095 * size ** 0.6 * Math.min(1.5, (200 / count) ** 0.25);
     pen.globalAlpha = 0.72;
     // The smaller class goes on top, or the larger would bury it.
     for (const kind of Object.keys(classes).sort((one, other) => classes[other].length - classes[one].length)) {

@@ -36,7 +36,7 @@
   };
 
   // Plotly reports a 3D wheel zoom one step late, so the camera is read from the scene itself.
-  // This is our one use of Plotly's private parts, and why pyproject.toml bounds its version.
+  // Such uses of Plotly's private parts are why pyproject.toml bounds its version.
   const liveCamera = () => plot()._fullLayout.scene._scene.getCamera();
   const cameraNumbers = ({ eye, center }) => rounded([eye.x, eye.y, eye.z, center.x, center.y, center.z]);
 
@@ -49,7 +49,7 @@
     } else if (keys.includes("range")) {
       const { xaxis, yaxis } = plot().layout;
       updateView({ zoom: rounded([...xaxis.range, ...yaxis.range]) });
-      renameSoon();
+      if (!occdash.view().gallery) renameSoon();
     }
   }
 
@@ -65,27 +65,61 @@
 
   let adding = false; // whether Shift was down when the gesture began
   let pressedAt = null;
-  let onName = false; // whether it began on a region's name, which wins over the dots beneath
-  let hovered = null;
+  let travelled = 0; // how far it went from there: a lasso ends where it began
+  let onName = null; // the region whose name it began on
+  let portrayal = null;
   let tappedAt = -Infinity;
 
-  /** The id of the region whose name is under the pointer. The names let events through, so that dragging works. */
-  function regionAt({ x, y }) {
+  // The atlas's cards come once, and then hovering and the gallery ask for nothing.
+  const cards = {};
+  occdash.onView(async ({ atlas }) => {
+    if (cards[atlas]) return;
+    cards[atlas] = {};
+    try {
+      cards[atlas] = await (await fetch(new URL(`cards?${new URLSearchParams({ atlas })}`, occdash.api.root))).json();
+    } catch {
+      delete cards[atlas]; // the next change of view tries again
+    }
+    portrayal?.gallery.redraw();
+  });
+  occdash.tiles = () => portrayal?.gallery.tiles() ?? [];
+  occdash.galleryPicture = () => portrayal.gallery.toDataURL();
+
+  function onDot(event) {
+    const { xaxis, yaxis } = plot()._fullLayout;
+    const { x, y } = plot().getBoundingClientRect();
+    const apart = (mark) => Math.hypot(x + xaxis.l2p(mark.x) - event.x, y + yaxis.l2p(mark.y) - event.y);
+    return occdash.marksOf(plot()).some((mark) => apart(mark) <= mark.trace.marker.size / 2 + 2);
+  }
+
+  /** The id of the region whose name is under the pointer, unless a dot is too. The names let events through. */
+  function regionAt(event) {
     const names = plot()?.data?.find((trace) => trace.name === "regions");
+    if (!names?.ids.length || event.shiftKey) return null;
     for (const text of document.querySelectorAll("#map .textpoint text")) {
       const { left, right, top, bottom } = text.getBoundingClientRect();
       const id = names.ids[names.text.indexOf(text.dataset.unformatted)];
-      if (id && left <= x && x <= right && top <= y && y <= bottom) return id;
+      if (id && left <= event.x && event.x <= right && top <= event.y && event.y <= bottom) return onDot(event) ? null : id;
     }
+    return null;
   }
 
   // A finger hovers over nothing, so Plotly finds the 3D point of a tap only after it.
-  function hover({ points }) {
-    hovered = points[0].customdata;
-    if (!hovered || performance.now() - tappedAt > 1500) return;
+  function afterTap({ points: [{ customdata }] }) {
+    if (!customdata || performance.now() - tappedAt > 1500) return;
     tappedAt = -Infinity;
-    select(hovered);
+    select(customdata);
   }
+
+  /** Move the map to a problem that is out of sight, or nearly so. */
+  occdash.reveal = (id) => {
+    if (is3d()) return void (occdash.view().camera.length && actions.resetZoom());
+    const mark = occdash.marksOf(plot()).find((other) => other.id === id);
+    if (!mark || !occdash.view().zoom.length) return;
+    const steps = (value, [low, high]) => (10 * (value - (low + high) / 2)) / (high - low);
+    const away = [steps(mark.x, plot().layout.xaxis.range), steps(mark.y, plot().layout.yaxis.range)];
+    if (away.some((count) => Math.abs(count) > 3.5)) move(...away, 1);
+  };
 
   function select(id) {
     updateView((view) => ({ select: adding ? occdash.flipped(view.select, id) : [id], panel: "details" }));
@@ -94,7 +128,7 @@
   function selectRegion(event) {
     if (!event?.range && !event?.lassoPoints) return;
     const ids = event.points.filter((point) => point.data.name !== "dimmed").map((point) => point.customdata);
-    // The rings show the selection, so Plotly's own outline and fading go.
+    // The figure shows the selection, so Plotly's own outline and fading go.
     Plotly.update(plot(), { selectedpoints: null }, { selections: [] });
     updateView((view) => ({ select: [...new Set([...(adding ? view.select : []), ...ids.filter(Boolean)])], panel: "details" }));
   }
@@ -104,13 +138,13 @@
     const graph = plot();
     if (!graph?.on || wired.has(graph)) return;
     wired.add(graph);
+    portrayal = occdash.portray(graph, document.getElementById("map-frame"), () => cards[occdash.view()?.atlas] ?? {});
     graph.on("plotly_relayout", rememberViewpoint);
     graph.on("plotly_selected", selectRegion);
-    graph.on("plotly_hover", hover);
-    graph.on("plotly_click", hover);
-    graph.on("plotly_unhover", () => (hovered = null));
+    graph.on("plotly_hover", afterTap);
+    graph.on("plotly_click", afterTap);
     graph.on("plotly_click", ({ points: [{ customdata }] }) => {
-      if (customdata && !is3d() && !onName && !occdash.pinching()) select(customdata);
+      if (customdata && !is3d() && !onName && !occdash.view().gallery && !occdash.pinching()) select(customdata);
     });
     graph.on("plotly_doubleclick", actions.resetZoom);
   });
@@ -121,20 +155,26 @@
   onMap("pointerdown", (event) => {
     adding = event.shiftKey;
     pressedAt = event;
-    onName = Boolean(regionAt(event));
+    travelled = 0;
+    onName = regionAt(event);
   });
 
-  onMap("pointermove", (event) => plot()?.classList.toggle("on-name", Boolean(regionAt(event))));
+  onMap("pointermove", (event) => document.getElementById("map-frame").classList.toggle("on-name", Boolean(regionAt(event))));
+
+  const travel = (event) => (travelled = pressedAt ? Math.max(travelled, Math.hypot(event.x - pressedAt.x, event.y - pressedAt.y)) : 0);
+  document.addEventListener("pointermove", travel, { capture: true, passive: true });
 
   // On the document, because Plotly covers the page while a button is down.
   function release(event) {
-    const still = pressedAt && Math.hypot(event.x - pressedAt.x, event.y - pressedAt.y) < 5;
+    const still = pressedAt && travel(event) < 5;
     pressedAt = null;
     if (!still || event.type === "pointercancel" || occdash.pinching()) return;
-    if (onName) return updateView({ region: regionAt(event) ?? "", select: [], panel: "details" });
+    if (onName) return updateView({ region: onName, select: [], panel: "details" });
+    const tile = event.button === 0 && portrayal?.gallery.at(event);
+    if (tile) return select(tile.mark.id);
     // In 3D, Plotly misses a quick click, repeats a held one, and takes the start of a drag for one.
     if (is3d() && event.pointerType === "touch") tappedAt = performance.now();
-    else if (is3d() && hovered) select(hovered);
+    else if (is3d() && portrayal.pointed()) select(portrayal.pointed());
   }
   for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, release, { capture: true });
 

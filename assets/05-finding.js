@@ -26,7 +26,10 @@
     if (search !== typed) window.dash_clientside.set_props("search", { value: (typed = search) });
   });
 
-  occdash.actions.leaveSearch = () => document.getElementById("panel").focus({ preventScroll: true });
+  occdash.actions.leaveSearch = ({ dataset }) => {
+    document.getElementById("panel").focus({ preventScroll: true });
+    JSON.parse(dataset.set).select?.forEach(occdash.reveal);
+  };
 
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
@@ -121,14 +124,24 @@
     updateView((view) => ({ select: [...hidden(view), ...shown], panel: "details" }));
   }
 
-  /** The table's ids as it is sorted; none if it is not. */
-  occdash.tableOrder = () => {
-    const ids = [];
-    if (occdash.view().table && grid?.getColumnState().some(({ sort }) => sort)) {
-      grid.forEachNodeAfterFilterAndSort((node) => ids.push(node.id));
-    }
-    return ids;
-  };
+  const gridSort = () =>
+    grid
+      .getColumnState()
+      .filter(({ sort }) => sort)
+      .sort((one, other) => one.sortIndex - other.sortIndex)
+      .map(({ colId, sort }) => (sort === "desc" ? `-${colId}` : colId));
+
+  function takeSort({ source }) {
+    grid.ensureIndexVisible(0);
+    if (source !== "api") updateView({ sort: gridSort() });
+  }
+
+  function showSort() {
+    const { sort } = occdash.view();
+    if (!grid || grid.isDestroyed() || occdash.same(sort, gridSort())) return;
+    const state = sort.map((key, sortIndex) => ({ colId: key.replace("-", ""), sort: key[0] === "-" ? "desc" : "asc", sortIndex }));
+    grid.applyColumnState({ state, defaultState: { sort: null } });
+  }
 
   let placed = false;
   occdash.fillTable = async (rowData, component) => {
@@ -138,11 +151,13 @@
     setProps("table-holder", { children: { ...component, props: { ...component.props, rowData } } });
     grid = await window.dash_ag_grid.getApiAsync("table");
     grid.addEventListener("rowDataUpdated", showSelection);
-    grid.addEventListener("sortChanged", () => grid.ensureIndexVisible(0));
+    grid.addEventListener("sortChanged", takeSort);
     grid.addEventListener("selectionChanged", takeSelection);
     showSelection();
+    showSort();
   };
   occdash.onView(showSelection);
+  occdash.onView(showSort);
 
   occdash.actions.jump = ({ dataset }) => {
     const heading = [...document.querySelectorAll("#panel h3")].find((title) => title.textContent === dataset.section);

@@ -7,19 +7,25 @@
   /** The map as it stands, with the legend that the page draws beside it, and as vectors where it is flat. */
   function figureToExport(plot) {
     const { data, layout } = structuredClone({ data: plot.data, layout: plot.layout });
-    const { legend, remark, keys, categories, background, home } = layout.meta;
+    const { legend, remark, keys, categories, background, home, gallery } = layout.meta;
     const type = layout.scene ? "scatter3d" : "scatter";
     data.find((trace) => trace.name === "problems").marker.showscale = !categories.length;
     for (const trace of data) {
       if (trace.type === "scattergl") trace.type = type;
-      trace.showlegend = trace.name in keys && trace.x.length > 0;
+      trace.showlegend = trace.name in keys && trace.x.length > 0 && !gallery;
       trace.name = keys[trace.name] ?? trace.name;
     }
-    for (const [name, color] of categories) {
+    const classes = gallery ? ["target", "outlier"].map((name) => [`${name}s`, occdash.portraits.colour(name)]) : [];
+    if (gallery) {
+      const [[left, right], [bottom, top]] = [layout.xaxis.range, layout.yaxis.range];
+      const place = { xref: "x", yref: "y", x: left, y: top, sizex: right - left, sizey: top - bottom };
+      layout.images = [{ source: occdash.galleryPicture(), sizing: "stretch", layer: "below", ...place }];
+    }
+    for (const [name, color] of [...classes, ...categories]) {
       data.push({ type, name, mode: "markers", x: [null], y: [null], z: [null], marker: { color, size: 9 } });
     }
     // The ranges on screen are stretched to the frame's shape. A zoomed map keeps that shape, and a whole one drops it.
-    const zoomed = occdash.view().zoom.length > 0;
+    const zoomed = gallery || occdash.view().zoom.length > 0;
     if (!layout.scene && !zoomed) {
       layout.xaxis.range = [...home["xaxis.range"]];
       layout.yaxis.range = [...home["yaxis.range"]];
@@ -38,5 +44,5 @@
   };
 
   actions.exportTable = ({ dataset: { format } }) =>
-    occdash.setStore("export-wanted", { format, order: occdash.tableOrder(), at: performance.now() });
+    occdash.setStore("export-wanted", { format, at: performance.now() });
 })();

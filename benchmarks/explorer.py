@@ -27,8 +27,11 @@ PLOT = {"width": "1040px", "height": "750px"}
 # A frame counts as painted once the browser has begun the one after it.
 PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now()))))"
 WATCH_FIRST_PAINT = f"""window.firstPaint = new Promise((done) => {{
-  const look = () => document.querySelector('#map .js-plotly-plot')?._fullData?.some((trace) => trace._length > 1)
-    ? done({PAINTED}) : setTimeout(look, 10);
+  const look = () => {{
+    const plot = document.querySelector('#map .js-plotly-plot');
+    const drawn = plot?.layout?.meta?.gallery ? occdash.tiles().length : plot?._fullData?.some((t) => t._length > 1);
+    drawn ? done({PAINTED}) : setTimeout(look, 10);
+  }};
   look();
 }})"""
 TIME_GESTURE = """async (argument) => {{
@@ -44,10 +47,11 @@ TIME_GESTURE = """async (argument) => {{
 }}"""
 BARE_RECOLOUR = "document.getElementById('recolour').click()"
 RECOLOUR = (
-    "Object.assign(document.getElementById('colour'), {value: argument})"
+    "document.getElementById('colour').value = 'auc:';"
+    "Object.assign(document.getElementById('colour-detector'), {value: argument})"
     ".dispatchEvent(new Event('change', {bubbles: true}))"
 )
-SELECT = "plot.emit('plotly_click', {points: [{customdata: argument}]})"
+SELECT = "occdash.updateView({select: [argument], panel: 'details'})"  # as a click on a dot or a portrait does
 FILTER = "document.querySelectorAll('[data-toggle=domain]')[argument].click()"
 
 
@@ -125,20 +129,23 @@ def run(atlas_name=DEFAULT_ATLAS) -> list[Measurement]:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         # The first round warms both servers and the browser's graphics process.
         _, *paints = [(first_paint(browser, url), first_paint(browser, bare_url)) for _ in range(FIRST_PAINTS + 1)]
-        results = [compared(f"First paint of {len(entries)} points, empty cache", paints)]
-        (page, _), (bare, _) = open_page(browser, url), open_page(browser, bare_url)
+        results = [compared(f"First paint of the gallery of {len(entries)}, empty cache", paints)]
+        bare, _ = open_page(browser, bare_url)
         gestures = {
-            "Recolouring": (RECOLOUR, [f"auc:{name}" for name in entries[0].profile.detectors]),
+            "Recolouring": (RECOLOUR, entries[0].profile.detectors),
             "Selecting": (SELECT, [entry.id for entry in entries[:: len(entries) // GESTURES]]),
             "Filtering": (FILTER, [0, 1, 2] * GESTURES),
         }
-        for name, (gesture, arguments) in gestures.items():
-            if gesture == FILTER:
-                page.get_by_role("button", name="Filters").click()
-                page.locator("[data-toggle=domain]").first.wait_for()
-            pairs = [
-                (time_gesture(page, gesture, argument), time_gesture(bare, BARE_RECOLOUR))
-                for argument in arguments[:GESTURES]
-            ]
-            results.append(compared(f"{name}, from gesture to paint", pairs))
+        for view, query in {"dots": "", "gallery": "&gallery=1"}.items():
+            page, _ = open_page(browser, f"{url}?atlas={atlas_name}{query}")
+            for name, (gesture, arguments) in gestures.items():
+                if gesture == FILTER:
+                    page.get_by_role("button", name="Filters").click()
+                    page.locator("[data-toggle=domain]").first.wait_for()
+                pairs = [
+                    (time_gesture(page, gesture, argument), time_gesture(bare, BARE_RECOLOUR))
+                    for argument in arguments[:GESTURES]
+                ]
+                results.append(compared(f"{name} in the {view}, from gesture to paint", pairs))
+            page.context.close()
     return results

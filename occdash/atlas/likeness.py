@@ -47,6 +47,14 @@ def fold_at(atlas_map: AtlasMap, profile: Profile, neighbours: Sequence[Neighbou
     return Fold(own, easy, hopeless, len(aucs)) if both else None
 
 
+def across_the_fold(atlas_map: AtlasMap, one: Profile, other: Profile, distance: float) -> bool:
+    """Whether one problem is very easy and the other hopeless, though they are among the closest quarter of pairs."""
+    if atlas_map.name != "all-rows" or one.mean_auc is None or other.mean_auc is None:
+        return False
+    low, high = sorted([one.mean_auc, other.mean_auc])
+    return low < HOPELESS and high >= VERY_EASY and bool(distance < np.quantile(_pair_distances(atlas_map), 0.25))
+
+
 def how_far(atlas_map: AtlasMap, distance: float) -> str:
     """A G in words, such as "farther apart than 99% of pairs"."""
     ordered = _pair_distances(atlas_map)

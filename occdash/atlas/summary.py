@@ -18,6 +18,35 @@ HOME_GROUND = 0.02  # a detector is at home where its AUC is within this of the 
 FAILED_AUC = 0.5  # what a failure counts as in a ranking
 
 
+# What people call a detector, the commonest name first.
+COMMON_NAMES = {
+    "gauss": ("Gaussian", "Mahalanobis distance"),
+    "mcd": ("minimum covariance determinant", "robust covariance", "elliptic envelope"),
+    "mog": ("mixture of Gaussians", "Gaussian mixture model", "GMM"),
+    "parzen": ("Parzen density", "kernel density estimate", "KDE"),
+    "naive_parzen": ("naive Parzen density", "kernel density of each feature"),
+    "nn": ("nearest neighbour", "nearest neighbor", "1-NN"),
+    "knn": ("k nearest neighbours", "k nearest neighbors"),
+    "knn_auc": ("k nearest neighbours, tuned on noise", "k nearest neighbors"),
+    "nn_ratio": ("nearest neighbour data description", "nearest neighbor", "NNDD"),
+    "pca": ("principal component analysis",),
+    "autoencoder": ("autoencoder network", "neural network"),
+    "svdd": ("one-class SVM", "support vector data description", "one-class support vector machine", "OCSVM"),
+    "l1_ball": ("L1 ball", "Manhattan distance"),
+    "kcenters": ("k-centres", "k-centers"),
+    "mpm": ("minimax probability machine",),
+    "lpdd": ("linear programming data description",),
+    "kmeans": ("k-means clustering",),
+    "som": ("self-organising map", "self-organizing map", "Kohonen map"),
+    "mst": ("minimum spanning tree",),
+    "two_class": ("trees against artificial outliers", "extra trees"),
+    "iforest": ("Isolation Forest",),
+    "lof": ("local outlier factor",),
+    "ecod": ("empirical cumulative distribution",),
+    "alp": ("average localised proximity", "average localized proximity"),
+}
+
+
 @dataclass(frozen=True)
 class Standing:
     """A detector's record. Each family of datasets counts once, also in the last three, which are shares.
@@ -47,6 +76,10 @@ class PairGap:
 
 def detector_family(name: str) -> str:
     return DETECTORS.get(name, Plugin).family
+
+
+def common_name(name: str) -> str:
+    return COMMON_NAMES.get(name, ("",))[0]
 
 
 def detector_assumes(name: str) -> str:

@@ -7,7 +7,7 @@ from dash import Dash
 
 from occdash import paths
 from occdash.web.attach import attach
-from occdash.web.map import exports, links
+from occdash.web.map import cards, exports, links
 from occdash.web.map.layout import page
 from occdash.web.map.panels import header, side, stage, table, toolbar, tour, what_if
 from occdash.web.server.workspace import Workspace
@@ -37,7 +37,7 @@ def create_app(
         add_log_handler=False,
     )
     app.layout = page(workspace.atlases)
-    for part in (links, header, toolbar, stage, side, what_if, table, tour, exports):
+    for part in (links, cards, header, toolbar, stage, side, what_if, table, tour, exports):
         part.register(app, workspace)
     attach(app, workspace)
     return app

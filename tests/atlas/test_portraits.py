@@ -1,7 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 
+import occdash
+from occdash.atlas.files import save_atlas
 from occdash.atlas.portraits import Portrait, Projection, portrait_of
+from occdash.errors import InputError
 from occdash.tables.problem import Problem
 
 
@@ -55,3 +61,35 @@ def test_an_odd_table_without_outliers_has_one(targets, rule):
     assert np.isfinite(projection(targets)).all()
     assert (len(projection.portrait.targets), len(projection.portrait.outliers)) == (12, 0)
     assert projection.portrait.auc is None
+
+
+@pytest.mark.parametrize("name", ["paper", "wide"])
+def test_every_shipped_problem_has_a_portrait_of_its_size(name):
+    atlas = occdash.load_atlas(name)
+    for entry in atlas.entries:
+        portrait = atlas.portrait(entry.id)
+        assert len(portrait.targets) == min(entry.profile.targets, 200)
+        assert len(portrait.outliers) == min(entry.profile.outliers, 120)
+    assert sum(len(entry.portrait.packed) for entry in atlas.entries) < 1.5e6
+
+
+def test_upgrading_adds_the_portraits_that_a_build_makes_where_the_tables_are_at_hand(tmp_path):
+    tables, folder = tmp_path / "tables", tmp_path / "atlas"
+    tables.mkdir()
+    for seed in range(5):
+        pd.DataFrame(np.random.default_rng(seed).normal(size=(12, 2))).add_prefix("x").to_csv(
+            tables / f"t{seed}.csv", index=False
+        )
+    built = occdash.build(tables, jobs=1)
+    save_atlas(replace(built, entries=tuple(replace(entry, portrait=None) for entry in built.entries)), folder)
+    with pytest.raises(InputError, match="occdash upgrade"):
+        occdash.upgrade(folder).portrait("t0")
+
+    (tables / "t3.csv").unlink()
+    (tables / "t4.csv").write_text((tables / "t4.csv").read_text() + "0.5,0.25\n")
+    said = []
+    occdash.upgrade(folder, data_dir=tables, report=said.append)
+    upgraded = occdash.load_atlas(folder)
+    assert [entry.portrait for entry in upgraded.entries] == [*map(built.portrait, ("t0", "t1", "t2")), None, None]
+    assert [line.split()[0] for line in said] == ["t3", "t4"]
+    assert upgraded.fingerprint == built.fingerprint

@@ -29,6 +29,18 @@ def wait_for_trace(page, name, condition="true"):
     return page.wait_for_function(found).json_value()
 
 
+def wait_for_tiles(page, condition="true"):
+    """The gallery's tiles in view, once `condition` holds of `tiles`: each one's `id`, `size` and `middle`."""
+    return page.wait_for_function(
+        f"""() => {{
+          const {{ x, y }} = document.getElementById('map-frame').getBoundingClientRect();
+          const tiles = occdash.tiles().map(({{ mark, left, top, size, others }}) =>
+            ({{ id: mark.id, size, others, middle: [x + left + size / 2, y + top + size / 2] }}));
+          return tiles.length && ({condition}) && tiles;
+        }}"""
+    ).json_value()
+
+
 def link_keys(page):
     address = urlsplit(page.url)
     return dict(parse_qsl(address.query or address.fragment))

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from occdash.atlas.files import load_atlas
+from occdash.atlas.regions import areas
 from tests.browser.exploring import (
     PLOT,
     download,
@@ -42,12 +43,17 @@ def map_updates(page):
     return lambda: [sent["figure"] for r in responses if (sent := r.json()["response"].get("map"))]
 
 
+def colour_by_auc(page, detector):
+    page.locator("#colour").select_option("auc:")
+    page.get_by_label("Detector", exact=True).select_option(detector)
+
+
 def test_gestures_keep_the_zoom_and_a_copied_link_restores_them_all(visit, paper_map):
     page = visit("atlas=paper")
     updates, home = map_updates(page), shown_zoom(page)
     entry, point = loneliest(paper_map, paper_map.xy)
     page.mouse.move(*pixel_of(page, point))
-    expect(page.locator("#map .hovertext")).to_contain_text(entry.name)
+    expect(page.locator(".hover-card")).to_contain_text(entry.name)
     page.mouse.wheel(0, -300)
     wait_for_view(page, "view.zoom.length")
     zoom = shown_zoom(page)
@@ -55,7 +61,7 @@ def test_gestures_keep_the_zoom_and_a_copied_link_restores_them_all(visit, paper
 
     page.mouse.click(*pixel_of(page, point))
     expect_heading(page, entry.name)
-    page.locator("#colour").select_option("auc:mcd")
+    colour_by_auc(page, "mcd")
     expect(page.locator("#legend")).to_contain_text("mcd failed")
     page.get_by_role("button", name="Compare with").first.click()
     expect_heading(page, "Comparison")
@@ -73,7 +79,7 @@ def test_gestures_keep_the_zoom_and_a_copied_link_restores_them_all(visit, paper
     assert other.evaluate("occdash.view()") == page.evaluate("occdash.view()")
     assert shown_zoom(other) == pytest.approx(zoom, abs=1e-4)
     assert wait_for_trace(other, "labels")["text"] == labels["text"]
-    expect(other.locator("#colour")).to_have_value("auc:mcd")
+    expect(other.locator("#colour-detector")).to_have_value("mcd")
     expect(other.get_by_label("Features, to").locator("option:checked")).to_have_text("300")
 
     press(other, "Show the whole map")
@@ -87,7 +93,7 @@ def test_the_camera_survives_a_selection_a_recolouring_and_a_reload(visit, paper
     home = shown_eye(page)
     entry, point = loneliest(paper_map, paper_map.xyz)
     page.mouse.move(*pixel_in_3d(page, point), steps=2)
-    expect(page.locator("#map .hovertext")).to_contain_text(entry.name)
+    expect(page.locator(".hover-card")).to_contain_text(entry.name)
     page.mouse.down()
     page.mouse.up()
     expect_heading(page, entry.name)
@@ -186,7 +192,7 @@ def test_back_and_forward_step_through_the_meaningful_changes(visit):
     expect_heading(page, "Blobs 3")
     assert link_keys(page) == {"v": "1", "atlas": "small", "select": "blobs-3", "labels": "1"}
 
-    page.locator("#colour").select_option("auc:ecod")
+    colour_by_auc(page, "ecod")
     press(page, "Zoom in")
     wait_for_view(page, "view.zoom.length")
     zoom = shown_zoom(page)
@@ -202,10 +208,10 @@ def test_back_and_forward_step_through_the_meaningful_changes(visit):
     page.go_back()
     expect(page.locator("#count")).to_have_text("12 problems")
     expect(page.get_by_role("searchbox")).to_have_value("")
-    expect(page.locator("#colour")).to_have_value("auc:ecod")
+    expect(page.locator("#colour-detector")).to_have_value("ecod")
     assert shown_zoom(page) == pytest.approx(zoom, abs=1e-4)
     page.go_back()
-    expect(page.locator("#legend")).to_contain_text("Sample size")
+    expect(page.locator("#legend")).to_contain_text("AUC of gauss")
     page.go_forward()
     expect(page.locator("#legend")).to_contain_text("AUC of ecod")
     press(page, "Targets only")
@@ -226,9 +232,10 @@ def test_the_keyboard_alone_finds_selects_compares_and_moves(visit):
     expect(page.get_by_role("heading", name="What if")).to_be_in_viewport()
 
     family = page.get_by_role("button", name="Leave out its own family")
-    expect(page.locator("#panel .items li")).to_have_count(10)
+    page.get_by_text("4 more").press("Enter")
+    expect(page.locator("#panel .strip li")).to_have_count(10)
     family.press("Enter")
-    expect(page.locator("#panel .items li")).to_have_count(9)
+    page.get_by_text("3 more").wait_for()
     expect(family).to_be_focused()
     assert family.evaluate("(button) => getComputedStyle(button).outlineStyle") == "solid"
 
@@ -250,7 +257,7 @@ def test_the_keyboard_alone_finds_selects_compares_and_moves(visit):
 
 def test_without_webgl_the_map_is_drawn_flat_and_a_lost_server_is_reported(visit):
     page = visit(webgl=False)
-    points = page.locator("#map .scatterlayer .trace").first.locator(".point")
+    points = page.locator("#map .scatterlayer .trace:has(.point)").first.locator(".point")
     expect(points).to_have_count(12)
     press(page, "3D")
     expect(page.locator("#caption")).to_contain_text("needs WebGL")
@@ -315,20 +322,29 @@ def test_the_table_fits_exports_as_sorted_and_adds_to_a_selection_that_it_hides(
     page.get_by_role("columnheader", name="Mean AUC").click()
     expect(page.get_by_role("columnheader", name="Mean AUC")).to_have_attribute("aria-sort", "ascending")
     assert pd.read_csv(io.BytesIO(download(page, "Table as CSV")))["mean_auc"].is_monotonic_increasing
+    page.reload()
+    expect(page.get_by_role("columnheader", name="Mean AUC")).to_have_attribute("aria-sort", "ascending")
+    header = page.locator("#table [col-id=mean_auc] .ag-header-cell-text")
+    assert (
+        header.evaluate(
+            "(text) => { const all = new Range(); all.selectNodeContents(text); return all.getClientRects().length }"
+        )
+        <= 2
+    )
 
 
 def test_a_place_name_opens_its_region_and_gives_way_on_zooming_in(visit, paper_map):
     page = visit("atlas=paper&layout=neighbours", webgl=False)
     expect(page.locator("#caption")).to_contain_text("long distances mean little")
     names = wait_for_trace(page, "regions", "trace.ids.length")
-    region = next(region for region in paper_map.regions if region.id == names["ids"][0])
+    region = next(region for region in areas(paper_map) if region.id == names["ids"][0])
     page.mouse.click(*pixel_of(page, (names["x"][0], names["y"][0])))
     expect_heading(page, region.name.capitalize())
     expect(page.locator("#count")).to_contain_text(f"{len(region.rows)} of 91")
     assert "select" not in link_keys(page)
 
     page.mouse.wheel(0, -100)
-    for _ in range(3):
+    for _ in range(4):
         press(page, "Zoom in")
     wait_for_trace(page, "labels", "trace.x.length")
     assert wait_for_trace(page, "regions")["ids"] == []
@@ -340,3 +356,62 @@ def test_text_in_3d_keeps_its_size_across_a_switch_of_atlas(visit):
     expect(page.locator("#count")).to_have_text("91 problems")
     label = page.locator("#map .annotation-text", has_text="higher mean AUC")
     expect(label).to_have_css("font-size", "12px")
+
+
+def test_a_dot_beneath_a_name_wins_and_neither_shift_nor_a_lasso_opens_a_region(visit, paper_map):
+    page = visit("atlas=paper&select=nist16.0,nist16.1", webgl=False)
+    names = wait_for_trace(page, "regions", "trace.ids.length")
+    x, y = pixel_of(page, (names["x"][0], names["y"][0]))
+    page.keyboard.down("Shift")
+    page.mouse.click(x, y)
+    page.keyboard.up("Shift")
+    assert "nist16.0,nist16.1" in link_keys(page)["select"]
+
+    press(page, "Select with a lasso")
+    page.wait_for_function(f"{PLOT}._fullLayout.dragmode === 'lasso'")
+    drag(page, (x, y), (x + 150, y - 150), (x + 150, y + 150), (x - 150, y + 150), (x - 150, y - 150), (x, y))
+    wait_for_view(page, "view.select.length > 3")
+    assert "region" not in link_keys(page)
+
+    page = visit("atlas=paper", webgl=False)
+    entry, point = loneliest(paper_map, paper_map.xy)
+    wait_for_trace(page, "regions", "trace.ids.length")
+    page.evaluate(
+        f"""([x, y]) => Plotly.restyle({PLOT}, {{x: [[x]], y: [[y]]}},
+          {PLOT}.data.findIndex((trace) => trace.name === 'regions'))""",
+        point.tolist(),
+    )
+    page.mouse.click(*pixel_of(page, point))
+    expect_heading(page, entry.name)
+
+
+def test_a_search_result_comes_into_view_and_ends_the_search(visit, paper_map):
+    page = visit("atlas=paper&zoom=-0.2,-0.1,0.1,0.2", webgl=False)
+    page.get_by_role("searchbox").fill("setosa")
+    page.keyboard.press("Enter")
+    x, y = paper_map.xy[paper_map.index["iris.iris-setosa"]]
+    wait_for_view(page, f"view.zoom[0] < {x} && {x} < view.zoom[1] && view.zoom[2] < {y} && {y} < view.zoom[3]")
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    expect(page.locator("#count")).to_have_text("91 problems")
+
+
+def test_a_3d_card_never_names_another_problem_when_the_colour_changes_under_it(visit, paper_map):
+    page = visit("atlas=paper&dims=3", width=900, height=600)
+    wait_for_camera(page)
+    entry, point = loneliest(paper_map, paper_map.xyz)
+    page.mouse.move(*pixel_in_3d(page, point), steps=2)
+    expect(page.locator(".hover-card")).to_contain_text(entry.name)
+    page.evaluate("occdash.updateView({ colour: 'auc:mcd' })")
+    wait_for_trace(page, "missing", "trace.x.length")
+    wait_for_camera(page)
+    expect(page.locator(".hover-card")).to_contain_text(entry.name)
+
+
+def test_the_page_works_where_storage_is_blocked(visit):
+    page = visit(webgl=False, theme="dark")
+    page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('No') } })")
+    page.reload()
+    wait_for_map(page)
+    dark = wait_for_trace(page, "arrows")["line"]["color"]
+    press(page, "Switch between light and dark")
+    wait_for_trace(page, "arrows", f"trace.line.color !== '{dark}'")

@@ -19,6 +19,7 @@ FACES = {
     "panel=detectors&detector=mcd&colour=shortfall:mcd": "mcd",
     "panel=filters&domain=speech&colour=domain&shape=round": "11 of 91 problems",
     f"layout=neighbours&region={REGION.id}": REGION.name.capitalize(),
+    "gallery=1&select=iris.iris-setosa": "Iris, setosa",
     "panel=about": "How it works",
 }
 

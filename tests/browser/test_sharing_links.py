@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.exploring import link_keys, press, wait_for_map, wait_for_trace, wait_for_view
+from tests.browser.exploring import PLOT, link_keys, press, wait_for_map, wait_for_trace, wait_for_view
 from tests.browser.uploading import confirm, pick
 from tests.server.harness import table
 
@@ -37,3 +37,23 @@ def test_a_link_holds_only_the_uploads_on_show_and_says_which(visit):
     assert link_keys(page)["uploads"] == private
     page.go_back()
     wait_for_trace(page, "uploads", "trace.x.length === 2")
+
+
+def test_others_get_an_uploads_portrait_only_while_its_owner_shows_it(visit):
+    owner = visit(webgl=False)
+    pick(owner, table(outliers=0), "private.csv")
+    confirm(owner)
+    portrait = owner.locator(".sitter canvas").get_attribute("data-portrait")
+
+    def seen_by_another():
+        page = visit(url=owner.url, webgl=False)
+        expect(page.get_by_text("detectors have")).to_be_visible()
+        expect(page.get_by_role("button", name="Show it in links")).to_have_count(0)
+        in_figure = portrait in page.evaluate(f"JSON.stringify({PLOT}.layout)")
+        return page.locator(".sitter canvas").count(), in_figure
+
+    assert seen_by_another() == (0, False)
+    for said, seen in [("Anyone with the link sees it.", (1, True)), ("Only you see it.", (0, False))]:
+        press(owner, "Show it in links")
+        expect(owner.get_by_text(said)).to_be_visible()
+        assert seen_by_another() == seen

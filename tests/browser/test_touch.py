@@ -15,6 +15,7 @@ from tests.browser.exploring import (
     shown_eye,
     shown_zoom,
     wait_for_camera,
+    wait_for_tiles,
     wait_for_view,
 )
 
@@ -89,3 +90,16 @@ def test_what_a_tap_opens_comes_into_view_and_the_header_suits_a_finger(visit):
     page.get_by_role("button", name="Close", exact=True).tap()
     page.get_by_role("link", name="Take the tour").tap()
     expect(page.locator("#tour h2")).to_be_in_viewport()
+
+
+def test_a_tap_on_a_portrait_offers_the_details_below_and_the_table_comes_into_view(visit):
+    page = visit("atlas=paper&gallery=1", webgl=False, **PHONE | {"height": 700})
+    tile = wait_for_tiles(page)[0]
+    page.touchscreen.tap(*tile["middle"])
+    name = load_atlas("paper").by_id[tile["id"]].name
+    page.locator("#cue", has_text=name).tap()
+    expect(page.get_by_role("heading", name=name)).to_be_in_viewport()
+    expect(page.locator("#cue")).to_be_hidden()
+
+    page.evaluate("scrollTo(0, 0), occdash.updateView({ table: true })")
+    expect(page.locator("#table-holder")).to_be_in_viewport(ratio=0.9)

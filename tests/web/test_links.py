@@ -41,6 +41,13 @@ def test_a_released_link_opens_the_view_that_it_always_has(read, released):
     assert read(write_link(opened.view.to_json()), atlases).view == opened.view
 
 
+def test_a_first_visit_opens_the_gallery_and_a_link_only_if_it_says_so(read):
+    queries = ("", "atlas=paper", "gallery=1", "gallery=1&dims=3")
+    assert [read(query).view.gallery for query in queries] == [True, False, True, False]
+    old = {"old": load_atlas(Path(__file__).parents[1] / "released" / "2.0" / "atlas")}
+    assert not read("", old).view.gallery and not read("gallery=1", old).view.gallery
+
+
 def test_the_released_links_and_the_manual_cover_every_key():
     assert {key for released in RELEASED for key in released["view"]} == set(KEYS)
     manual = (Path(__file__).parents[2] / "docs" / "reading-the-map.md").read_text(encoding="utf-8")

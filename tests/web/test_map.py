@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from occdash.atlas.regions import areas
 from occdash.atlas.trace import run_trace, shipped_traces
 from occdash.jobs.state import JobState
 from occdash.web.map.figures.colouring import colouring
@@ -136,7 +137,7 @@ def test_labels_come_on_demand_and_zooming_in_makes_room_for_more(scene_of, draw
 
 def test_without_webgl_nothing_needs_it(scene_of, draw):
     figure, _ = draw(scene_of(select=(IRIS,)), webgl=False)
-    assert {trace["type"] for trace in figure["data"]} == {"scatter", "contour"}
+    assert {trace["type"] for trace in figure["data"]} == {"scatter"}
 
 
 def test_uploads_lie_only_on_the_maps_that_they_can(scene_of, draw, small_atlas, upload_of):
@@ -151,10 +152,10 @@ def test_users_text_stays_text_in_the_figure(scene_of, draw, renamed, upload_of)
     hostile = "<a href='x'>%{x}&"
     upload = upload_of(hostile)
     atlas = renamed(name=hostile, domain=hostile)
-    figure, traces = draw(scene_of(atlas, [upload], select=("blobs-0",), labels=True, colour="domain"))
+    figure, _ = draw(scene_of(atlas, [upload], select=("blobs-0",), labels=True, colour="domain"))
     assert "<a " not in json.dumps(figure)
     assert "%{x}" not in json.dumps(figure)
-    assert traces["uploads"]["hovertext"] == ["&lt;a href='x'&gt;&#37;{x}&amp;"]
+    assert figure["layout"]["meta"]["cards"][upload.id]["name"] == "&lt;a href='x'&gt;&#37;{x}&amp;"
 
 
 @pytest.mark.parametrize("dims", [2, 3])
@@ -224,7 +225,12 @@ def test_the_neighbour_layout_has_uploads_and_traces_and_no_arrows(scene_of, dra
 
 def test_place_names_give_way_to_problems_names_on_zooming_in(scene_of, draw, paper):
     _, far = draw(scene_of())
-    assert (set(far["regions"]["ids"]), far["labels"]["text"]) == ({region.id for region in paper.map().regions}, [])
+    assert (set(far["regions"]["ids"]), far["labels"]["text"]) == ({area.id for area in areas(paper.map())}, [])
+    _, nearer = draw(scene_of(zoom=tuple(scene_of().extent.T.ravel() / 1.5)))
+    assert {region.id for region in paper.map().regions} >= set(nearer["regions"]["ids"])
+    assert len(nearer["regions"]["ids"]) > 4
+    _, hidden = draw(scene_of(hide_regions=True))
+    assert hidden["regions"]["ids"] == hidden["outlines"]["x"] == [] != far["outlines"]["x"]
     x, y = paper.map().xy[paper.map().index[IRIS]]
     _, close = draw(scene_of(zoom=(x - 0.03, x + 0.03, y - 0.03, y + 0.03)))
     assert close["regions"]["ids"] == [] != close["labels"]["text"]
@@ -237,3 +243,17 @@ def test_origin_colours_and_filters_and_limits_an_uploads_nearest(scene_of, draw
     assert [colours.categories[round(4 * value)][0] for value in colours.values[:2]] == ["observed", "classes"]
     scene = scene_of(small_atlas, [upload], real=True)
     assert {near.id for near in scene.neighbours(*scene.subjects([upload.id]))} == real
+
+
+def test_a_selection_keeps_its_colour_and_the_rest_step_back(scene_of, draw, paper):
+    scene = scene_of(select=(IRIS,), colour="mean_auc")
+    _, traces = draw(scene)
+    assert traces["problems"]["opacity"] < 0.5 < draw(scene_of())[1]["problems"]["opacity"]
+    assert traces["selected"]["marker"]["color"] == [LIGHT.aucs[-1]]  # its mean AUC is 1
+
+
+def test_the_gallery_is_told_what_to_pick_out_and_has_nothing_drawn_over_it(scene_of, draw, paper):
+    figure, traces = draw(scene_of(gallery=True, select=(IRIS,), labels=True))
+    nearest = [near.id for near in paper.map().neighbours(paper.by_id[IRIS].profile)]
+    assert figure["layout"]["meta"]["picked"] == {"selected": [IRIS], "near": nearest, "faded": True}
+    assert [name for name, trace in traces.items() if trace["x"] and trace.get("opacity") != 0] == []

@@ -1,4 +1,5 @@
 import io
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -29,6 +30,7 @@ from occdash.web.map.panels.selection import selection
 from occdash.web.map.panels.table import table_rows
 from occdash.web.map.panels.welcome import welcome
 from occdash.web.map.panels.what_if import what_if
+from occdash.web.map.rows import sorted_rows
 from occdash.web.map.view import COLOURS
 from occdash.web.server.workspace import RunningTrace
 
@@ -39,6 +41,20 @@ def inside(parts, kind):
     return [part for part in html.Div(parts)._traverse() if isinstance(part, kind)]
 
 
+def opened(parts):
+    """With the content of its lazy folds, as the browser would make it."""
+
+    def revive(node):
+        if "namespace" not in node:
+            return node
+        return getattr(html if node["namespace"] == "dash_html_components" else dcc, node["type"])(**node["props"])
+
+    for holder in inside(parts, html.Div):
+        if content := getattr(holder, "data-content", None):
+            holder.children = json.loads(content, object_hook=revive)
+    return parts
+
+
 def ranked(parts):
     return [row.children[0].children for row in inside(parts, html.Button) if getattr(row, "className", "") == "rank"]
 
@@ -46,6 +62,8 @@ def ranked(parts):
 def test_a_problem_ranks_its_detectors_and_gives_the_reason_for_each_failure(paper, words):
     profile = paper.by_id[DIGIT].profile
     shown = problem.detector_aucs(profile)
+    assert len(ranked(shown)) == 4
+    opened(shown)
     aucs = [profile.auc_by_detector[name] for name in ranked(shown)]
     assert aucs == sorted(aucs, reverse=True)
     assert len(aucs) == len(profile.detectors) - len(profile.failures)
@@ -58,7 +76,7 @@ def test_a_problem_shows_its_full_and_used_sizes_its_credit_and_d(scene_of, pape
     [subject] = scene.subjects([DIGIT])
     assert "Outliers 1,800 1,000 used" in words(problem.overview_of(scene, subject))
     assert entry.credit in words(problem.source(entry))
-    [chart] = inside(problem.nearest(scene, subject), dcc.Graph)
+    [chart] = inside(opened(problem.nearest(scene, subject)), dcc.Graph)
     drawn = np.array(chart.figure["data"][0]["z"], dtype=float)
     assert drawn == pytest.approx(entry.profile.disagreement_matrix("all-rows", False), abs=6e-4, nan_ok=True)
 
@@ -189,7 +207,7 @@ def test_an_upload_is_told_its_region(scene_of, small_atlas, blobs, upload_of, w
     copy = replace(upload_of(), placement=place(blobs(40, 30, features=12, shift=5, seed=2), small_atlas, jobs=1))
     scene = scene_of(small_atlas, [copy])
     told = words(problem.overview_of(scene, *scene.subjects([copy.id])))
-    assert f"Region: {small_atlas.map().region_by_id['blobs-2'].name}" in told
+    assert f"in the region {small_atlas.map().region_by_id['blobs-2'].name}" in told
 
 
 def test_the_leaderboard_gives_real_anomalies_separately(scene_of, small_atlas, words):
@@ -217,18 +235,68 @@ def test_all_detectors_that_tie_are_the_best(scene_of, paper):
     assert len(perfect) > 1
 
 
-def test_the_pages_csv_has_the_commands_columns_after_its_own(scene_of, paper):
+def test_the_pages_csv_has_the_commands_columns_and_the_best_detector(scene_of, paper):
     command = occdash.export(paper).to_frame()
     page = problems_frame(scene_of(), command["id"])
     pd.testing.assert_frame_equal(page[command.columns], command)
-    assert list(page.columns[9:17]) == ["best_detector", "family", "x", "y", "axis_1", "axis_2", "axis_3", "auc_gauss"]
-    assert page["axis_1"].equals(page["x3"]) and page["auc_gauss"].equals(page["auc:gauss"])
+    assert list(page.columns) == [*command.columns, "best_detector"]
 
 
-def test_a_search_finds_a_detector(scene_of, words):
-    assert words(search_results(scene_of(search="MCD"))).startswith("mcd detector")
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("MCD", "mcd"), ("isolation forest", "iforest"), ("One class SVM", "svdd"), ("local outlier", "lof")],
+)
+def test_a_search_finds_a_detector_by_any_of_its_names(scene_of, words, typed, name):
+    assert words(search_results(scene_of(occdash.load_atlas("wide"), search=typed))).startswith(f"{name} detector")
 
 
 def test_a_traces_chart_has_room_beyond_its_first_and_last_point(paper):
     axis = trace_chart(shipped_traces(paper)[DIGIT, "label-flip"], "red")["layout"]["xaxis"]
     assert axis["range"][0] < min(axis["tickvals"]) < max(axis["tickvals"]) < axis["range"][1]
+
+
+def portraits(parts):
+    return [getattr(canvas, "data-portrait") for canvas in inside(parts, html.Canvas)]
+
+
+def test_details_and_comparisons_show_the_portraits_of_their_own_problems(scene_of, paper):
+    scene = scene_of()
+    one, other = scene.subjects([IRIS, DIGIT])
+    nearest = [near.id for near in scene.neighbours(one)]
+    for parts, ids in [
+        (problem.overview_of(scene, one), [IRIS]),
+        (opened(problem.nearest(scene, one)), nearest),
+        (comparison(scene, one, other), [IRIS, DIGIT]),
+    ]:
+        assert portraits(parts) == [paper.portrait(name).to_text() for name in ids]
+
+
+def test_a_problem_on_the_fold_says_so(scene_of, words):
+    scene = scene_of(occdash.load_atlas("wide"))
+    [iris] = scene.subjects([IRIS])
+    assert "8 are very easy and 2 are hopeless" in words(problem.nearest(scene, iris))
+    hopeless = min(scene.subjects(near.id for near in scene.neighbours(iris)), key=lambda one: one.profile.mean_auc)
+    assert "detectors agree on both kinds" in words(comparison(scene, iris, hopeless))
+
+
+def test_a_regions_panel_follows_the_filters(scene_of, paper, words):
+    scene = scene_of(region="many-rows-easy", domain=("handwriting",))
+    passing = [e for e in paper.entries if e.domain == "handwriting" and e.profile.targets >= 100]
+    passing = [entry for entry in passing if entry.profile.mean_auc >= 0.8]
+    shown = one_region(scene, scene.region)
+    assert f"{len(passing)} of its 31 problems pass the filter: domain handwriting" in words(shown)
+    assert ranked(shown)[:4] == [standing.detector for standing in leaderboard(passing)][:4]
+    nothing = scene_of(region="many-rows-easy", targets=(1, 2))
+    assert "0 of its 31" in words(one_region(nothing, nothing.region))
+
+
+def test_a_trace_that_has_not_been_run_is_offered_and_not_listed_as_drawn(scene_of, words):
+    text = words(welcome(scene_of(traces={f"{IRIS}:features": None}), None))
+    assert "Not run on this atlas · With fewer features Run" in text
+    assert "Added to the map" not in text
+
+
+def test_rows_are_sorted_as_the_link_says_with_empty_cells_lowest(scene_of, small_atlas, upload_of):
+    scene = scene_of(small_atlas, [upload_of(outliers=0)], sort=("-mean_auc",))
+    *aucs, last = [row["mean_auc"] for row in sorted_rows(scene, scene.listed)]
+    assert (aucs, last) == (sorted(aucs, reverse=True), None)

@@ -8,8 +8,6 @@ import numpy as np
 from occdash.arrays import Floats
 from occdash.atlas.atlas import AtlasMap
 from occdash.atlas.summary import shortfalls
-from occdash.web.map import formatting
-from occdash.web.map.figures.base import plain
 from occdash.web.map.view import domain_key
 
 
@@ -18,7 +16,6 @@ class MapColumns:
     """Each has a row for each problem. `auc` and `shortfall` have a column for each detector, NaN where it failed."""
 
     ids: list[str]
-    hover: list[str]
     searchable: list[str]
     domain_keys: list[str]
     origins: list[str]
@@ -41,7 +38,6 @@ def columns_of(atlas_map: AtlasMap) -> MapColumns:
     }
     return MapColumns(
         ids=[entry.id for entry in entries],
-        hover=[f"<b>{plain(entry.name)}</b><br>{formatting.sizes(entry.profile)}" for entry in entries],
         searchable=[f"{entry.name} {entry.id} {entry.domain} {entry.paper_id or ''}".casefold() for entry in entries],
         domain_keys=[domain_key(entry.domain) for entry in entries],
         origins=[entry.origin for entry in entries],

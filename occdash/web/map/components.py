@@ -73,6 +73,13 @@ def fold(summary: str, *children: Any, **attributes: Any) -> html.Details:
     return html.Details([html.Summary(summary), html.Div(children, className="stack")], className="fold", **attributes)
 
 
+def lazy_fold(name: str, summary: str, *children: Any) -> html.Details:
+    """A fold whose content is only made in the browser once it is opened. `name` must be unique on the page."""
+    content = json.dumps(children, default=lambda component: component.to_plotly_json())
+    inside = html.Div(id=name, className="stack", **data(content=content))
+    return html.Details([html.Summary(summary), inside], className="fold")
+
+
 def note(text: Any, kind: str = "info") -> html.Div:
     """`kind` is info, warning or error."""
     return html.Div(text, className=f"note {kind}", role="alert" if kind == "error" else "note")

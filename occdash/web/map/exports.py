@@ -13,16 +13,10 @@ from occdash.atlas.atlas import Identity
 from occdash.atlas.summary import best_detectors
 from occdash.tables.export import to_csv
 from occdash.web.map.links import change_view
+from occdash.web.map.rows import sorted_rows
 from occdash.web.map.scene import Scene, Subject
 from occdash.web.map.stores import VIEW
 from occdash.web.server.workspace import Workspace
-
-# The page's CSV has always begun with these, and has had names of its own for some of `occdash export`'s columns.
-_FIRST = (
-    *("id", "name", "domain", "paper_id", "targets", "outliers", "features", "sample_size", "mean_auc"),
-    *("best_detector", "family", "x", "y"),
-)
-_AXES = {"x3": "axis_1", "y3": "axis_2", "z3": "axis_3"}
 
 
 def export_machinery() -> list[Component]:
@@ -30,14 +24,12 @@ def export_machinery() -> list[Component]:
 
 
 def problems_frame(scene: Scene, ids: Iterable[str]) -> pd.DataFrame:
-    """The columns of `occdash export` for some problems and uploads, after the page's own."""
+    """The columns of `occdash export` for some problems and uploads, and then the best detector."""
     if not (subjects := scene.subjects(ids)):
         return pd.DataFrame()
     frame = records_frame(_record(scene, subject) for subject in subjects)
     frame["best_detector"] = [", ".join(best_detectors(subject.profile)) for subject in subjects]
-    renamed = _AXES | {f"auc:{name}": f"auc_{name}" for name in scene.atlas.detectors}
-    parts = frame[list(_FIRST)], frame[list(renamed)].rename(columns=renamed), frame.drop(columns=list(_FIRST))
-    return pd.concat(parts, axis=1)
+    return frame
 
 
 def distances_frame(scene: Scene) -> pd.DataFrame:
@@ -62,9 +54,8 @@ def register(app: Dash, workspace: Workspace) -> None:
         if what == "distances":
             frame = distances_frame(scene)
         else:
-            place = {name: at for at, name in enumerate(wanted["order"])}  # as the table is sorted
             ids = scene.view.select if what == "selection" else scene.listed
-            frame = problems_frame(scene, sorted(ids, key=lambda name: place.get(name, len(place))))
+            frame = problems_frame(scene, [row["id"] for row in sorted_rows(scene, ids)])
         if frame.empty:
             change_view("Select some problems first." if what == "selection" else "No problem passes the filters.")
             return no_update

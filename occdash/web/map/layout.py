@@ -28,6 +28,7 @@ def page(atlases: Mapping[str, Atlas]) -> html.Div:
             header(atlases),
             html.Main([stage(), side_panel(), table_drawer()]),
             offline,
+            html.Button(id="cue", className="cue", hidden=True, **does("goToPanel")),
             html.Div(id="notices", className="notices", role="status", **aria(live="polite")),
             html.Div([*stores(), *export_machinery(), upload_machinery()], className="machinery"),
         ],

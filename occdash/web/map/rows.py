@@ -1,8 +1,10 @@
 """A problem as a row of the table."""
 
+from collections.abc import Iterable
+
 from occdash.arrays import Json
 from occdash.atlas.summary import best_detectors
-from occdash.web.map.scene import Subject
+from occdash.web.map.scene import Scene, Subject
 
 
 def summary_row(subject: Subject) -> Json:
@@ -20,3 +22,12 @@ def summary_row(subject: Subject) -> Json:
         "mean_auc": profile.mean_auc,
         "best_detector": ", ".join(best_detectors(profile)) or None,
     }
+
+
+def sorted_rows(scene: Scene, ids: Iterable[str]) -> list[Json]:
+    """In the order of the view's `sort`. As in the grid, an empty cell is the lowest."""
+    rows = [summary_row(subject) for subject in scene.subjects(ids)]
+    for key in reversed(scene.view.sort):
+        column = key.removeprefix("-")
+        rows.sort(key=lambda row, column=column: (row[column] is not None, row[column]), reverse=key != column)  # type: ignore[misc]
+    return rows

@@ -111,7 +111,7 @@ class Scene:
             if entry := self.atlas.by_id.get(name):
                 found.append(Subject(name, entry.name, entry.profile, entry, entry.portrait))
             elif (upload := self.uploads.get(name)) and upload.placement:
-                found.append(Subject(name, upload.name, upload.placement.profile))
+                found.append(Subject(name, upload.name, upload.placement.profile, portrait=upload.portrait))
         return found
 
     def name(self, subject_id: str) -> str:
@@ -146,11 +146,15 @@ class Scene:
 
     @cached_property
     def extent(self) -> Floats:
-        """The lowest and the highest corner of a box round everything that is drawn, with a margin."""
+        """The lowest and the highest corner of a box round everything that is drawn, with a margin.
+
+        The gallery's is round the bulk of the problems, and it draws the strays in its outer cells.
+        """
+        own = np.quantile(self.points, [0.01, 0.99], axis=0) if self.view.gallery else self.points
         uploads = [point for name in self.uploads if (point := self.point(name))]
         steps = [point for name in self.traces for _, point in self.path(name)]
-        points = np.vstack([self.points, *uploads, *steps])
-        margin = 0.07 * (np.ptp(points, axis=0).max() or 1)
+        points = np.vstack([own, *uploads, *steps])
+        margin = (0.02 if self.view.gallery else 0.07) * (np.ptp(points, axis=0).max() or 1)
         return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin]).round(5)
 
     @property
@@ -158,6 +162,19 @@ class Scene:
         """The 3D map is first seen from the side on which its left and right are those of the 2D map."""
         side = 1 if self.map.xy[:, 0] @ self.map.xyz[:, 0] >= 0 else -1
         return 0.6 * side, -1.45 * side, 0.7
+
+    @cached_property
+    def picked(self) -> list[str]:
+        """The selected problems, and the one that they are compared with."""
+        return [*self.view.select, *filter(None, [self.view.compare])]
+
+    @cached_property
+    def joined(self) -> list[str]:
+        """The problems that a single selected one is joined to: its counterpart, or else its nearest."""
+        if len(self.view.select) != 1 or not self.point(self.view.select[0]):
+            return []
+        [subject] = self.subjects(self.view.select)
+        return [self.view.compare] if self.view.compare else [near.id for near in self.neighbours(subject)]
 
     def neighbours(self, subject: Subject) -> tuple[Neighbour, ...]:
         if self.map.name not in subject.profile.maps:

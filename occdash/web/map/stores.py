@@ -25,10 +25,10 @@ _FRAME = ("atlas", "map", "dims", "axes", "layout")
 _SUBJECTS = ("select", "compare", "others", "real", "uploads", "traces")
 # A signal fires when one of its keys changes, and also for some more of them while the view has any of certain values.
 SIGNALS = {
-    MAP_CHANGED: {"keys": (*_FRAME, "colour", "labels", *FILTERS, *_SUBJECTS)},
+    MAP_CHANGED: {"keys": (*_FRAME, "gallery", "colour", "labels", "hide_regions", *FILTERS, *_SUBJECTS)},
     ATLAS_CHANGED: {"keys": ("atlas",)},
     PANEL_CHANGED: {
-        "keys": (*_FRAME, "panel", "detector", "origin", "region", *_SUBJECTS),
+        "keys": (*_FRAME, "gallery", "panel", "detector", "origin", "region", *_SUBJECTS),
         "while": {"panel": "filters", "region": True},
         "also": FILTERS,
     },

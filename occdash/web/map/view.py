@@ -18,6 +18,10 @@ COLOURS = ("sample_size", "mean_auc", "features", "domain", "winner", "origin")
 DETECTOR_COLOURS = ("auc", "shortfall")
 AXES = ("1,2", "1,3", "2,3")
 LAYOUTS = ("mds", "neighbours")
+SORTS = (
+    *("name", "domain", "paper_id", "targets", "targets_used", "outliers", "features", "sample_size", "mean_auc"),
+    "best_detector",
+)
 TOUR_STOPS = 7
 
 Numbers = tuple[float, ...]
@@ -32,8 +36,10 @@ class View:
     dims: int = 2
     axes: str = ""  # a pair of the 3D map's axes, drawn flat
     layout: str = "mds"  # of the 2D map
+    gallery: bool = False  # portraits in place of dots
     colour: str = "sample_size"
     labels: bool = False
+    hide_regions: bool = False
     search: str = ""
     domain: tuple[str, ...] = ()
     origin: tuple[str, ...] = ()
@@ -50,6 +56,7 @@ class View:
     panel: str = "details"
     detector: str = ""
     table: bool = False
+    sort: tuple[str, ...] = ()  # the table's columns; a minus before one reverses it
     tour: int = 0
     zoom: Numbers = ()  # left, right, bottom, top
     camera: Numbers = ()  # the eye, then the point it looks at
@@ -71,6 +78,10 @@ def domain_key(domain: str) -> str:
     return re.sub(r"[\s,]+", "-", domain) or "none"
 
 
+def has_gallery(atlas: Atlas) -> bool:
+    return any(entry.portrait for entry in atlas.entries)
+
+
 def write_link(values: Mapping[str, object]) -> str:
     """The query of a view, or of a part of one."""
     return urlencode({key: _as_text(value) for key, value in values.items() if value}, safe=":,")
@@ -89,6 +100,8 @@ def read_link(
         notices.append("This link comes from another version of occdash. What this one understands of it is shown.")
 
     view = View(next(iter(atlases)))
+    # A first visit opens on the gallery. A link shows what its sender saw.
+    view = replace(view, gallery=not given and has_gallery(atlases[view.atlas]))
     # The fields come in an order in which each depends only on those before it.
     for key in (field.name for field in fields(View) if field.name in given):
         text = given.pop(key)
@@ -105,7 +118,7 @@ def read_link(
         notices.append(f"Unknown in the link, and ignored: {_quoted(', '.join(given))}.")
     maps = atlases[view.atlas].maps
     view = replace(view, map=view.map if view.map in maps else next(iter(maps)), dims=3 if view.axes else view.dims)
-    return Opened(replace(view, layout="mds") if view.dims == 3 else view, tuple(notices))
+    return Opened(replace(view, layout="mds", gallery=False) if view.dims == 3 else view, tuple(notices))
 
 
 def _read(
@@ -136,7 +149,11 @@ def _read(
         case "colour":
             by_detector = [f"{kind}:{name}" for kind in DETECTOR_COLOURS for name in atlas.detectors]
             return _one_of(text, [*COLOURS, *by_detector]), []
-        case "labels" | "others" | "real" | "table":
+        case "gallery":
+            return _one_of(text, ("0", "1") if has_gallery(atlas) else ("0",)) == "1", []
+        case "sort":
+            return _known(text, lambda column: column.removeprefix("-") in SORTS)
+        case "labels" | "hide_regions" | "others" | "real" | "table":
             return _one_of(text, ("0", "1")) == "1", []
         case "domain":
             return _known(text, {domain_key(entry.domain) for entry in atlas.entries}.__contains__)

@@ -45,6 +45,10 @@ class Colouring:
     remark: str = ""
     missing: str = _NO_OUTLIERS
 
+    def at(self, value: float) -> str:
+        places, channels = zip(*((place, list(bytes.fromhex(colour[1:]))) for place, colour in self.scale), strict=True)
+        return "#" + bytes(round(np.interp(value, places, channel)) for channel in zip(*channels, strict=True)).hex()
+
 
 def colouring(scene: Scene, theme: Theme) -> Colouring:
     kind, _, detector = scene.view.colour.partition(":")

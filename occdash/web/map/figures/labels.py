@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from textwrap import wrap
 from typing import Literal
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats, Ints, Json
+from occdash.arrays import Bools, Floats, Json
 from occdash.web.map import formatting
 from occdash.web.map.figures.base import CLEAR, plain
 from occdash.web.map.figures.canvas import Canvas
@@ -16,7 +14,7 @@ from occdash.web.map.scene import Point, Scene
 
 # In pixels. The font is the visitor's, so letters are as wide as in DejaVu Sans, a wide one.
 _LETTER, _BOLD_LETTER, _LINE, _SPACE = 6.2, 7.5, 20, 14
-_CLOSE_UP = 2.5  # the magnification from which place names give way to the problems' names
+_CLOSE_UP = 3  # the magnification from which place names give way to the problems' names
 
 Side = Literal["left", "center", "right"]
 
@@ -47,8 +45,12 @@ class Room:
         self._taken = np.empty((0, 4))  # the middle and the size of each box
 
     @property
+    def magnification(self) -> float:
+        return 1 if self.canvas.solid else self._scale(self._corners) / self._scale(self.scene.extent)
+
+    @property
     def close_up(self) -> bool:
-        return not self.canvas.solid and self._scale(self._corners) >= _CLOSE_UP * self._scale(self.scene.extent)
+        return self.magnification >= _CLOSE_UP
 
     def pixels(self, points: Floats) -> Floats:
         """In 3D, roughly."""
@@ -114,44 +116,10 @@ def tags(name: str, shown: Sequence[Tag], canvas: Canvas, colour: str, clearance
     )
 
 
-def place_names(room: Room) -> Json:
-    """Each region's name where its problems lie thickest, if there is room there. `ids` says which it names."""
-    scene, canvas = room.scene, room.canvas
-    # In 3D they would cover each other as the map turns, and beside a trace they would hide its steps.
-    hidden = scene.view.dims == 3 or room.close_up or any(scene.traces.values())
-    points, texts, ids = [], [], []
-    for region in () if hidden else scene.map.regions:
-        if scene.region not in (None, region):
-            continue
-        lines = [line for trait in region.name.replace(", ", ",\n").split("\n") for line in wrap(trait, 20)]
-        members = scene.points[list(region.rows[:200])]
-        pixels = room.pixels(members)
-        thickest = _thickest_first(pixels.tobytes())
-        size = [7.2 * max(map(len, lines)) + 6, 15 * len(lines) + 6]
-        boxes = np.column_stack([pixels, np.tile(size, (len(pixels), 1))])
-        usable = room.free(boxes) & room.in_view(boxes)
-        # The thinnest tenth are strays, which lie among other regions.
-        spots = thickest[: 1 + 9 * len(members) // 10]
-        if len(spots := spots[usable[spots]]):
-            room.take(boxes[spots[0]])
-            points.append(members[spots[0]].tolist())
-            texts.append("<br>".join(map(plain, lines)))
-            ids.append(region.id)
-    font = {"size": 11, "color": canvas.theme.ink, "style": "italic", "weight": 600}
-    return canvas.trace("regions", points, mode="text", text=texts, ids=ids, textfont=font)
-
-
-@lru_cache(maxsize=256)
-def _thickest_first(pixels: bytes) -> Ints:
-    """The order of points by how many lie around them. Kept, since most changes of view move no point."""
-    across, upward = (np.subtract.outer(axis, axis) for axis in np.frombuffer(pixels).reshape(-1, 2).T / 50)
-    return np.argsort(np.exp(-(across**2) - upward**2).sum(axis=1))[::-1]
-
-
 def labels(room: Room) -> Json:
     """The problems' names, as many as there is room for, on demand or in a close-up."""
     scene, canvas = room.scene, room.canvas
-    rows = _with_room(room) if scene.view.labels or room.close_up else []
+    rows = _with_room(room) if (scene.view.labels or room.close_up) and not scene.view.gallery else []
     return canvas.trace(
         "labels",
         scene.points[rows],

@@ -7,13 +7,14 @@ import numpy as np
 
 from occdash.arrays import Bools, Json
 from occdash.web.map import filters
+from occdash.web.map.cards import card
 from occdash.web.map.figures import overlays
 from occdash.web.map.figures.base import CLEAR, FONT, HOVER_LABEL, plain
 from occdash.web.map.figures.canvas import Canvas
 from occdash.web.map.figures.colouring import Colouring
 from occdash.web.map.figures.foreground import lift_text
-from occdash.web.map.figures.labels import Room, Tag, labels, place_names, tags
-from occdash.web.map.figures.terrain import terrain
+from occdash.web.map.figures.labels import Room, Tag, labels, tags
+from occdash.web.map.figures.regions import outlines, place_names
 from occdash.web.map.scene import Scene
 
 _ARROW_TIP, _RING = 2, 18  # the widths in pixels of the marks that text stays clear of
@@ -25,17 +26,17 @@ BLANK: Json = {
 
 
 def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
-    """`layout.meta` tells assets/04-map.js how to reset the viewpoint, and what an exported legend says."""
+    """`layout.meta` tells the browser how to reset the viewpoint, what the gallery shows, and an export's legend."""
     size = float(np.clip(0.26 * np.sqrt(canvas.width * canvas.height / len(scene.points)), 4.5, 11).round())
     room, directions, names = _fit_tags(scene, canvas)
     paths = overlays.paths(scene, canvas, room)
     data = [
-        *([] if canvas.solid else [terrain(scene.points)]),
+        outlines(room),
         *_problems(scene, colours, canvas, size),
         overlays.arrows(scene, canvas),
         tags("directions", directions, canvas, canvas.theme.muted, _ARROW_TIP),
         *paths,
-        *overlays.selection(scene, canvas, size, room),
+        *overlays.selection(scene, colours, canvas, size, room),
         place_names(room),
         labels(room),
         overlays.uploads(scene, canvas),
@@ -46,6 +47,9 @@ def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
         axes["scene"]["annotations"] = lift_text(data)
     meta = {
         "home": home,
+        "gallery": scene.view.gallery,
+        "picked": {"selected": scene.picked, "near": scene.joined, "faded": _faded(scene)},
+        "cards": {one.id: card(one.name, one.profile, one.portrait) for one in scene.subjects(scene.uploads)},
         "legend": plain(f"{scene.atlas.name} atlas, {scene.map.name} map · {colours.title}"),
         "remark": "<br>".join(plain(line) for remark in _remarks(scene) for line in wrap(remark, 150)),
         "categories": [(plain(name), colour) for name, colour in colours.categories],
@@ -59,6 +63,7 @@ def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
         "margin": {"l": 0, "r": 0, "t": 0, "b": 0},
         "showlegend": False,
         "hovermode": "closest",
+        "hoverdistance": 12,
         "hoverlabel": HOVER_LABEL,
         "dragmode": "turntable" if canvas.solid else canvas.tool,
         "meta": meta,
@@ -102,27 +107,31 @@ def _keys(scene: Scene, colours: Colouring) -> dict[str, str]:
     }
 
 
+def _faded(scene: Scene) -> bool:
+    """Whether the problems step back, for a selection or a trace to stand out."""
+    return any(map(scene.point, scene.picked)) or any(scene.traces.values())
+
+
 def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> list[Json]:
-    def trace(name: str, rows: Bools, marker: Json) -> Json:
+    def trace(name: str, rows: Bools, marker: Json, opacity: float) -> Json:
         return canvas.trace(
             name,
             scene.points[rows],
             many=True,
             marker=marker,
             customdata=list(compress(scene.columns.ids, rows)),
-            text=list(compress(scene.columns.hover, rows)),
             hovertext=list(compress(colours.hover, rows)),
-            hovertemplate="%{text}<br>%{hovertext}<extra></extra>",
+            **overlays.under_cards(scene, opacity),
         )
 
-    known = ~np.isnan(colours.values)
+    known, opacity = ~np.isnan(colours.values), 0.28 if _faded(scene) else 1
     coloured = {
         "size": canvas.size(size),
         "color": colours.values[scene.matches & known].round(4).tolist(),
         "colorscale": colours.scale,
         "cmin": 0,
         "cmax": 1,
-        "opacity": 0.3 if any(scene.traces.values()) else 0.9,
+        "opacity": 0.9,
         "showscale": False,
         "colorbar": {
             "tickvals": [place for place, _ in colours.ticks],
@@ -139,9 +148,9 @@ def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> 
         "opacity": 0.6,
     }
     return [
-        trace("dimmed", ~scene.matches, {"size": canvas.size(0.75 * size), "color": canvas.theme.faint}),
-        trace("missing", scene.matches & ~known, cross),
-        trace("problems", scene.matches & known, coloured),
+        trace("dimmed", ~scene.matches, {"size": canvas.size(0.75 * size), "color": canvas.theme.faint}, 1),
+        trace("missing", scene.matches & ~known, cross, opacity),
+        trace("problems", scene.matches & known, coloured, opacity),
     ]
 
 

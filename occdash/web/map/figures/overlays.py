@@ -7,10 +7,11 @@ from occdash.atlas.trace import Step, Trace, amount
 from occdash.web.map import formatting
 from occdash.web.map.figures.base import CATEGORICAL, CLEAR, plain
 from occdash.web.map.figures.canvas import GAP, Canvas
+from occdash.web.map.figures.colouring import Colouring
 from occdash.web.map.figures.labels import Room, Side, Tag
 from occdash.web.map.scene import Point, Scene
 
-_DIRECTIONS = {"sample_size": "larger sample size", "mean_auc": "higher mean AUC"}
+DIRECTIONS = {"sample_size": "larger sample size", "mean_auc": "higher mean AUC"}
 _NAMED_AT_MOST = 2  # selected problems
 
 
@@ -18,7 +19,7 @@ def arrows(scene: Scene, canvas: Canvas) -> Json:
     """From the middle of the map to its rim, along each fitted direction."""
     middle = scene.points.mean(axis=0).tolist()
     head = {"symbol": "diamond"} if canvas.solid else {"symbol": "arrow", "angleref": "previous"}
-    sizes = [0, 6 if canvas.solid else 11, 0] * len(scene.directions)
+    sizes = [0, 6 if canvas.solid else 11, 0] * len(arrow_tags(scene))
     return canvas.trace(
         "arrows",
         [point for tip in arrow_tags(scene) for point in (middle, tip.point, GAP)],
@@ -30,17 +31,19 @@ def arrows(scene: Scene, canvas: Canvas) -> Json:
 
 def arrow_tags(scene: Scene) -> list[Tag]:
     middle, found = scene.points.mean(axis=0), []
-    for name, plane in scene.directions.items():
+    for name, plane in () if scene.view.gallery else scene.directions.items():
         heading = plane.slope / np.linalg.norm(plane.slope)
         tip = middle + heading * ((scene.points - middle) @ heading).max() * 1.03
         side: Side = "center" if abs(heading[0]) < 0.5 else "right" if heading[0] > 0 else "left"
-        found.append(Tag(f"{_DIRECTIONS[name]} (R² {plane.r_squared:.2f})", tuple(tip.tolist()), side, heading[1] < 0))
+        found.append(Tag(f"{DIRECTIONS[name]} (R² {plane.r_squared:.2f})", tuple(tip.tolist()), side, heading[1] < 0))
     return found
 
 
 def name_tags(scene: Scene) -> list[Tag]:
-    """For every upload, and for the selected problems if they are few."""
-    chosen = _chosen(scene)
+    """For every upload, and for the selected problems if they are few. The gallery names its own tiles."""
+    if scene.view.gallery:
+        return []
+    chosen = scene.picked
     names = {name: scene.name(name) for name in chosen} if len(chosen) <= _NAMED_AT_MOST else {}
     names = {name: formatting.shortened(text, 44) for name, text in names.items()}
     for upload in scene.uploads.values():
@@ -51,44 +54,49 @@ def name_tags(scene: Scene) -> list[Tag]:
     return [Tag(text, point, below=len(placed) > 1 and point[1] == lowest) for text, point in placed]
 
 
-def selection(scene: Scene, canvas: Canvas, size: float, room: Room) -> list[Json]:
-    """Rings round the selected problems; from a single one, lines to its neighbours or its counterpart."""
-    view, ink = scene.view, canvas.theme.ink
-    lines: list[Point | None] = []
-    ends: list[Point] = []
-    if len(view.select) == 1 and (start := scene.point(view.select[0])):
-        [subject] = scene.subjects(view.select)
-        joined = [view.compare] if view.compare else [near.id for near in scene.neighbours(subject)]
-        ends = [end for name in joined if (end := scene.point(name))]
-        lines = [point for end in ends for point in (start, end, GAP)]
-    ringed = [point for name in _chosen(scene) if name not in scene.uploads and (point := scene.point(name))]
-    few = len(ringed) <= _NAMED_AT_MOST
-    for point in [*ends, *(ringed if few else [])]:
-        room.take(np.array([*room.pixels(np.array(point)), size, size]))
+def selection(scene: Scene, colours: Colouring, canvas: Canvas, size: float, room: Room) -> list[Json]:
+    """The selected problems in full colour; from a single one, lines to its neighbours or its counterpart."""
+    ink = canvas.theme.ink
+    picked, joined = ([], []) if scene.view.gallery else (scene.picked, scene.joined)
+    ends = [end for name in joined if (end := scene.point(name))]
+    lines = [point for end in ends for point in (scene.point(picked[0]), end, GAP)]
+    few = len(picked) <= _NAMED_AT_MOST
 
-    def ring(wider: int, line: float) -> Json:
-        return {"symbol": "circle-open", "color": ink, "size": canvas.size(size + wider), "line": {"width": line}}
+    def dots(name: str, ids: list[str], wider: int, line: float) -> Json:
+        rows = [scene.map.index[problem] for problem in ids if problem in scene.map.index]
+        for point in scene.points[rows] if few else ():
+            room.take(np.array([*room.pixels(point), size, size]))
+        fills = [canvas.theme.muted if np.isnan(value) else colours.at(value) for value in colours.values[rows]]
+        marker = {
+            "color": fills,
+            "size": canvas.size(size + wider),
+            "opacity": 1,
+            "line": {"color": ink, "width": line},
+        }
+        return canvas.trace(name, scene.points[rows], marker=marker)
 
     line = {"color": ink, "width": 2.5 if canvas.solid else 1}
     return [
         canvas.trace("joins", lines, mode="lines", line=line, opacity=0.45),
-        canvas.trace("neighbours", ends, marker=ring(1, 1.2)),
-        canvas.trace("selected", ringed, many=True, marker=ring(8, 2) if few else ring(2, 1)),
+        dots("neighbours", joined, 1, 1),
+        dots("selected", picked, 8 if few else 2, 2.5 if few else 1),
     ]
-
-
-def _chosen(scene: Scene) -> list[str]:
-    return [*scene.view.select, *filter(None, [scene.view.compare])]
 
 
 def uploads(scene: Scene, canvas: Canvas) -> Json:
     drawn = [(upload, point) for upload in scene.uploads.values() if (point := scene.point(upload.id))]
-    return _stars("uploads", [point for _, point in drawn], canvas, canvas.theme.upload, 21) | {
-        "customdata": [upload.id for upload, _ in drawn],
-        "hovertext": [plain(upload.name) for upload, _ in drawn],
-        "hovertemplate": "<b>%{hovertext}</b><br>An uploaded table<extra></extra>",
-        "hoverinfo": "all",
-    }
+    return (
+        _stars("uploads", [point for _, point in drawn], canvas, canvas.theme.upload, 21)
+        | {
+            "customdata": [upload.id for upload, _ in drawn],
+        }
+        | under_cards(scene)
+    )
+
+
+def under_cards(scene: Scene, opacity: float = 1) -> Json:
+    """For marks that have a hover card, and a tile in the gallery. There they stay, unseen, for the lasso to find."""
+    return {"hoverinfo": "skip", "opacity": 0} if scene.view.gallery else {"hoverinfo": "none", "opacity": opacity}
 
 
 def path_colour(scene: Scene, name: str) -> str:

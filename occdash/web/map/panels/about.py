@@ -36,15 +36,18 @@ def about(scene: Scene) -> list[Component]:
         "Origin.": "What a problem's outliers are. "
         + " ".join(f"{name.capitalize()}: {meaning}." for name, meaning in ORIGINS.items())
         + " All but the first count as real anomalies. The catalogue's origins are model-labelled.",
-        "Region.": "A group of problems that are near each other by G, named after what most of them share.",
+        "Portrait.": "A sample of a problem's rows along their first two principal axes, scaled as detectors see them.",
+        "Region.": "A group of problems that are near each other by G. Its name is true of at least 80% of them.",
+        "The fold.": "Detectors agree where a problem is trivial and where it is hopeless, so both kinds lie together.",
         "The two maps.": "All rows counts disagreements on targets and outliers. Targets only needs no outliers, and "
         "therefore cannot show how well they are told apart.",
     }
     trust = (
         f"Stress is a drawn distance's typical error: {atlas_map.stress_2d:.0%} in 2D and {atlas_map.stress_3d:.0%} "
         "in 3D. Nearest problems always come from G, never from the picture. The axes have equal scale and no unit. "
-        "Contours show where problems lie thickest. An arrow is drawn only where a quantity really rises across "
-        "the map; its R² is the share of that quantity's variance that position explains. "
+        "An outline shows where a region's problems lie thickest. "
+        "An arrow is drawn only where a quantity really rises across the map; "
+        "its R² is the share of that quantity's variance that position explains. "
         "The Neighbours layout keeps each problem near its nearest, but its long distances mean little."
     )
     return [

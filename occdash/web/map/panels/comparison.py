@@ -4,11 +4,13 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from occdash.atlas.descriptions import portrait_caveat
+from occdash.atlas.likeness import across_the_fold, how_far, what_separates
 from occdash.atlas.summary import pair_gaps
 from occdash.method.distances import distance_matrix
 from occdash.web.map import formatting
-from occdash.web.map.components import chooses, data_table, link_button, note, section, sets
-from occdash.web.map.panels.pieces import heading, rank, ranking, shares
+from occdash.web.map.components import chooses, data_table, fold, link_button, note, section, sets
+from occdash.web.map.panels.pieces import heading, likeness, rank, ranking, shares
 from occdash.web.map.panels.problem import figures_of
 from occdash.web.map.scene import Scene, Subject
 
@@ -16,16 +18,7 @@ _PAIRS_SHOWN = 8
 
 
 def comparison(scene: Scene, one: Subject, other: Subject) -> list[Component]:
-    names = [
-        html.P(
-            [
-                html.Span(letter, className=f"letter {letter.lower()}"),
-                link_button(subject.name, **sets(select=[subject.id], compare="")),
-            ],
-            className="lettered",
-        )
-        for letter, subject in (("A", one), ("B", other))
-    ]
+    sitters = [_sitter(letter, subject) for letter, subject in (("A", one), ("B", other))]
     left, right = figures_of(one.profile), figures_of(other.profile)
     rows = [
         (label, left.get(label, formatting.NO_VALUE), right.get(label, formatting.NO_VALUE)) for label in left | right
@@ -33,11 +26,20 @@ def comparison(scene: Scene, one: Subject, other: Subject) -> list[Component]:
     sizes = html.Div(data_table(("Figure", "A", "B"), rows), className="side-by-side")
     return [
         heading("Comparison", compare=""),
-        html.Div(names, className="stack"),
-        sizes,
+        html.Div(sitters, className="pair"),
         _distance(scene, one, other),
+        sizes,
         *_aucs(one, other),
     ]
+
+
+def _sitter(letter: str, subject: Subject) -> html.Figure:
+    name = link_button(subject.name, **sets(select=[subject.id], compare=""))
+    caveat = portrait_caveat(subject.portrait, subject.profile) if subject.portrait else ""
+    title = html.P([html.Span(letter, className=f"letter {letter.lower()}"), name], className="lettered")
+    return html.Figure(
+        [likeness(subject), html.Figcaption([title, html.P(caveat, className="caveat")])], className="sitter"
+    )
 
 
 def _distance(scene: Scene, one: Subject, other: Subject) -> Component:
@@ -51,11 +53,13 @@ def _distance(scene: Scene, one: Subject, other: Subject) -> Component:
     ]
     both = np.array([scene.map.disagreement(subject.profile) for subject in (one, other)])
     distance = distance_matrix(both, len(scene.atlas.detectors))[0, 1]
-    hint = (
-        f"Their distance is G = {distance:.3f}. Of {len(gaps)} pairs of detectors, "
-        "these differ most in how often they disagree on A and on B."
-    )
-    return section("What sets them apart", data_table(("Detectors", "On A", "On B", "Share of G"), rows), hint=hint)
+    far = "" if np.isnan(distance) else f"They are {how_far(scene.map, distance)} (G = {distance:.3f}). "
+    parts: list[Component] = [html.P(far + what_separates(scene.map, one.profile, other.profile))]
+    if across_the_fold(scene.map, one.profile, other.profile, distance):
+        why = "One is very easy and the other hopeless. They lie close because detectors agree on both kinds."
+        parts.append(note(why, "warning"))
+    table = data_table(("Detectors", "On A", "On B", "Share of G"), rows)
+    return section("What sets them apart", *parts, fold(f"The {len(rows)} pairs of detectors that differ most", table))
 
 
 def _aucs(one: Subject, other: Subject) -> list[Component]:

@@ -6,7 +6,14 @@ from dash.development.base_component import Component
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from occdash.atlas.atlas import Entry
-from occdash.atlas.summary import HOME_GROUND, detector_assumes, detector_family, leaderboard, mean_disagreement
+from occdash.atlas.summary import (
+    HOME_GROUND,
+    common_name,
+    detector_assumes,
+    detector_family,
+    leaderboard,
+    mean_disagreement,
+)
 from occdash.method.distances import pairs
 from occdash.tables.table import counted
 from occdash.web.map.components import button, chooses, facts, section, sets
@@ -42,7 +49,7 @@ def one_detector(scene: Scene, name: str) -> list[Component]:
         button("Its home ground", **chooses(colour=f"shortfall:{name}")),
     ]
     return [
-        heading(name, f"Family: {detector_family(name)}", detector=""),
+        heading(name, " · ".join(filter(None, [common_name(name), f"family: {detector_family(name)}"])), detector=""),
         html.P(detector_assumes(name)),
         html.Div([html.Span("Colour the map by", className="muted"), *colours], className="row"),
         *origin_choice(scene),

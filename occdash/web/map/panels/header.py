@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
-from occdash.atlas.summary import detector_family
+from occdash.atlas.summary import COMMON_NAMES, common_name
 from occdash.tables.table import counted
 from occdash.web.map import formatting
 from occdash.web.map.components import aria, button, data, does, icon, icon_button, sets
@@ -70,17 +70,24 @@ def search_results(scene: Scene) -> list[Component]:
         for entry in found[:_RESULTS_SHOWN]
     ]
     for name in scene.atlas.detectors:
-        if name.casefold() == typed or (len(typed) > 2 and typed in name.casefold()):
-            row = _result(name, ["detector", detector_family(name)], panel="detectors", detector=name, search="")
-            rows.insert(0 if name.casefold() == typed else len(rows), row)
+        known_as = [_letters(text) for text in (name, *COMMON_NAMES.get(name, ()))]
+        if (exact := _letters(typed) in known_as) or (
+            len(_letters(typed)) > 2 and any(_letters(typed) in text for text in known_as)
+        ):
+            row = _result(name, ["detector", common_name(name)], panel="detectors", detector=name)
+            rows.insert(0 if exact else len(rows), row)
     count = f"{counted(len(found), 'match', 'matches')} on the map"
     status = count if rows else "No problem matches. Try fewer words, or clear the filters."
     return [*rows, html.P(status, className="hint", role="status", **data(results_for=scene.view.search))]
 
 
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
 def _result(name: str, details: list[str], **changes: object) -> html.Button:
     cells = [html.Span(name), html.Small(" · ".join(filter(None, details)))]
-    return html.Button(cells, **sets(**changes), **does("leaveSearch"))
+    return html.Button(cells, **sets(**changes, search=""), **does("leaveSearch"))
 
 
 def register(app: Dash, workspace: Workspace) -> None:

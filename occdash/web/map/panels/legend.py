@@ -10,12 +10,14 @@ from occdash.tables.table import counted
 from occdash.web.map import formatting
 from occdash.web.map.components import link_button, sets
 from occdash.web.map.figures.colouring import Colouring
+from occdash.web.map.figures.overlays import DIRECTIONS
 from occdash.web.map.panels.filters import NO_FILTERS
+from occdash.web.map.panels.pieces import class_keys
 from occdash.web.map.scene import Scene
 
 
 def caption(scene: Scene, webgl: bool) -> list[Any]:
-    lead = html.Strong("Each point is a one-class problem; ")
+    lead = html.Strong(f"Each {'picture' if scene.view.gallery else 'point'} is a one-class problem; ")
     if scene.map.name == "all-rows":
         text = f"two lie close when {len(scene.atlas.detectors)} outlier detectors disagree alike on them."
     else:
@@ -33,7 +35,7 @@ def caption(scene: Scene, webgl: bool) -> list[Any]:
 
 
 def legend(scene: Scene, colours: Colouring) -> list[Component]:
-    parts: list[Component] = [html.Strong(colours.title)]
+    parts: list[Component] = [*_gallery_key(scene), html.Strong(colours.title)]
     if colours.ticks:
         stops = ", ".join(f"{colour} {place:.1%}" for place, colour in colours.scale)
         ticks = [html.Span(label, style={"--at": f"{place:.1%}"}) for place, label in colours.ticks]
@@ -43,6 +45,15 @@ def legend(scene: Scene, colours: Colouring) -> list[Component]:
     if missing := np.isnan(colours.values[scene.matches]).sum():
         parts.append(html.Span(f"{colours.missing} ({missing:,})", className="key missing"))
     return parts
+
+
+def _gallery_key(scene: Scene) -> list[Component]:
+    """The two classes, and the arrows for which the gallery has no room."""
+    if not scene.view.gallery:
+        return []
+    turns = {name: f"{-np.arctan2(*plane.slope[::-1]):.2f}rad" for name, plane in scene.directions.items()}
+    headings = [html.Span(DIRECTIONS[name], className="key heading", style={"--turn": turns[name]}) for name in turns]
+    return [html.Div([*class_keys(), *headings], className="gallery-key")]
 
 
 def count(scene: Scene) -> list[Any]:

@@ -77,6 +77,14 @@ def likeness(subject: Subject) -> Component:
     return portrait(subject.portrait, f"Portrait of {subject.name}")
 
 
+def class_keys(targets: str = "targets", outliers: str = "outliers") -> list[html.Span]:
+    """What a portrait's two colours stand for."""
+    names = {"target": targets, "outlier": outliers}
+    return [
+        html.Span(name, className="key", style={"--swatch": f"var(--{kind})"}) for kind, name in names.items() if name
+    ]
+
+
 def portrait_strip(scene: Scene, captions: Mapping[str, str], *, comparing: bool = False) -> html.Ol:
     """Problems by id, each with a caption below its name. `comparing` offers to compare it with the selected one."""
     items = []

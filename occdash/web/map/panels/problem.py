@@ -1,13 +1,17 @@
 """One problem, an atlas's or an upload."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from occdash.atlas.atlas import ORIGINS, Entry
+from occdash.atlas.atlas import ORIGINS, Entry, Neighbour
+from occdash.atlas.descriptions import description, portrait_caveat, unlike_its_region
+from occdash.atlas.likeness import fold_at, how_far
 from occdash.atlas.profile import Profile
+from occdash.tables.table import counted
 from occdash.web.map import formatting
 from occdash.web.map.components import (
     aria,
@@ -16,7 +20,7 @@ from occdash.web.map.components import (
     data,
     does,
     facts,
-    icon_button,
+    lazy_fold,
     link_button,
     note,
     section,
@@ -25,12 +29,13 @@ from occdash.web.map.components import (
 )
 from occdash.web.map.figures.base import graph
 from occdash.web.map.figures.heat_map import disagreement_figure
-from occdash.web.map.panels.pieces import heading, problem_button, rank, ranking, shares
+from occdash.web.map.panels.pieces import class_keys, heading, likeness, portrait_strip, rank, ranking, shares
 from occdash.web.map.panels.regions import region_link
 from occdash.web.map.scene import Scene, Subject
 
+_BEST_SHOWN, _NEAREST_SHOWN = 4, 6
 _SHORTCUTS = {
-    "Detectors": "AUCs",
+    "Best detectors": "Detectors",
     "Nearest problems": "Nearest",
     "What if": "What if",
     "Source": "Source",
@@ -63,13 +68,15 @@ def figures_of(profile: Profile) -> dict[str, Any]:
 
 
 def overview_of(scene: Scene, subject: Subject) -> list[Component]:
-    figures = facts(figures_of(subject.profile))
+    """Its portrait and what that shows, its figures, and where it lies."""
+    told = html.P(description(subject.profile), className="lead")
+    parts: list[Component] = [*_picture(scene, subject), told, facts(figures_of(subject.profile))]
     if not scene.point(subject.id):
         other = link_button("Show it on the targets-only map.", **sets(map="targets-only"))
-        return [figures, note(["With too few outliers, it has no place on this map. ", other])]
-    parts: list[Component] = [figures]
+        return [*parts, note(["With too few outliers, it has no place on this map. ", other])]
     if region := scene.region_of(subject.id):
-        parts.append(html.P([html.Span("Region: ", className="muted"), region_link(region)]))
+        though = unlike_its_region(scene.map, region, subject.profile)
+        parts.append(html.P(["It lies in the region ", region_link(region), f"{though}."]))
     if not (position := scene.position(subject.id)):
         return parts
     fit = (
@@ -77,6 +84,29 @@ def overview_of(scene: Scene, subject: Subject) -> list[Component]:
         f"{position.stress_3d:.0%} in 3D; the atlas's own, by {scene.map.stress_2d:.0%} and {scene.map.stress_3d:.0%}."
     )
     return [*parts, html.P(fit, className="hint")]
+
+
+def _picture(scene: Scene, subject: Subject) -> list[Component]:
+    upload, picture = scene.uploads.get(subject.id), subject.portrait
+    if picture is None:
+        private = upload and not (upload.owned or upload.portrait_shared)
+        return [html.P("Its portrait is made from its rows, and is not shared.", className="hint")] if private else []
+    shown = [(len(picture.targets), subject.profile.targets), (len(picture.outliers), subject.profile.outliers)]
+    nouns = ("normal row" if upload else "target", "outlier")
+    names = [
+        f"{some} of " * (some < every) + counted(every, noun) if every else ""
+        for (some, every), noun in zip(shown, nouns, strict=True)
+    ]
+    caption: list[Component] = [html.Div(class_keys(*names), className="keys")]
+    if caveat := portrait_caveat(picture, subject.profile):
+        caption.append(html.P(caveat, className="caveat"))
+    if upload and upload.owned:
+        switch = aria(pressed=str(upload.portrait_shared).lower()) | does("sharePortrait") | data(id=upload.id)
+        who = "Anyone with the link sees it." if upload.portrait_shared else "Only you see it."
+        caption.append(
+            html.Div([html.Button("Show it in links", className="chip", **switch), who], className="row hint")
+        )
+    return [html.Figure([likeness(subject), html.Figcaption(caption)], className="sitter")]
 
 
 def shortcuts(parts: list[Component]) -> html.Nav:
@@ -111,46 +141,58 @@ def detector_aucs(profile: Profile) -> html.Section:
         if not np.isnan(auc := profile.auc[at])
     ]
     hint = "AUC with its standard deviation over folds; the tick is chance. Choose one to colour the map by it."
-    return section("Detectors", ranking((), rows, "two"), *failures, hint=hint)
+    rest = [ranking((), rows[_BEST_SHOWN:], "two"), *failures]
+    hidden = len(rows[_BEST_SHOWN:]) + len(failures)
+    others = [lazy_fold("other-detectors", f"The other {hidden}", *rest)] if hidden else []
+    return section("Best detectors", ranking((), rows[:_BEST_SHOWN], "two"), *others, hint=hint)
 
 
 def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
     if not scene.point(subject.id):
         return []
-    rows = []
-    for neighbour in scene.neighbours(subject):
-        entry = scene.atlas.by_id[neighbour.id]
-        detail = f"{formatting.sizes(entry.profile)} · mean AUC {formatting.auc(entry.profile.mean_auc)}"
-        compare = icon_button("compare", f"Compare with {entry.name}", **sets(compare=entry.id))
-        distance = html.Span(f"{neighbour.distance:.3f}", className="distance")
-        rows.append(html.Li([problem_button(entry.id, entry.name, detail), distance, compare]))
     limits = {"others": "Leave out its own family"} if subject.entry else {}
     if scene.view.real or any(entry.real_anomalies for entry in scene.map.entries):
         limits["real"] = "Real anomalies only"
-    none = "The atlas has no other family" + " with real anomalies" * scene.view.real + "."
-    parts: list[Component] = [
-        html.Div(
-            [html.Button(text, className="chip", **toggles(key)) for key, text in limits.items()], className="row"
-        ),
-        html.Ol(rows, className="items") if rows else html.P(none, className="muted"),
-    ]
+    chips = [html.Button(text, className="chip", **toggles(key)) for key, text in limits.items()]
+    parts: list[Component] = [html.Div(chips, className="row")]
+    hint = "By the true distance G, which the map only approximates."
+    if neighbours := scene.neighbours(subject):
+        hint += f" Even the last of these is {how_far(scene.map, neighbours[-1].distance)}."
+        parts += _strips(scene, subject, neighbours)
+    else:
+        none = "The atlas has no other family" + " with real anomalies" * scene.view.real + "."
+        parts.append(html.P(none, className="muted"))
     if others := [other for other in scene.subjects(scene.view.uploads) if other.id != subject.id]:
         buttons = [
             button(f"Compare with {formatting.shortened(other.name, 30)}", "small", **sets(compare=other.id))
             for other in others
         ]
         parts.append(html.Div(buttons, className="row"))
-    hint = "By the true distance G, which the picture only approximates. They are joined to it on the map."
-    return [section("Nearest problems", *parts, hint=hint), _disagreement(scene, subject.profile)]
+    return [section("Nearest problems", *parts, _disagreement(scene, subject.profile), hint=hint)]
 
 
-def _disagreement(scene: Scene, profile: Profile) -> html.Section:
+def _strips(scene: Scene, subject: Subject, neighbours: Sequence[Neighbour]) -> list[Component]:
+    def strip(some: Sequence[Neighbour]) -> Component:
+        aucs = {near.id: formatting.auc(scene.atlas.by_id[near.id].profile.mean_auc) for near in some}
+        captions = {near.id: f"AUC {aucs[near.id]} · G {near.distance:.3f}" for near in some}
+        return portrait_strip(scene, captions, comparing=True)
+
+    first, rest = neighbours[:_NEAREST_SHOWN], neighbours[_NEAREST_SHOWN:]
+    folded = fold_at(scene.map, subject.profile, neighbours)
+    return [
+        *([note(str(folded), "warning")] if folded else []),
+        strip(first),
+        *([lazy_fold("other-neighbours", f"{len(rest)} more", strip(rest))] if rest else []),
+    ]
+
+
+def _disagreement(scene: Scene, profile: Profile) -> html.Details:
     matrix = profile.disagreement_matrix(scene.map.name, scene.atlas.protocol.balance_classes)
     chart = graph(
         disagreement_figure(matrix, profile.detectors), "Heat map of how often each two detectors disagree", 400
     )
-    hint = "The share of test rows on which two detectors disagree. This pattern decides where the problem lies."
-    return section("Disagreement (D)", chart, hint=hint)
+    hint = "The share of test rows on which two detectors disagree. This pattern, D, decides where the problem lies."
+    return lazy_fold("disagreement", "How detectors disagree on it", html.P(hint, className="hint"), chart)
 
 
 def source(entry: Entry) -> html.Section:

@@ -99,6 +99,7 @@ def _still_parts(scene: Scene) -> int:
             upload.id,
             upload.name,
             upload.job.status,
+            upload.portrait_shared,
             upload.placement and upload.placement.position.xy if upload.id in view.select else bool(upload.placement),
         )
         for upload in scene.uploads.values()

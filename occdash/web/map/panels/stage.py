@@ -53,7 +53,7 @@ def stage() -> html.Section:
         role="application",
         **aria(label=_KEYBOARD_HELP),
     )
-    corners = [html.Div(id="legend", className="floating legend-card"), html.Div(tools, className="floating map-tools")]
+    corners = [html.Div(id="legend", className="legend-card"), html.Div(tools, className="map-tools")]
     return html.Section(
         [
             toolbar(),
@@ -107,7 +107,10 @@ def register(app: Dash, workspace: Workspace) -> None:
             "parts": fingerprints(figure),
             "words": [checksum(part) for part in words],
             # assets/00-view.js keeps an upload that is not drawn out of links.
-            "uploads": {name: {"name": scene.name(name), "drawn": bool(scene.point(name))} for name in scene.uploads},
+            "uploads": {
+                name: {"name": upload.name, "drawn": bool(scene.point(name)), "portrait": upload.portrait_shared}
+                for name, upload in scene.uploads.items()
+            },
             "landed": _follow_upload(scene, drawn["landed"] if drawn else {}),
         }
         if not drawn or drawn["frame"] != now["frame"]:

@@ -76,7 +76,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     def list_rows(_signal: Json, _revision: str, view: Json) -> Any:
         return table_rows(Scene.of(view, workspace)) if view["table"] else no_update
 
-    # The grid's code is large, so it is loaded only when the table is first opened; after that it keeps its sorting.
+    # The grid's code is large, so it is loaded only when the table is first opened.
     grid = AgGrid(
         id="table", columnDefs=_COLUMNS, getRowId="params.data.id", dashGridOptions=_OPTIONS, style={"height": "100%"}
     )

@@ -5,13 +5,15 @@ from dash.development.base_component import Component
 
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
-from occdash.web.map.components import aria, button, chooses, data, icon, toggles
+from occdash.atlas.summary import common_name
+from occdash.web.map.components import aria, button, chooses, data, icon_button, toggles
 from occdash.web.map.figures.colouring import TITLES
 from occdash.web.map.scene import Scene
 from occdash.web.map.stores import ATLAS_CHANGED, VIEW
-from occdash.web.map.view import AXES
+from occdash.web.map.view import AXES, has_gallery
 from occdash.web.server.workspace import Workspace
 
+_BY_DETECTOR = {"auc:": "A detector's AUC", "shortfall:": "A detector's shortfall"}  # its name follows the colon
 _MAPS = {
     "all-rows": ("All rows", "Detectors are compared on targets and outliers, as in the paper"),
     "targets-only": ("Targets only", "Detectors are compared on the targets alone"),
@@ -19,7 +21,9 @@ _MAPS = {
 
 
 def toolbar() -> html.Div:
-    colour = html.Select(id="colour", className="field", **data(key="colour"))
+    kinds = [html.Option(text, value=kind) for kind, text in (TITLES | _BY_DETECTOR).items()]
+    colour = html.Select(kinds, id="colour", className="field")
+    detector = html.Select(id="colour-detector", className="field", hidden=True, **aria(label="Detector"))
     flat = [html.Option(f"Axes {pair.replace(',', ' and ')}", value=pair) for pair in AXES]
     axes = html.Select(
         [html.Option("All three axes", value=""), *flat],
@@ -30,13 +34,15 @@ def toolbar() -> html.Div:
     return html.Div(
         [
             html.Label([html.Span("Colour", className="wide-only"), colour]),
+            detector,
             html.Div(id="layout-choice", className="segments", role="group", **aria(label="Layout")),
             axes,
-            button(
-                [icon("label"), html.Span("Labels", className="wide-only")],
-                "quiet",
-                title="Labels",
-                **toggles("labels"),
+            html.Div(
+                [
+                    icon_button("label", "Labels", **toggles("labels")),
+                    icon_button("no-regions", "Hide the regions", **toggles("hide_regions")),
+                ],
+                className="dots-only",
             ),
             html.Div(id="map-choice", className="segments end", role="group", **aria(label="Which map")),
         ],
@@ -44,34 +50,21 @@ def toolbar() -> html.Div:
     )
 
 
-def _colour_options(atlas: Atlas) -> list[Component]:
-    groups = {
-        "The problem": TITLES,
-        "A detector's AUC": {f"auc:{name}": f"AUC of {name}" for name in atlas.detectors},
-        "A detector's shortfall from the best": {
-            f"shortfall:{name}": f"Shortfall of {name}" for name in atlas.detectors
-        },
-    }
-    return [
-        html.Optgroup([html.Option(text, value=value) for value, text in options.items()], label=label)
-        for label, options in groups.items()
-    ]
-
-
 def _layouts(atlas: Atlas) -> list[Component]:
-    close = button(
-        "Neighbours", title="Keep each problem near its nearest", **chooses(dims=2, axes="", layout="neighbours")
-    )
+    flat: Json = {"dims": 2, "axes": "", "gallery": False}
+    gallery = button("Gallery", title="Draw the problems as portraits", **chooses(**flat | {"gallery": True}))
+    close = button("Neighbours", title="Keep each problem near its nearest", **chooses(**flat, layout="neighbours"))
     return [
-        button("2D", title="Keep all distances as true as they can be", **chooses(dims=2, axes="", layout="mds")),
-        button("3D", **chooses(dims=3, layout="mds")),
+        *([gallery] if has_gallery(atlas) else []),
+        button("2D", title="Keep all distances as true as they can be", **chooses(**flat, layout="mds")),
+        button("3D", **chooses(dims=3, layout="mds", gallery=False)),
         *([] if atlas.map().xy_neighbours is None else [close]),
     ]
 
 
 def register(app: Dash, workspace: Workspace) -> None:
     @app.callback(
-        Output("colour", "children"),
+        Output("colour-detector", "children"),
         Output("layout-choice", "children"),
         Output("map-choice", "children"),
         Input(ATLAS_CHANGED, "data"),
@@ -80,4 +73,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     def offer(_signal: Json, view: Json) -> tuple[list[Component], ...]:
         atlas = Scene.of(view, workspace).atlas
         maps = [button(_MAPS[name][0], title=_MAPS[name][1], **chooses(map=name)) for name in atlas.maps]
-        return _colour_options(atlas), _layouts(atlas), list(maps)
+        detectors: list[Component] = [
+            html.Option(name, value=name, title=common_name(name)) for name in atlas.detectors
+        ]
+        return detectors, _layouts(atlas), list(maps)

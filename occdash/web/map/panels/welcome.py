@@ -58,8 +58,9 @@ def _reading(scene: Scene, tour_atlas: Atlas | None) -> html.Section:
     ]
     point = html.Span(
         [
-            html.Strong("A point is a problem: "),
-            "a table's normal rows (the targets) against its odd ones (the outliers). Click one for its details.",
+            html.Strong(f"A {'picture' if scene.view.gallery else 'point'} is a problem: "),
+            "a table's normal rows (the targets) against its odd ones (the outliers). Click one for its details",
+            ", and zoom in for more." if scene.view.gallery else ".",
         ]
     )
     lines.insert(0, html.P([html.Span("●", className="glyph"), point], className="lettered"))
@@ -68,7 +69,7 @@ def _reading(scene: Scene, tour_atlas: Atlas | None) -> html.Section:
 
 
 def _on_the_map(scene: Scene) -> list[html.Section]:
-    view, items = scene.view, []
+    view, items, undrawn = scene.view, [], []
     for upload in scene.uploads.values():
         detail = formatting.sizes(upload.placement.profile) if upload.placement else upload.job.summary
         remove = icon_button("close", f"Take {upload.name} off the map", **does("hideUpload"), **data(id=upload.id))
@@ -83,5 +84,22 @@ def _on_the_map(scene: Scene) -> list[html.Section]:
             f"Take this trace of {scene.name(subject)} off the map",
             **sets(traces=[other for other in view.traces if other != name]),
         )
-        items.append(html.Li([star, problem_button(subject, scene.name(subject), QUESTIONS[vary]), remove]))
-    return [section("Added to the map", html.Ul(items, className="items"))] if items else []
+        if scene.path(name):
+            items.append(html.Li([star, problem_button(subject, scene.name(subject), QUESTIONS[vary]), remove]))
+        else:
+            why, remedy = _undrawn(scene, name)
+            label = problem_button(subject, scene.name(subject), f"{why} · {QUESTIONS[vary]}")
+            undrawn.append(html.Li([label, *remedy, remove]))
+    lists = {"Added to the map": items, "Traces that are not drawn": undrawn}
+    return [section(title, html.Ul(listed, className="items")) for title, listed in lists.items() if listed]
+
+
+def _undrawn(scene: Scene, name: str) -> tuple[str, list[Component]]:
+    """Why a trace has no path here, and a button that helps."""
+    running = scene.traces[name]
+    if running is None or running.job.stopped:
+        start = button("Run", "small", **does("startTrace"), **data(trace=name))
+        return "Not run on this atlas" if running is None else running.job.summary, [start]
+    if running.job.active or running.trace is None or running.trace.map == scene.map.name:
+        return running.job.summary if running.job.active else "No step has a position", []
+    return f"On the {running.trace.map} map", [button("Show", "small", **sets(map=running.trace.map))]

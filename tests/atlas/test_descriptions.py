@@ -1,0 +1,83 @@
+"""What is said of a problem, or of two, is true of their figures."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import squareform
+
+import occdash
+from occdash.atlas.descriptions import description, portrait_caveat, surroundings
+from occdash.atlas.likeness import how_far, what_separates
+from occdash.atlas.placement import place
+from occdash.atlas.portraits import Portrait
+from occdash.atlas.summary import detector_family
+from occdash.atlas.verdicts import VERDICTS
+from occdash.method.distances import pairs
+from occdash.tables.problem import Problem
+
+
+@pytest.fixture(scope="module")
+def wide():
+    return occdash.load_atlas("wide")
+
+
+def with_aucs(profile, best, rest):
+    return replace(profile, auc=np.array([best] + [rest] * (len(profile.detectors) - 1)))
+
+
+@pytest.mark.parametrize(
+    ("best", "rest", "words"),
+    [
+        (1, 0.95, "24 of 24 detectors"),
+        (0.9, 0.85, "Most outliers"),
+        (0.95, 0.6, "choice of detector matters"),
+        (0.75, 0.65, "overlap"),
+        (0.55, 0.5, "No detector"),
+        (np.nan, np.nan, "too few outliers"),
+    ],
+)
+def test_a_description_follows_the_aucs(wide, best, rest, words):
+    said = description(with_aucs(wide.by_id["iris.iris-setosa"].profile, best, rest))
+    assert said.startswith("With 50 targets in 4 features") and words in said
+
+
+def test_a_picture_says_when_it_hides_a_separation_or_shows_a_false_one(wide):
+    one, other = np.random.default_rng(0).random((2, 100, 2))
+    mixed, parted = Portrait.of(one, other), Portrait.of(one / 3, 1 - other / 3)
+    easy, hopeless = (with_aucs(wide.entries[0].profile, auc, auc) for auc in (0.97, 0.5))
+    assert "hides a separation" in portrait_caveat(mixed, easy)
+    assert "easier than it is" in portrait_caveat(parted, hopeless)
+    assert portrait_caveat(parted, easy) == portrait_caveat(mixed, hopeless) == ""
+
+
+def test_g_is_set_among_all_pairs():
+    atlas_map = occdash.load_atlas("paper").map()
+    distances = squareform(atlas_map.distances)
+    assert how_far(atlas_map, np.quantile(distances, 0.905)) == "farther apart than 90% of pairs"
+    assert how_far(atlas_map, np.quantile(distances, 0.195)) == "closer than 80% of pairs"
+    assert how_far(atlas_map, distances.max()) == "farther apart than 99% of pairs"
+
+
+def test_what_separates_two_problems_is_where_they_were_made_to_differ(wide):
+    families = np.array([detector_family(name) for name in wide.detectors])
+    planted = np.array([{*pair} == {"trees", "density"} for pair in families[np.column_stack(pairs(len(families)))]])
+    level = np.full(len(planted), 0.1)
+    one = replace(wide.entries[0].profile, target_disagreement=level, outlier_disagreement=level)
+    other = replace(one, outlier_disagreement=np.where(planted, 0.6, 0.1))
+    assert what_separates(wide.map(), one, other).endswith(
+        "their outliers. Density and tree detectors disagree on 10% of A's outliers, and on 60% of B's."
+    )
+    assert "the same way" in what_separates(wide.map("targets-only"), one, other)
+
+
+def test_two_identical_gaussians_are_told_of_the_fold(wide):
+    said = surroundings(place(Problem(*np.random.default_rng(0).normal(size=(2, 100, 2))), wide, jobs=1), wide)
+    assert "The map folds here" in said[-1]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"), [(0.556, 0.57, "near chance"), (0.656, 0.67, "levelled"), (0.9, 0.93, "still rising")]
+)
+def test_a_small_gain_at_a_low_auc_is_not_rising(before, after, words):
+    assert words in VERDICTS["sample-size"]([(50, before), (100, after)])
