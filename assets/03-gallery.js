@@ -49,7 +49,7 @@
 
   /** A tile for each cell that holds a problem: its `place`, the `mark` shown, and how many `others` it stands for. */
   function arrange(plot, { origin, cell, within }, cardOf) {
-    const { selected, near } = plot.layout.meta.picked;
+    const { selected = [], near = [] } = plot.layout.meta.picked;
     const picked = new Set([...selected, ...near]);
     const tiles = new Map();
     const cells = new Map();
@@ -114,7 +114,7 @@
     }
 
     function drawTile(pen, { mark, left, top, size, room }, look) {
-      const { selected, near, faded } = plot.layout.meta.picked;
+      const { selected = [], near = [], faded } = plot.layout.meta.picked;
       const card = cardOf(mark.id);
       const [isSelected, isNear, isUpload] = [selected.includes(mark.id), near.includes(mark.id), mark.kind === "uploads"];
       pen.globalAlpha = isSelected || isNear || isUpload ? 1 : mark.kind === "dimmed" ? 0.13 : faded ? 0.35 : 1;

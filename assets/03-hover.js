@@ -11,7 +11,8 @@
    * The result has the `gallery`, and `pointed()`: the id under the pointer.
    */
   occdash.portray = (plot, frame, cards) => {
-    const cardOf = (id) => plot.layout.meta.cards[id] ?? cards()[id];
+    // An empty part of `meta` does not survive a redrawing.
+    const cardOf = (id) => plot.layout.meta.cards?.[id] ?? cards()[id];
     const gallery = occdash.gallery(plot, frame, cardOf);
     const box = frame.appendChild(Object.assign(element("div", "hover-card"), { hidden: true }));
     let pointer = null;
