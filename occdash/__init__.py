@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from occdash.advice.results import Advice
     from occdash.api.building import build
     from occdash.api.comparing import Compared, compare
+    from occdash.api.estimator import OutlierFlagger
     from occdash.api.evaluating import evaluate
     from occdash.api.exporting import Export, export
     from occdash.api.finding import find
@@ -28,9 +29,7 @@ if TYPE_CHECKING:
     from occdash.atlas.suites.suite import Suite
     from occdash.atlas.summary import leaderboard
     from occdash.atlas.trace import Trace
-    from occdash.scoring.estimator import OutlierFlagger
-    from occdash.scoring.file import load_model
-    from occdash.scoring.model import Model
+    from occdash.scoring.model import Model, load_model
     from occdash.scoring.review import Review
     from occdash.scoring.scores import Scores
     from occdash.tables.reading import read_table
@@ -83,7 +82,7 @@ _MODULES = {
     "Evidence": "advice.evidence",
     "Export": "api.exporting",
     "Model": "scoring.model",
-    "OutlierFlagger": "scoring.estimator",
+    "OutlierFlagger": "api.estimator",
     "Placed": "api.placing",
     "ReadOptions": "tables.table",
     "Review": "scoring.review",
@@ -99,7 +98,7 @@ _MODULES = {
     "fit": "api.scoring",
     "leaderboard": "atlas.summary",
     "load_atlas": "atlas.files",
-    "load_model": "scoring.file",
+    "load_model": "scoring.model",
     "load_problem": "api.suites",
     "pick": "api.suites",
     "place": "api.placing",

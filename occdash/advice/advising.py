@@ -6,9 +6,9 @@ import numpy as np
 
 from occdash.advice.diagnosis import diagnose, suspect_rows
 from occdash.advice.evidence import FAR_SHORT, Evidence, evidence_for
-from occdash.advice.learning import learned_verdicts
+from occdash.advice.learning import with_checks
 from occdash.advice.ranking import overrules, rank
-from occdash.advice.results import Advice, Ranked, Supervised
+from occdash.advice.results import Advice, Ranked
 from occdash.advice.selection import selection_warnings
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.profiling import held_out
@@ -17,7 +17,7 @@ from occdash.detectors.plugin import Plugins
 from occdash.detectors.registry import is_built_in
 from occdash.method.folds import MIN_OUTLIERS, make_folds
 from occdash.method.validation import HeldOut
-from occdash.scoring.blocks import Blocks, correlation_warnings
+from occdash.scoring.blocks import Blocks
 from occdash.scoring.fitting import ALL_ROUND, LEARNED, OVERRULING_OUTLIERS
 from occdash.tables.preparation import Prepared
 from occdash.tables.table import counted
@@ -35,35 +35,33 @@ def advise(
     if blocks or held is None:
         held = held_out(problem, protocol, folds=folds, plugins=plugins, jobs=jobs)
 
-    ranking: tuple[Ranked, ...] = ()
-    supervised = None
+    ranking = alone = tuple[Ranked, ...]()
     if held.is_outlier.any():
-        rivals = HeldOut(held.folds, learned_verdicts(problem, held.folds, blocks) | dict(held.verdicts))
+        rivals = with_checks(prepared, held, blocks)
         record = {standing.detector: standing.mean_auc for standing in leaderboard(atlas.entries)}
         ranking = rank(rivals, record | {LEARNED: 2, ALL_ROUND: 1}, blocks)
+        alone = rank(held, record, blocks)
         learned = next(ranked for ranked in ranking if ranked.detector == LEARNED)
         # A plugin is ranked, but scoring must work wherever the advice is read.
         rival = next(ranked for ranked in ranking if is_built_in(ranked.detector) and ranked is not learned)
         best = rival if overrules(rivals, rival.detector, LEARNED, blocks) else learned
-        supervised = Supervised(LEARNED, learned.auc, learned.low, learned.high, best is learned and not rival.tied)
         detector, reasons = best.detector, tuple(_measured_reasons(best, learned, ranking, held))
         headline = f"Use {detector}: AUC {best.auc:.3f} on your rows (95% interval {best.low:.3f} to {best.high:.3f})."
     else:
         detector, reasons = ALL_ROUND, tuple(_atlas_reasons(evidence_for(atlas)))
         headline = f"Use {detector}: the all-round choice."
 
-    suspects = suspect_rows(prepared, held)
+    suspects = suspect_rows(prepared)
     return Advice(
         detector=detector,
         basis="cross-validation" if ranking else "atlas",
-        folds="shuffled" if blocks is None else "time" if prepared.groups is None else "group",
+        folds="shuffled" if blocks is None else "group" if blocks.position is None else "time",
         headline=headline,
-        reasons=(*reasons, *_method_notes(prepared, atlas, bool(ranking))),
+        reasons=(*reasons, *(_method_notes(blocks, atlas) if ranking else ())),
         ranking=ranking,
-        supervised=supervised,
-        findings=tuple(diagnose(prepared, ranking, suspects)),
+        findings=tuple(diagnose(prepared, ranking, alone, suspects)),
         suspects=suspects,
-        warnings=(*correlation_warnings(prepared), *selection_warnings(prepared, held)),
+        warnings=tuple(selection_warnings(prepared, held)),
     )
 
 
@@ -102,8 +100,12 @@ def _atlas_reasons(evidence: Evidence | None) -> Iterator[str]:
     yield f"Learning from 3 known outliers changed the mean AUC by {three}, from 5 by {five} and from 10 by {ten}."
 
 
-def _method_notes(prepared: Prepared, atlas: Atlas, measured: bool) -> Iterator[str]:
-    if measured and (column := prepared.choices.group or prepared.choices.time):
-        yield f"These folds are blocks of “{column}”, so the AUCs differ from those behind the position on the map."
-    if measured and not atlas.protocol.standardise:
+def _method_notes(blocks: Blocks | None, atlas: Atlas) -> Iterator[str]:
+    folds = (
+        ""
+        if blocks is None
+        else f", with {'whole groups' if blocks.position is None else 'stretches of time'} held out"
+    )
+    yield f"Each AUC is that of the whole model, checks included{folds}. The map has the detectors alone."
+    if not atlas.protocol.standardise:
         yield f"The {atlas.name} atlas takes features as they are stored, so its detectors' AUCs depend on their units."

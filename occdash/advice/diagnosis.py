@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from occdash.advice.results import Finding, Ranked, SuspectRow
-from occdash.method.scaling import Scaling
-from occdash.method.validation import HeldOut
-from occdash.scoring.reasons import Explainer
+from occdash.errors import InputError
+from occdash.scoring.survey import Survey
 from occdash.tables.preparation import Prepared
 from occdash.tables.table import counted, listed
 
@@ -17,12 +16,15 @@ _FEW_ROWS_A_FEATURE = 2
 _EASY_AUC = 0.98
 _POOR_AUC = 0.7
 _SIMPLEST = ("gauss", "nn")
-_LOWEST_SHARE = 0.05
+_SURVEYED = 20_000
 
 
-def diagnose(prepared: Prepared, ranking: Sequence[Ranked], suspects: Sequence[SuspectRow]) -> Iterator[Finding]:
-    if ran := [ranked for ranked in ranking if not ranked.failure]:
-        yield from _separation(ran, prepared.target_names)
+def diagnose(
+    prepared: Prepared, ranking: Sequence[Ranked], alone: Sequence[Ranked], suspects: Sequence[SuspectRow]
+) -> Iterator[Finding]:
+    """`ranking` is of the models, and `alone` of their detectors without the checks."""
+    if ran := [ranked for ranked in alone if not ranked.failure]:
+        yield from _separation(ranking[0], ran, prepared.target_names)
     targets, features = prepared.problem.targets.shape
     if targets < _FEW_ROWS_A_FEATURE * features:
         yield Finding(
@@ -31,15 +33,16 @@ def diagnose(prepared: Prepared, ranking: Sequence[Ranked], suspects: Sequence[S
             "shape will fit these rows more than their source. More rows, or fewer features, are likely to help.",
         )
     if suspects:
+        among = f" of the first {_SURVEYED:,}" * (targets > _SURVEYED)
         yield Finding(
             "suspect-rows",
-            "Most detectors reject some of the normal rows themselves. Any table has rows at its edge, but check "
-            f"these rows for mistakes or wrong labels: {', '.join(str(suspect.row) for suspect in suspects)}.",
+            f"Some rows stand out from the rest{among}. Check them for mistakes"
+            f"{' or wrong labels' * bool(prepared.choices.label)}: {', '.join(str(each.row) for each in suspects)}.",
         )
 
 
-def _separation(ran: Sequence[Ranked], target_names: Sequence[str]) -> Iterator[Finding]:
-    best, middle = ran[0], ran[len(ran) // 2]
+def _separation(best: Ranked, ran: Sequence[Ranked], target_names: Sequence[str]) -> Iterator[Finding]:
+    middle = ran[len(ran) // 2]
     simple = [
         ranked for ranked in ran if ranked.detector in _SIMPLEST and ranked.auc >= max(_EASY_AUC, best.auc - 0.01)
     ]
@@ -64,30 +67,14 @@ def _separation(ran: Sequence[Ranked], target_names: Sequence[str]) -> Iterator[
         )
 
 
-def suspect_rows(prepared: Prepared, held: HeldOut) -> tuple[SuspectRow, ...]:
-    """The targets that most detectors reject when they are held out, the clearest first.
-
-    In high dimension some detectors reject every new row, so a vote also needs one of that detector's lowest scores.
-    """
-    is_target = ~held.is_outlier
-    rows, inverse, times = np.unique(held.row[is_target], return_inverse=True, return_counts=True)
-    votes, standing = np.zeros(len(rows), dtype=int), np.zeros(len(rows))
-    for name, scores in held.scores.items():
-        rejected = np.bincount(inverse, ~held.verdicts[name].accepted[is_target]) > times / 2
-        mean = np.bincount(inverse, scores[is_target]) / times
-        place = np.sort(mean).searchsorted(mean, side="right")
-        votes += rejected & (place <= max(_LOWEST_SHARE * len(rows), 1))
-        standing += place
-    order = [at for at in np.lexsort((standing, -votes))[:MAX_SUSPECTS] if 2 * votes[at] > len(held.scores)]
-    if not order:
+def suspect_rows(prepared: Prepared) -> tuple[SuspectRow, ...]:
+    """What `find` flags among the rows that count as normal, the most suspect first."""
+    rows = np.zeros(len(prepared.table), dtype=bool)
+    rows[prepared.positions(prepared.target_rows[:_SURVEYED]) if prepared.choices.label else slice(_SURVEYED)] = True
+    try:
+        survey = Survey(prepared.table if rows.all() else prepared.table.take(rows), prepared.choices)
+    except InputError:  # By themselves, those rows may have no column to go by.
         return ()
-    others = np.delete(rows, order)
-    scaling = Scaling(prepared.problem.targets[others], prepared.problem.categories)
-    numbers = prepared.target_rows[rows[order]]
-    table = prepared.table.take(np.isin(prepared.table.row_numbers, numbers))
-    explainer = Explainer(prepared.encoder, scaling, prepared.target_rows[others])
-    reasons = explainer.reasons(table, prepared.encoder.encode(table), table.row_numbers.searchsorted(numbers))
-    return tuple(
-        SuspectRow(int(number), int(votes[at]), len(held.scores), reason.cells[0].column)
-        for at, number, reason in zip(order, numbers, reasons, strict=True)
-    )
+    worst = survey.order[: min(MAX_SUSPECTS, int(survey.stands_out.sum()))]
+    reasons = survey.reasons(worst)
+    return tuple(SuspectRow(int(survey.table.row_numbers[row]), reasons[row].cells[0].column) for row in worst.tolist())

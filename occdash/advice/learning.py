@@ -1,45 +1,92 @@
-"""Cross-validating `learned`, for which the outliers must be held out too."""
+"""Cross-validating the model that `fit` gives: each detector together with the checks, and with outliers held out."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from occdash.arrays import Floats
+from occdash.arrays import Floats, Ints
+from occdash.checks.all_round import AllRound, OddnessScale, Recipe
+from occdash.checks.base import Reference
+from occdash.checks.rows import Rows
 from occdash.detectors.learned import Learned
-from occdash.detectors.rows import TrainingSet
 from occdash.method.folds import Fold
-from occdash.method.scaling import Scaling
 from occdash.method.threads import on_threads
-from occdash.method.validation import Verdicts
+from occdash.method.validation import HeldOut, Verdicts
 from occdash.scoring.blocks import Blocks
+from occdash.scoring.calibration import FAULTY_SHARE
 from occdash.scoring.fitting import ALL_ROUND, LEARNED
-from occdash.tables.problem import Problem
+from occdash.scoring.intake import Intake, in_time, rhythm_of
+from occdash.scoring.scorer import as_score, fit_checks, net_surprises
+from occdash.scoring.screening import screen
+from occdash.tables.preparation import Prepared
 
 _PARTS = 5
+_FEWEST_ROWS = 10
 
 
-def learned_verdicts(problem: Problem, folds: Sequence[Fold], blocks: Blocks | None) -> dict[str, Verdicts]:
-    """Of `learned` and of the all-round choice within it, in the order of a `HeldOut` on `folds`.
+def with_checks(prepared: Prepared, held: HeldOut, blocks: Blocks | None) -> HeldOut:
+    """The detectors' verdicts as their models would give them, and those of `learned` and the all-round choice.
 
-    Each row is scored once, by a model that saw neither it nor its block. That score stands for it in every fold.
+    Each row is put to the checks once, by a fit that saw neither it nor its block. That stands for it in every fold.
     """
-    parts = _parts(folds, blocks)
-    outliers = np.concatenate([part.outliers for part in parts])
+    targets = len(prepared.target_rows)
+    positions = prepared.positions(np.append(prepared.target_rows, prepared.outlier_rows))
+    measured = _measure(prepared, positions, _parts(held.folds, blocks))
+    measured = measured[
+        positions[np.concatenate([np.append(fold.targets, targets + fold.outliers) for fold in held.folds])]
+    ]
 
-    def hold_out(part: Fold) -> tuple[Floats, Floats]:
-        scaling = Scaling(problem.targets[part.train], problem.categories)
-        train = TrainingSet(scaling.training, scaling(problem.outliers[np.setdiff1d(outliers, part.outliers)]))
-        learned = Learned().fit(train)
-        query = train.query(scaling(np.vstack([problem.targets[part.targets], problem.outliers[part.outliers]])))
-        scores = np.array([learned.score(query), learned.blend.score(query)])
-        return scores, scores - np.array([[learned.threshold], [learned.blend.threshold]])
+    def as_model(oddness: Floats) -> Verdicts:
+        surprises = OddnessScale(oddness[~held.is_outlier]).surprises(oddness)
+        scores = -as_score(surprises, measured[:, 2:])
+        return Verdicts(scores, scores >= np.quantile(scores[~held.is_outlier], 0.1))
 
-    by_row = np.zeros((2, 2, len(problem.targets) + len(problem.outliers)))
-    for part, found in zip(parts, on_threads(hold_out, parts), strict=True):
-        by_row[:, :, np.append(part.targets, len(problem.targets) + part.outliers)] = found
-    rows = np.concatenate([np.append(fold.targets, len(problem.targets) + fold.outliers) for fold in folds])
-    scores, margins = by_row[:, :, rows]
-    return {name: Verdicts(scores[at], margins[at] >= 0) for at, name in enumerate((LEARNED, ALL_ROUND))}
+    models = {LEARNED: as_model(measured[:, 0]), ALL_ROUND: as_model(measured[:, 1])}
+    return HeldOut(
+        held.folds, models | dict(held.verdicts) | {name: as_model(-held.scores[name]) for name in held.scores}
+    )
+
+
+def _measure(prepared: Prepared, positions: Ints, parts: list[Fold]) -> Floats:
+    """For each of the table's rows: its oddness under `learned` and under `blend`, and its surprises."""
+    intake, targets = Intake.of(prepared), len(prepared.target_rows)
+    rows, times = intake.rows(prepared.table, prepared.encoded), intake.times(prepared.table)
+    normal = positions[np.append(parts[0].train, parts[0].targets)]
+    outliers = positions[targets + np.concatenate([part.outliers for part in parts])]
+    faults = normal[screen(rows.take(normal), FAULTY_SHARE)]
+    series = [rows]
+    if intake.structure.is_log:
+        histories = [places[np.isin(places, positions[:targets])] for places in intake.sources(rows).values()]
+        series += [
+            in_time(rows.take(places), times[places], rhythm_of(rows.take(history), times[history], intake.structure))
+            for places, history in zip(intake.sources(rows).values(), histories, strict=True)
+            if len(history) >= _FEWEST_ROWS
+        ]
+
+    def hold_out(part: Fold) -> list[tuple[Ints, Floats]]:
+        held, found = positions[np.append(part.targets, targets + part.outliers)], []
+        for source in series:
+            train, known, scored = (
+                source.take(np.isin(source.positions, some))
+                for some in (np.setdiff1d(positions[part.train], faults), np.setdiff1d(outliers, held), held)
+            )
+            if len(scored) and (source is rows or len(train) >= _FEWEST_ROWS):
+                found.append((scored.positions, _held_out(train, known, scored)))
+        return found
+
+    results = [each for found in on_threads(hold_out, parts) for each in found]
+    measured = np.zeros((len(rows), results[0][1].shape[1]))
+    for at, values in results:  # a series' own fit comes after that on all rows, and replaces it
+        measured[at] = values
+    return measured
+
+
+def _held_out(train: Rows, known: Rows, scored: Rows) -> Floats:
+    learned = AllRound(train, Recipe(Learned(), "robust", known.features))
+    assert isinstance(learned.detector, Learned)
+    query = learned.query(scored)
+    oddness = -np.array([learned.detector.score(query), learned.detector.blend.score(query)])
+    return np.column_stack([oddness.T, net_surprises(fit_checks(Reference(train, train)), scored)])
 
 
 def _parts(folds: Sequence[Fold], blocks: Blocks | None) -> list[Fold]:

@@ -1,6 +1,6 @@
 """The advice for one problem, as it is shown and stored. It holds row numbers and column names, but no cell."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Literal, Self
 
 import numpy as np
@@ -34,29 +34,16 @@ class Ranked:
 
 
 @dataclass(frozen=True)
-class Supervised:
-    """The figures of `learned`. It is `better` if its lead over every detector is beyond chance."""
-
-    classifier: str
-    auc: float
-    low: float
-    high: float
-    better: bool
-
-
-@dataclass(frozen=True)
 class Finding:
-    kind: Literal["few-rows", "overlap", "inside", "easy", "supervised", "suspect-rows"]
+    kind: Literal["few-rows", "overlap", "inside", "easy", "suspect-rows"]
     text: str
 
 
 @dataclass(frozen=True)
 class SuspectRow:
-    """A target that `votes` of the `detectors` reject, and the column in which it is most unusual."""
+    """A row that stands out among the normal ones, and the column in which it is most unusual."""
 
     row: int
-    votes: int
-    detectors: int
     column: str
 
 
@@ -69,8 +56,7 @@ class Advice:
     detector : its name, as `fit` and `score` take it.
     basis, folds : what the advice rests on. With too few outliers to measure, that is the atlas.
     headline, reasons, warnings : the advice in words.
-    ranking : each detector's AUC with its interval, the best first; empty if the basis is the atlas.
-    supervised : the figures of `learned`, where there are known outliers.
+    ranking : the AUC of each detector's model, with its interval, the best first; empty if the basis is the atlas.
     findings, suspects : what the numbers say of the table, and the normal rows that look out of place.
 
     Example
@@ -85,7 +71,6 @@ class Advice:
     headline: str
     reasons: tuple[str, ...]
     ranking: tuple[Ranked, ...]
-    supervised: Supervised | None
     findings: tuple[Finding, ...]
     suspects: tuple[SuspectRow, ...]
     warnings: tuple[str, ...]
@@ -98,9 +83,8 @@ class Advice:
         nested: Json = {
             "reasons": tuple(document["reasons"]),
             "ranking": tuple(map(Ranked.from_json, document["ranking"])),
-            "supervised": document["supervised"] and Supervised(**document["supervised"]),
             "findings": tuple(Finding(**finding) for finding in document["findings"]),
-            "suspects": tuple(SuspectRow(**suspect) for suspect in document["suspects"]),
+            "suspects": tuple(SuspectRow(suspect["row"], suspect["column"]) for suspect in document["suspects"]),
             "warnings": tuple(document["warnings"]),
         }
-        return cls(**document | nested)
+        return cls(**{field.name: (document | nested)[field.name] for field in fields(cls)})

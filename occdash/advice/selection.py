@@ -49,8 +49,8 @@ def _only_odd_rows_are_labelled(prepared: Prepared) -> bool:
     problem, others = prepared.problem, prepared.unlabelled
     if len(others) < max(3 * len(problem.targets), 50):
         return False
-    encoded = prepared.encoder.encode(others.take(slice(None, None, len(others) // _SAMPLE + 1)))
-    if len(rows := encoded.features[encoded.usable(None)]) < 20:
+    values = prepared.encoder.encode(others.take(slice(None, None, len(others) // _SAMPLE + 1))).values
+    if len(rows := prepared.encoder.expand(values[prepared.encoder.usable(values, None)])) < 20:
         return False
     scaling = Scaling(rows, problem.categories)
     blend = Blend().fit(train := TrainingSet(scaling.training))

@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import TextIO
 
+import pandas as pd
+
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.scoring.flagging import DEFAULT_FALSE_ALARM
 from occdash.scoring.model import Model
 from occdash.scoring.summary import ScoreSummary
-from occdash.scoring.verdicts import ChunkVerdicts
 from occdash.tables.export import write_chunk
 from occdash.tables.reading import Chunk
 from occdash.tables.table import ReadOptions, listed
@@ -30,14 +31,14 @@ def score_files(
     columns: list[str] = []
     lost: dict[str, None] = {}
 
-    def write(path: Path, verdicts: ChunkVerdicts) -> None:
-        chunk, is_first = verdicts.chunk, not columns
+    def write(path: Path, chunk: Chunk, added: pd.DataFrame) -> None:
+        is_first = not columns
         columns[:] = columns or chunk.table.columns
         if chunk.table.columns != columns:
             names = [chunk.table.lookup(name) for name in columns]
             lost.update(dict.fromkeys(name for name in chunk.table.columns if name not in names))
             chunk = Chunk(replace(chunk.table, frame=chunk.as_written.reindex(columns=names).set_axis(columns, axis=1)))
-        write_chunk(chunk, verdicts.added.assign(file=str(path)) if len(paths) > 1 else verdicts.added, out, is_first)
+        write_chunk(chunk, added.assign(file=str(path)) if len(paths) > 1 else added, out, is_first)
 
     for path in paths:
         lost.clear()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO, Unpack
 
 from occdash.detectors.plugin import Plugins
 from occdash.method.protocol import WIDE
-from occdash.scoring.fitting import OVERRULING_OUTLIERS, fit_model
+from occdash.scoring.fitting import OVERRULING_OUTLIERS, default_detector, fit_model
 from occdash.scoring.flagging import DEFAULT_FALSE_ALARM, check_false_alarm
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared, with_index_of
 from occdash.scoring.model import Model
@@ -41,7 +41,8 @@ def fit(
     plugins : your own scikit-learn or PyOD estimators, by name.
     jobs : the number of processes for that contest; -1 is one for each core.
     **columns : `label` (a column, or an array of labels) and `target` (its value in the normal rows); `keep` and
-        `drop` (columns to put back or leave out); `time` and `group` (rows that belong together); and
+        `drop` (columns to put back or leave out); `time`, `group` and `log` (how rows hang together, if that is not
+        found by itself); and
         `missing="drop"` to leave out rows with a blank.
 
     Example
@@ -50,16 +51,25 @@ def fit(
     >>> model.score("next-week.csv").flagged
     """
     prepared = to_prepared(data, **columns)
-    contested = detector is None and len(prepared.problem.outliers) >= OVERRULING_OUTLIERS
-    if atlas == "wide" and not contested:
-        return fit_model(prepared, detector, WIDE, plugins)
-    # These imports and the atlas take longer to load than most models take to fit.
+    protocol = WIDE if atlas == "wide" else _load(atlas).protocol
+    return fit_model(prepared, detector or advised_detector(prepared, atlas, plugins, jobs), protocol, plugins)
+
+
+def advised_detector(
+    prepared: Prepared, atlas: "str | Path | Atlas" = "wide", plugins: Plugins | None = None, jobs: int = -1
+) -> str:
+    if len(prepared.problem.outliers) < OVERRULING_OUTLIERS:
+        return default_detector(prepared)
     from occdash.advice.advising import advise
+
+    return advise(prepared, _load(atlas), plugins=plugins, jobs=jobs).detector
+
+
+def _load(atlas: "str | Path | Atlas") -> "Atlas":
+    # These imports and the atlas take longer to load than most models take to fit.
     from occdash.atlas.files import load_atlas
 
-    loaded = load_atlas(atlas)
-    detector = advise(prepared, loaded, plugins=plugins, jobs=jobs).detector if contested else detector
-    return fit_model(prepared, detector, loaded.protocol, plugins)
+    return load_atlas(atlas)
 
 
 def score(
@@ -97,7 +107,7 @@ def score(
 
 
 def score_file(
-    data: TableLike,
+    data: TableLike | Prepared,
     new: str | os.PathLike[str] | None,
     out: TextIO,
     *,
@@ -131,13 +141,13 @@ def score_file(
         report(f"Warning: {warning}")
     model = fit(prepared, detector=detector, atlas=atlas, plugins=plugins, jobs=jobs)
     summary = model.write(
-        lambda: chunks_of(prepared.unlabelled, model.encoder.features) if new is None else model.read(new, options),
+        lambda: chunks_of(prepared.unlabelled) if new is None else model.read(new, options),
         out,
         false_alarm,
         false_discovery,
         on_progress,
     )
-    for warning in summary.warnings:
-        if warning not in known:
-            report(f"Warning: {warning}")
-    return replace(summary, warnings=tuple(dict.fromkeys([*known, *summary.warnings])))
+    warnings = tuple(dict.fromkeys([*known, *model.warnings, *summary.warnings]))
+    for warning in warnings[len(set(known)) :]:
+        report(f"Warning: {warning}")
+    return replace(summary, warnings=warnings)

@@ -43,6 +43,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`
         abandon_stdout()
+        status = (status or 141) if score.is_gate(arguments) else 0
     except (InputError, OSError, MemoryError) as error:
         report(f"occdash: {in_words(error)}")
         try:

@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from occdash.cli import given, options
-from occdash.cli.printing import report, warn
+from occdash.cli.printing import report, report_findings, warn
 from occdash.imports import import_quickly
 
 
@@ -17,7 +17,7 @@ def run(arguments: Namespace) -> None:
     import_quickly("occdash.api.finding")
     from occdash.api.finding import find_file
 
-    survey = find_file(
+    survey, episodes = find_file(
         arguments.file,
         sys.stdout,
         given.read_options(arguments),
@@ -25,4 +25,5 @@ def run(arguments: Namespace) -> None:
         **given.values(arguments, *given.COLUMNS),
     )
     warn(survey.warnings)
+    report_findings(survey.rules, episodes)
     report(survey.headline)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 import occdash
 from occdash.cli import given, options, outputs
-from occdash.cli.printing import report, warn
+from occdash.cli.printing import report, report_findings, warn
 from occdash.imports import import_quickly
 
 
@@ -20,5 +20,6 @@ def run(arguments: Namespace) -> None:
     import_quickly("occdash.api.scoring")
     model = occdash.fit(given.table(arguments), **given.values(arguments, "detector"), **given.common(arguments))
     warn(model.warnings)
+    report_findings(model.rules, ())
     model.save(arguments.out)
     report(f"{model} It is saved in {arguments.out}.")

@@ -7,7 +7,7 @@ from typing import Any
 
 import occdash
 
-COLUMNS = ("label", "target", "keep", "drop", "time", "group", "missing")
+COLUMNS = ("label", "target", "keep", "drop", "time", "group", "missing", "log")
 _READING = ("separator", "decimal", "header", "skip_rows", "encoding", "sheet", "missing_markers")
 
 

@@ -17,8 +17,13 @@ def columns(parser: argparse.ArgumentParser) -> None:
     add("--target", action="append", metavar="VALUE", help="the class of the normal rows; may be repeated")
     add("--keep", action="append", metavar="COLUMN", help="use a column that would be left out; may be repeated")
     add("--drop", action="append", metavar="COLUMN", help="leave out a column; may be repeated")
-    add("--time", metavar="COLUMN", help="hold out stretches of time, for advice and calibration")
-    add("--group", metavar="COLUMN", help="hold out whole groups, for advice and calibration")
+    add("--time", metavar="COLUMN", help="the column that orders a log (default: found)")
+    add("--group", metavar="COLUMN", help="the column that tells machines or patients apart (default: found)")
+    add(
+        "--log",
+        action=argparse.BooleanOptionalAction,
+        help="whether a row is also judged by those before it (default: found)",
+    )
     add(
         "--missing",
         choices=("keep", "drop"),

@@ -43,6 +43,13 @@ def warn(warnings: Sequence[str]) -> None:
         report(f"Warning: {warning}")
 
 
+def report_findings(rules: Sequence[str], episodes: Sequence[object]) -> None:
+    for rule in rules:
+        report(f"Rule: {rule}.")
+    for number, episode in enumerate(episodes, 1):
+        report(f"Episode {number}, {episode}")
+
+
 def show_progress(progress: str) -> None:
     """On a terminal, in a line that the next one replaces."""
     if sys.stderr.isatty():

@@ -7,7 +7,8 @@ from typing import Any
 
 import occdash
 from occdash.cli import given, options, outputs
-from occdash.cli.printing import as_json, report, show_progress, warn
+from occdash.cli.printing import as_json, report, report_findings, show_progress, warn
+from occdash.errors import InputError
 from occdash.imports import import_quickly
 from occdash.store.writing import write_text
 
@@ -38,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         parser, "--summary", outputs.SUMMARY, metavar="FILE.json", help="also write the counts, warnings and episodes"
     )
     parser.add_argument("--fail-on-flagged", action="store_true", help="exit with 3 if any row is flagged")
+    parser.add_argument("--fail-on-episode", action="store_true", help="exit with 3 if a log has an episode")
 
 
 def run(arguments: Namespace) -> int:
@@ -62,12 +64,25 @@ def run(arguments: Namespace) -> int:
         summaries.append((path, summary))
         show_progress("")
         report(f"{path}: {summary.headline}" if len(files) > 1 else summary.headline)
-        for number, episode in enumerate(summary.episodes, 1):
-            report(f"Episode {number}, {episode}")
+        report_findings((), summary.episodes)
         warn(summary.warnings)
     if arguments.summary:
         write_text(arguments.summary, as_json(summary_json(summaries)))
-    return 3 if arguments.fail_on_flagged and any(summary.flagged for _, summary in summaries) else 0
+    for path, summary in summaries if is_gate(arguments) else ():
+        if not summary.scored:
+            raise InputError(f"No row of {path} could be checked.")
+        if arguments.fail_on_episode and not summary.in_time:
+            raise InputError(f"{path} has no episodes to look for, since the model is not of a log.")
+    failed = (
+        (arguments.fail_on_flagged and each.flagged) or (arguments.fail_on_episode and each.episodes)
+        for _, each in summaries
+    )
+    return 3 if any(failed) else 0
+
+
+def is_gate(arguments: Namespace) -> bool:
+    """Whether the exit status is a verdict. A check that did not happen must then never look like a pass."""
+    return arguments.command == "score" and bool(arguments.fail_on_flagged or arguments.fail_on_episode)
 
 
 def mistake(arguments: Namespace) -> str | None:

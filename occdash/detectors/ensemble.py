@@ -7,7 +7,6 @@ import numpy as np
 
 from occdash.arrays import Floats
 from occdash.detectors.base import Detector, DetectorFailure, midpoint_quantile, score_units
-from occdash.detectors.registry import create
 from occdash.detectors.rows import Query, TrainingSet
 
 _FOLDS = 5
@@ -26,7 +25,7 @@ class Ensemble(Detector):
     min_rows: ClassVar[int] = 5
     has_own_units: ClassVar[bool] = True
 
-    members: tuple[str, ...]
+    members: tuple[type[Detector], ...]
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
         parts = []
@@ -50,9 +49,9 @@ class Ensemble(Detector):
 
     def _fit_members(self, train: TrainingSet) -> list[Detector]:
         fitted = []
-        for name in self.members:
+        for member in self.members:
             try:
-                fitted.append(create(name, reject=self.reject, random_state=self.random_state).fit(train))
+                fitted.append(member(reject=self.reject, random_state=self.random_state).fit(train))
             except DetectorFailure as failure:
-                raise DetectorFailure(f"Its member {name} failed: {failure}") from failure
+                raise DetectorFailure(f"Its member {member.name} failed: {failure}") from failure
         return fitted

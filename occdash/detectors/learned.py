@@ -7,7 +7,7 @@ import numpy as np
 from occdash.arrays import Bools, Floats
 from occdash.detectors.base import Detector
 from occdash.detectors.blend import Blend
-from occdash.detectors.kernel import Kernel, KernelSpace, label_weights
+from occdash.detectors.learner import Described, Kernel, KernelSpace, Learner
 from occdash.detectors.rows import Query, TrainingSet
 
 _NORMAL_ROWS, _OUTLIERS = 400, 200
@@ -51,12 +51,10 @@ class Learned(Detector):
         self._space = KernelSpace(train, _VALUES_WEIGHT)
         points = self._space(np.vstack([train.rows[normal], outliers.rows]))
         self._emphasis = _emphasis(points[~is_outlier], points[is_outlier])
-        self._points = points * self._emphasis
-        similarity = _KERNEL(self._points, self._points)
-        base_rate = np.log(outliers.count / len(normal)) - 0.5
-        self._weights = label_weights(similarity, is_outlier, _PRIOR * novelty + base_rate)
+        prior = _PRIOR * novelty + np.log(outliers.count / len(normal)) - 0.5
+        self._learner = Learner(_KERNEL, Described(points * self._emphasis), is_outlier, prior)
 
-        correction = similarity @ self._weights
+        correction = self._learner.own_corrections
         self._known_edge = _Edge.of((_PRIOR * novelty + correction)[~is_outlier])
         self._new_edge = _Edge.of(self._novelty(train))
         midway = (np.median(correction[is_outlier]) + np.median(correction[~is_outlier])) / 2
@@ -82,8 +80,7 @@ class Learned(Detector):
         return novelty
 
     def _correction(self, rows: Floats) -> Floats:
-        correction: Floats = _KERNEL(self._space(rows) * self._emphasis, self._points) @ self._weights
-        return correction
+        return self._learner.correction(Described(self._space(rows) * self._emphasis))
 
 
 def _emphasis(normal: Floats, outliers: Floats) -> Floats:

@@ -5,6 +5,7 @@ from typing import Any
 
 from occdash.detectors.base import Detector
 from occdash.detectors.blend import Blend
+from occdash.detectors.ensemble import Ensemble
 from occdash.detectors.families import (
     boundary,
     gaussian,
@@ -69,6 +70,4 @@ def create(name: str, **params: Any) -> Detector:
         raise InputError(f"{name} has no parameter {min(unknown)!r}. It takes: {', '.join(known)}.")
     if name in DETECTORS:
         return DETECTORS[name](**params)
-    from occdash.detectors.ensemble import Ensemble  # which creates its members here
-
-    return Ensemble(members=tuple(name.split("+")), **params)
+    return Ensemble(members=tuple(DETECTORS[member] for member in name.split("+")), **params)

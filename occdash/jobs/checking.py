@@ -4,31 +4,30 @@ Rows are judged once, at the highest rate on offer, so that the page can flag at
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
 from occdash.api.scoring import fit
 from occdash.arrays import Floats, Ints, Json
-from occdash.errors import InputError
 from occdash.jobs.columns import ColumnSurvey, leading_columns, odd_cells, usual_values
 from occdash.jobs.context import Work
 from occdash.jobs.parts import Part, rows_like
 from occdash.jobs.reviewing import review_of
 from occdash.jobs.state import JobProgress
 from occdash.scoring.batch import Batch
-from occdash.scoring.file import load_model
 from occdash.scoring.flagging import DEFAULT_FALSE_ALARM
+from occdash.scoring.model import flag, load_model
 from occdash.scoring.reasons import Reason
 from occdash.scoring.survey import EXPLAINED_ROWS, Survey
-from occdash.scoring.verdicts import unscored_notes
+from occdash.scoring.verdicts import Judged
 from occdash.store.rows import Row, RowStore
 from occdash.tables.cells import Cells
-from occdash.tables.columns.time_column import Clock
 from occdash.tables.reading import Chunk, read_chunks
-from occdash.tables.table import ReadOptions, Table
+from occdash.tables.structure import Structure
+from occdash.tables.table import ReadOptions
 
 OWN, UNLABELLED, REVIEWED = "own", "unlabelled", "review"
 MODEL_FILE = "fitted.model"
@@ -67,7 +66,15 @@ class _Judged:
     notes: Cells
     reasons: Mapping[int, Reason]
     alike: Ints
-    times: Floats | None
+    times: Floats
+
+    @classmethod
+    def of(cls, part: Part, judged: Judged, levels: Floats, notes: Cells, reasons: Mapping[int, Reason]) -> Self:
+        rows = judged.table.row_numbers.searchsorted(part.table.row_numbers)
+        own = {row: reasons[row] for row in rows.tolist() if row in reasons}
+        by_place = {place: own[row] for place, row in enumerate(rows.tolist()) if row in own}
+        alike = judged.similar_rows(rows, own)
+        return cls(part, levels[rows], judged.scores[rows], notes[rows], by_place, alike, judged.times[rows])
 
 
 def _against_each_other(work: Work) -> Json:
@@ -79,72 +86,74 @@ def _against_each_other(work: Work) -> Json:
     levels = np.where(survey.usable, (np.argsort(survey.order) + 1) / count, np.nan)
     rates = list(dict.fromkeys([standing_out / count, *rates_from(1 / count)]))
     explained = levels <= max(*rates, EXPLAINED_ROWS / count)
-    notes = unscored_notes(table, survey.encoded, survey.encoder, ~survey.usable)
-    times = Clock.of(table, table.find(choices.time)).times(table) if choices.time else None
+    judged = survey.judged
+    reasons = survey.reasons(np.flatnonzero(explained))
+    notes = judged.notes(reasons)
 
-    def judged(part: Part) -> _Judged:
-        rows = np.searchsorted(table.row_numbers, part.table.row_numbers)
-        wanted = np.flatnonzero(explained[rows])
-        reasons = dict(zip(wanted.tolist(), survey.reasons(rows[wanted]), strict=True)) if len(wanted) else {}
-        own_times = None if times is None else times[rows]
-        alike = survey.similar_rows(rows, reasons)
-        return _Judged(part, levels[rows], survey.scores[rows], notes[rows], reasons, alike, own_times)
+    def stored(part: Part) -> _Judged:
+        return _Judged.of(part, judged, levels, notes, reasons)
 
-    about = _store(work, map(judged, map(Part.of, _own_chunks(work))))
+    about = _store(work, map(stored, map(Part.of, _own_chunks(work))), judged.intake.structure)
     return about | {
         "p_values": False,
         "standing_out": standing_out,
         "rates": rates,
         "default_rate": rates[0],
         "warnings": [survey.warnings] * len(rates),
-        "usual": usual_values(table, survey.encoder, survey.explainer),
-        "leading": leading_columns(table, survey.encoder, work.choices),
+        "rules": survey.rules,
+        "usual": usual_values(judged),
+        "leading": leading_columns(table, judged.intake.encoder, work.choices),
     }
 
 
 def _against_the_model(work: Work) -> Json:
     """As `score --model` does. A row's level is its p-value."""
     asked, model = work.question, load_model(work.job.folder.parent / work.question["model"] / MODEL_FILE)
-    rates, batch = rates_from(model.lowest_false_alarm), Batch(model)
+    rates, batch, about = rates_from(model.lowest_false_alarm), Batch(model.fitted), Json()
+    own: list[Part] = []
     if asked["rows"] == UNLABELLED:
         numbers = work.prepared().unlabelled.row_numbers
-        chunks = (chunk for chunk in _own_chunks(work) if np.isin(chunk.table.row_numbers, numbers).any())
-        parts: Iterator[Part] = (Part.of(chunk).only(numbers) for chunk in chunks)
-    else:
-        parts = map(Part.of, model.read(work.upload.table(asked["rows"]), ReadOptions.from_json(asked["options"])))
-    first = next(parts)
-    work.job.save_result({"sheets": first.table.sheets})  # If this is the wrong sheet, the page can offer the others.
+        own = [part for chunk in _own_chunks(work) if len((part := Part.of(chunk).only(numbers)).table)]
+    as_written = {id(part.table): part for part in own}
 
-    def judged(part: Part) -> _Judged:
-        batch.add(found := model.judge(Chunk(part.table), rates[-1]))
-        alike = model.explainer.similar_rows(part.table, found.encoded, found.reasons)
-        return _Judged(
-            part, found.p_values, found.scores, found.notes, found.reasons, alike, _times(model.clock, part.table)
-        )
+    def chunks() -> Iterator[Chunk]:
+        if asked["rows"] == UNLABELLED:
+            return (Chunk(part.table) for part in own)
+        return model.read(work.upload.table(asked["rows"]), ReadOptions.from_json(asked["options"]))
 
-    about = _store(work, map(judged, chain([first], parts)))
-    return about | {
-        "p_values": True,
-        "rates": rates,
-        "default_rate": max(DEFAULT_FALSE_ALARM, rates[0]),
-        "warnings": [batch.summary(rate).warnings for rate in rates],
-        "usual": usual_values(first.table, model.encoder, model.explainer),
-        "leading": leading_columns(first.table, model.encoder, work.choices),
-        "sheets": first.table.sheets,
-    }
+    def stored() -> Iterator[_Judged]:
+        for together, judged in model.judge(chunks):
+            batch.add(verdicts := flag(judged, rates[-1]))
+            notes, encoder = judged.notes(verdicts.reasons), judged.intake.encoder
+            about.update(usual=usual_values(judged), leading=leading_columns(judged.table, encoder, work.choices))
+            yield from (
+                _Judged.of(
+                    as_written.get(id(chunk.table)) or Part.of(chunk), judged, judged.p_values, notes, verdicts.reasons
+                )
+                for chunk in together
+            )
 
-
-def _times(clock: Clock | None, table: Table) -> Floats | None:
-    with suppress(InputError):  # The batch's warnings say why.
-        return clock.times(table) if clock else None
-    return None
+    sheets = next(chunks()).table.sheets
+    work.job.save_result({"sheets": sheets})  # If this is the wrong sheet, the page can offer the others.
+    return (
+        _store(work, stored(), model.fitted.intake.structure)
+        | about
+        | {
+            "p_values": True,
+            "rates": rates,
+            "default_rate": max(DEFAULT_FALSE_ALARM, rates[0]),
+            "warnings": [batch.summary(rate).warnings for rate in rates],
+            "rules": model.rules,
+            "sheets": sheets,
+        }
+    )
 
 
 def _own_chunks(work: Work) -> Iterator[Chunk]:
     return read_chunks(work.upload.path, work.options, work.limits)
 
 
-def _store(work: Work, batches: Iterator[_Judged]) -> Json:
+def _store(work: Work, batches: Iterator[_Judged], structure: Structure) -> Json:
     """Fill the job's RowStore. Its arrays are number, level, score, blamed (a column's position, or -1) and values."""
     first = next(batches)
     table, columns = first.part.table, ColumnSurvey(first.part.table)
@@ -155,13 +164,13 @@ def _store(work: Work, batches: Iterator[_Judged]) -> Json:
             columns.add(batch.part)
             blamed = np.array([row.odd[0][0] if row.odd else -1 for row in rows])
             arrays.append((batch.part.table.row_numbers, batch.levels, batch.scores, blamed))
-            times += [] if batch.times is None else [batch.times]
+            times.append(batch.times)
             alike.update(np.unique(batch.alike).tolist())
             work.report(JobProgress(f"{(done := done + len(rows)):,} rows are checked"))
-        store.add_normal(rows_like(table, _own_chunks(work), np.array(sorted(alike))))
+        store.add_normal(rows_like(table, _own_chunks(work), np.array(sorted(alike - {0}))))
 
         values, time = columns.values(), None
-        if work.choices.time and (name := table.lookup(work.choices.time)) and len(times) == len(arrays):
+        if structure.clock and (name := table.lookup(structure.clock.column)):
             values[time := table.position(name)] = np.concatenate(times)
         joined = map(np.concatenate, zip(*arrays, strict=True))
         store.save_arrays(dict(zip(("number", "level", "score", "blamed"), joined, strict=True), values=values))

@@ -7,7 +7,8 @@ import pandas as pd
 
 from occdash.arrays import Floats, Json
 from occdash.jobs.parts import Part
-from occdash.scoring.reasons import Explainer, Reason
+from occdash.scoring.reasons import Reason
+from occdash.scoring.verdicts import Judged
 from occdash.tables.choices import Choices
 from occdash.tables.columns.encoder import Encoder
 from occdash.tables.export import write_csv
@@ -25,14 +26,14 @@ def leading_columns(table: Table, encoder: Encoder, choices: Choices) -> list[in
     return sorted(table.position(name) for name in list(filter(None, names))[:_MOST_LEADING])
 
 
-def usual_values(table: Table, encoder: Encoder, explainer: Explainer) -> list[str]:
+def usual_values(judged: Judged) -> list[str]:
     """For each of the table's columns, what the normal rows have there. Nothing for one that is not judged."""
-    usual = {name: _briefly(explainer.usual(at)) for at, name in enumerate(encoder.match(table))}
-    return [usual.get(name, "") for name in table.columns]
+    usual = {judged.table.lookup(name): text for name, text in judged.usual().items()}
+    return [usual.get(name, "") for name in judged.table.columns]
 
 
 def odd_cells(table: Table, reason: Reason) -> list[tuple[int, str]]:
-    return [(table.position(cell.column), _briefly(cell.usual)) for cell in reason.cells]
+    return [(table.position(table.find(cell.column)), _briefly(cell.usual)) for cell in reason.cells]
 
 
 def _briefly(usual: str) -> str:

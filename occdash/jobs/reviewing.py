@@ -26,6 +26,8 @@ def review_of(work: Work, answers: Sequence[tuple[int, str]]) -> Review:
         _last_review[work.upload.path] = Review(table, target=columns.pop("targets"), **columns)
     review = _last_review[work.upload.path]
     review.steps = [(number - 1, SKIPPED if answer == "skip" else answer) for number, answer in answers]
+    # An earlier release may have taken the lines below a table for its rows.
+    review.steps = [step for step in review.steps if step[0] < len(review.survey.table)]
     return review
 
 
@@ -40,11 +42,11 @@ def next_question(work: Work) -> None:
     result: Json = {"answers": work.question["answers"], "hint": review.hint, "rows": len(table), "row": None}
     if (position := review.next_row()) is not None:
         reason = review.reason(position)
-        alike = survey.similar_rows(np.array([position]), {0: reason})[0]
+        alike = survey.judged.similar_rows(np.array([position]), {position: reason})[0]
         result |= {
             "row": row(position) | {"note": reason.text, "odd": odd_cells(table, reason)},
             "alike": [row(number - 1) for number in alike.tolist()],
             "columns": table.columns,
-            "usual": usual_values(table, survey.encoder, survey.explainer),
+            "usual": usual_values(survey.judged),
         }
     work.job.save_result(result)

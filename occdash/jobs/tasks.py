@@ -1,13 +1,12 @@
 """What a worker does for each kind of job. A task saves its result as it goes, and raises InputError to refuse."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from occdash.api.placing import place
-from occdash.api.scoring import fit
+from occdash.api.scoring import score_file
 from occdash.api.tracing import trace
 from occdash.arrays import Json
 from occdash.atlas.placement import FoldProgress, Placement
@@ -22,7 +21,6 @@ from occdash.jobs.state import JobProgress
 from occdash.store.writing import replacing_text
 from occdash.tables.preparation import Prepared
 from occdash.tables.problem import Problem
-from occdash.tables.reading import Chunk, chunks_of, read_chunks
 from occdash.tables.table import ReadOptions
 
 _FOLDS_FOR_A_POSITION = 3
@@ -57,25 +55,21 @@ def place_upload(work: Work) -> None:
 
 
 def score_rows(work: Work) -> None:
-    asked, prepared = work.question, work.prepared()
-    chunks, result = chunks_of(prepared.unlabelled), {}
-    if asked["table"]:
-        path = work.upload.table(asked["table"]["file"])
-        rest = read_chunks(
-            path,
-            ReadOptions.from_json(asked["options"]),
-            work.limits,
-            prepared.table.detected,
-            prepared.encoder.features,
-        )
-        first = next(rest)
-        chunks, result = chain([first], rest), {"sheets": first.table.sheets, "notes": first.table.notes}
-        work.job.save_result(result)  # If this is the wrong sheet, the page can offer the others.
+    asked = work.question
+    path = asked["table"] and work.upload.table(asked["table"]["file"])
     work.report(JobProgress(f"Fitting and calibrating {asked['detector']}"))
-    model = fit(prepared, detector=asked["detector"], atlas=work.atlas)
-    with replacing_text(work.job.output) as text:
-        summary = model.write(lambda: _reported(chunks, work), text, asked["false_alarm"])
-    work.job.save_result(result | {"summary": summary.to_json()})
+    with replacing_text(work.job.output) as out:
+        summary = score_file(
+            work.prepared(),
+            path or None,
+            out,
+            options=ReadOptions.from_json(asked["options"]),
+            detector=asked["detector"],
+            false_alarm=asked["false_alarm"],
+            atlas=work.atlas,
+            on_progress=lambda rows: work.report(JobProgress(f"{rows:,} rows are scored")),
+        )
+    work.job.save_result({"summary": asdict(summary)})
 
 
 def trace_problem(work: Work) -> None:
@@ -96,14 +90,6 @@ def trace_problem(work: Work) -> None:
     trace(
         problem, work.question["vary"], atlas=work.atlas, plugins=work.plugins, jobs=work.context.jobs, on_step=on_step
     )
-
-
-def _reported(chunks: Iterable[Chunk], work: Work) -> Iterator[Chunk]:
-    rows = 0
-    for chunk in chunks:
-        work.report(JobProgress(f"Scoring from row {rows + 1:,}"))
-        yield chunk
-        rows += len(chunk.table)
 
 
 def _about(prepared: Prepared) -> Json:

@@ -44,7 +44,7 @@ class Standardiser:
         with np.errstate(over="ignore"):
             scaled: Floats = np.ascontiguousarray((rows - self.mean) / self.scale)
         expected = self.mean[self.constant]
-        changed = np.abs(scaled[:, self.constant]) > _ROUNDING_ERROR * np.abs(expected)
+        changed = np.abs(scaled[:, self.constant]) > np.finfo(np.float32).eps * np.abs(expected)  # 0.1 in any file
         scaled[:, self.constant] = DEPARTURE * changed
         return on_grid(np.clip(scaled, -_FARTHEST, _FARTHEST, out=scaled))
 

@@ -1,4 +1,4 @@
-"""Folds that keep related rows together, and noticing when they are needed."""
+"""Folds that keep related rows together."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,15 +8,10 @@ import numpy as np
 from occdash.arrays import Floats, Ints
 from occdash.errors import InputError
 from occdash.method.folds import Fold
-from occdash.method.standardiser import Standardiser
-from occdash.tables.columns.wild_values import find_wild
 from occdash.tables.preparation import Prepared
-
-STRONG_CORRELATION = 0.4
 
 _ANY_BLOCK = -1
 _GAP = 0.5  # of a block's length, on each side of it
-_MAX_CHECKED_ROWS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,20 +29,26 @@ class Blocks:
 
     @classmethod
     def of(cls, prepared: Prepared, count: int) -> Self | None:
-        """Up to `count` blocks by group or else by time; None if the user named neither."""
-        targets = len(prepared.problem.targets)
-        if prepared.groups is not None:
-            blocks, column = cls._by_group(prepared.groups, targets, count), prepared.choices.group
-        elif prepared.times is not None:
-            blocks, column = cls._by_time(prepared.times, targets, count), prepared.choices.time
+        """Up to `count` blocks: by time in a log, and else by group or by a given time. None if there is neither."""
+        structure, targets = prepared.structure, len(prepared.target_rows)
+        rows = prepared.positions(np.append(prepared.target_rows, prepared.outlier_rows))
+        if structure.group is not None and not structure.is_log:
+            blocks = cls.by_group(prepared.encoded.values[rows, structure.group], targets, count)
+        elif structure.is_log or structure.clock:
+            times = structure.clock.times(prepared.table) if structure.clock else None
+            blocks = cls.by_time(rows.astype(float) if times is None else times[rows], targets, count)
         else:
             return None
-        if np.count_nonzero(blocks.targets != np.bincount(blocks.targets).argmax()) < count // 2:
-            raise InputError(f"Nearly all targets have the same “{column}”, so they cannot be split by it.")
-        return blocks
+        if np.count_nonzero(blocks.targets != np.bincount(blocks.targets).argmax()) >= count // 2:
+            return blocks
+        if column := prepared.choices.time if blocks.position is not None else prepared.choices.group:
+            raise InputError(f"Nearly all normal rows have the same “{column}”, so they cannot be split by it.")
+        return None
 
     @classmethod
-    def _by_group(cls, groups: Ints, targets: int, count: int) -> Self:
+    def by_group(cls, words: Floats, targets: int, count: int) -> Self:
+        # A row without a group is a group of its own.
+        groups = np.unique(words, return_inverse=True, equal_nan=False)[1]
         sizes = np.bincount(groups[:targets], minlength=groups.max() + 1)
         block_of, filled = np.full(len(sizes), _ANY_BLOCK), np.zeros(count, dtype=int)
         for group in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
@@ -56,7 +57,7 @@ class Blocks:
         return cls(block_of[groups[:targets]], block_of[groups[targets:]], (groups[:targets], groups[targets:]))
 
     @classmethod
-    def _by_time(cls, times: Floats, targets: int, count: int) -> Self:
+    def by_time(cls, times: Floats, targets: int, count: int) -> Self:
         ordered = np.sort(times[:targets])
         position = (ordered.searchsorted(times) + 0.5) * count / targets
         blocks = position.astype(int)
@@ -77,29 +78,3 @@ class Blocks:
             scored = np.isin(self.outliers[outliers], [block, _ANY_BLOCK])
             folds.append(Fold(targets[train], targets[held], outliers[scored]))
         return folds
-
-
-def serial_correlation(prepared: Prepared) -> float:
-    """The correlation of each target with the next, averaged over the numeric columns; 0 if chance explains it."""
-    encoder = prepared.encoder
-    numeric = [start for start, column in zip(encoder.starts, encoder.columns, strict=False) if column.role == "number"]
-    rows = prepared.problem.targets[:_MAX_CHECKED_ROWS, numeric]
-    rows = np.where(find_wild(rows) | np.isinf(rows), np.nan, rows)
-    scale = Standardiser.fit(rows)
-    if scale.constant.all():
-        return 0.0
-    centred = np.nan_to_num(scale(rows)[:, ~scale.constant])
-    correlation = float(np.mean((centred[1:] * centred[:-1]).sum(axis=0) / (centred**2).sum(axis=0)))
-    return correlation if correlation > 3 / np.sqrt(len(rows)) else 0.0
-
-
-def correlation_warnings(prepared: Prepared) -> list[str]:
-    if prepared.times is not None or prepared.groups is not None:
-        return []
-    if (correlation := serial_correlation(prepared)) < STRONG_CORRELATION:
-        return []
-    return [
-        f"Consecutive rows are strongly correlated ({correlation:.2f}), as in a sensor log or repeated measurements. "
-        "Shuffled folds then make detectors look better than they are, and new rows raise more false alarms than "
-        "promised. Name a time or a group column (--time, --group)."
-    ]

@@ -1,135 +1,153 @@
-"""Scores and p-values for new rows, from the signs of normal rows that the detector was not fitted on."""
+"""A scorer with p-values, from the scores of normal rows that it had not seen."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats, Ints
-from occdash.detectors.base import Detector, score_units
+from occdash.arrays import Floats, Ints
+from occdash.checks.all_round import AllRound, Recipe
+from occdash.checks.base import Reference
+from occdash.checks.likeness import robust_scaling
+from occdash.checks.rows import Rows
 from occdash.detectors.rows import squared_gaps
 from occdash.method.folds import Fold
-from occdash.method.scaling import Scaling, ScalingRule
 from occdash.method.threads import on_threads
 from occdash.scoring.blocks import Blocks
-from occdash.scoring.signs import FittedDetector, Signs
-from occdash.tables.columns.encoder import Encoded
-from occdash.tables.problem import Problem
+from occdash.scoring.scorer import Scorer
+from occdash.scoring.screening import gross_from, screen
 
 FOLDS = 5
 MAX_FITTED_ROWS = 2000
 MAX_DETAILED_ROWS = 10_000
 MAX_CALIBRATION_ROWS = 200_000
+FAULTY_SHARE = 0.03  # of rows that are said to be normal; a larger clump is taken at its word
 
-_MAX_OUTLIERS = 1000
 _MUCH_NEARER = 0.7
-_DECIMALS = 8  # equal rows may differ by rounding when they are scored in different company
-
-
-@dataclass(frozen=True)
-class ScoreScale:
-    """Adds up a row's signs. Each counts for more, the fewer normal rows showed it."""
-
-    centre: float
-    spread: float
-    lowest: float
-    departure: float
-    beyond: float
-
-    @classmethod
-    def of(cls, held: Signs) -> Self:
-        (centre,), (spread,) = score_units(held.scores[None])
-        # In these units no held-out score is above the number of rows, so a sign that none showed outweighs them all.
-        departure, beyond = (
-            len(held.scores) / (1 + np.count_nonzero(sign)) ** 2 for sign in (held.departures, held.beyond)
-        )
-        return cls(float(centre), float(spread), float((centre - held.scores.max()) / spread), departure, beyond)
-
-    def __call__(self, signs: Signs) -> Floats:
-        """0 for a typical normal row, and higher for a more suspect one."""
-        detected = np.maximum((self.centre - signs.scores) / self.spread, self.lowest)
-        # Far values are common in a long tail, but there too a huge one must tell.
-        far = self.beyond * signs.beyond + (signs.beyond / 2) ** 2
-        # Scores span many orders of magnitude, and arcsinh is a logarithm that allows any sign.
-        total = detected + signs.blanks + signs.strain + self.departure * signs.departures + far
-        scores: Floats = np.arcsinh(total).round(_DECIMALS)
-        return scores
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration:
-    """The sorted scores that normal rows got when they were held out."""
+class Baseline:
+    """What is normal for one table, or for one source in it.
 
-    scale: ScoreScale
+    It learnt from the `rows`. The `held_scores` are sorted, and `own_scores` are those of the `rows`, held out.
+    """
+
+    scorer: Scorer
     held_scores: Floats
+    own_scores: Floats
+
+    @classmethod
+    def restore(cls, rows: Rows, fitted: int, recipe: Recipe, held: Floats, *scores: Floats) -> Self:
+        """The detector learns from the first `fitted` rows."""
+        scorer = Scorer(Reference(rows, rows), AllRound(rows.take(slice(fitted)), recipe))
+        scorer.calibrate(held)
+        return cls(scorer, *scores)
 
     @property
-    def rows(self) -> int:
-        return len(self.held_scores)
+    def rows(self) -> Rows:
+        return self.scorer.reference.normal
+
+    def scores(self, rows: Rows) -> Floats:
+        """A row that was learnt from would vouch for itself, so it gets the score that it had when held out."""
+        scores, (marks, own) = self.scorer.scores(self.scorer.measure(rows)), self._lone_rows
+        if len(marks):
+            at = marks.searchsorted(found := _marks(rows)).clip(max=len(marks) - 1)
+            scores = np.where(marks[at] == found, own[at], scores)
+        return scores
 
     def p_values(self, scores: Floats) -> Floats:
-        as_high = self.rows - self.held_scores.searchsorted(scores - 2 * 10.0**-_DECIMALS)
-        return (1 + as_high) / (1 + self.rows)
+        """The share of held-out rows that score as high. Well beyond them all, it goes on falling, with caution."""
+        count = len(self.held_scores)
+        as_high = count - self.held_scores.searchsorted(scores - 2e-8)
+        beyond = (scores - max(self.held_scores[-1] + 2, gross_from(count))).clip(0)
+        p_values: Floats = (1 + as_high) / (1 + count) * np.exp(-beyond / 2)
+        return p_values
+
+    @cached_property
+    def _lone_rows(self) -> tuple[Ints, Floats]:
+        marks, first, copies = np.unique(_marks(self.rows), return_index=True, return_counts=True)
+        lone = (copies == 1) & ~np.isnan(self.own_scores[first])
+        return marks[lone], self.own_scores[first[lone]]
 
 
-def calibrate(
-    pattern: Detector, problem: Problem, blocks: Blocks | None, rule: ScalingRule
-) -> tuple[FittedDetector, Ints, Calibration]:
-    """The detector that is to score new rows, the positions of the targets that it was fitted on, and its calibration.
+def calibrate(rows: Rows, recipe: Recipe, blocks: Blocks | None, screened: bool = False) -> tuple[Baseline, Rows]:
+    """The baseline of normal `rows`, and the gross faults among them, which it leaves out.
 
     Most detectors' scores shift with the number of rows, so one fold's detector is kept: it scores new rows as it
     scored the held-out ones. A detector with units of its own is fitted again, on the rows of all the folds.
     """
-    rng = np.random.default_rng(0)
-    order, outliers = rng.permutation(len(problem.targets)), rng.permutation(len(problem.outliers))[:_MAX_OUTLIERS]
-    known = problem.outliers[outliers if pattern.learns else outliers[:0]]
-    most = MAX_DETAILED_ROWS if pattern.takes_many_rows and _has_finer_detail(problem, order) else MAX_FITTED_ROWS
-    folds = _folds(order, blocks, most)
-    samples = [fold.train[:most] for fold in folds]
-    if pattern.has_own_units and len(folds) > 1:
-        samples.append(order[:most])
+    order = np.random.default_rng(0).permutation(len(rows))[:MAX_CALIBRATION_ROWS]
+    first = order[: 2 * MAX_DETAILED_ROWS]
+    faults = first[:0] if screened else first[screen(rows.take(first), FAULTY_SHARE)]
+    if rows.past and blocks and len(faults) > 0.005 * len(first) and len(np.unique(blocks.targets[faults])) > 2:
+        faults = faults[:0]  # What keeps coming back is part of how a machine runs.
+    order = order[~np.isin(order, faults)]
+    detailed = recipe.detector.takes_many_rows and _has_finer_detail(rows, order)
+    most, marks = MAX_DETAILED_ROWS if detailed else MAX_FITTED_ROWS, _marks(rows)
+    folds = blocks.folds(order, order[:0]) if blocks else _folds(order, marks, most)
 
-    def fit(number: int) -> FittedDetector:
-        return FittedDetector(pattern, replace(problem, targets=problem.targets[samples[number]], outliers=known), rule)
+    folds = [replace(fold, targets=np.sort(fold.targets)) for fold in folds]
 
-    def signs(number: int, positions: Ints) -> Signs:
-        unseen = np.zeros((len(positions), len(fitted[number].bounds.starts)), dtype=bool)
-        return fitted[number].signs(Encoded(problem.targets[positions], unseen))
+    def fit(fold: Fold) -> Scorer:
+        learnt = rows.take(fold.train[:MAX_DETAILED_ROWS])
+        return Scorer(Reference(learnt, learnt), AllRound(learnt.take(slice(most)), recipe))
 
-    fitted = on_threads(fit, range(len(samples)))
-    held_rows = [fold.targets[: MAX_CALIBRATION_ROWS // len(folds)] for fold in folds]
-    held = Signs.join([signs(number, positions) for number, positions in enumerate(held_rows)])
-    scale = ScoreScale.of(held)
+    scorers = on_threads(fit, folds)
+    measured = [scorer.measure(rows.take(fold.targets)) for scorer, fold in zip(scorers, folds, strict=True)]
+    held = np.vstack(measured)
+    held = held[:: len(held) // MAX_DETAILED_ROWS + 1]
+    scores = np.full(len(rows), np.nan)
+    for scorer, fold, each in zip(scorers, folds, measured, strict=True):
+        scorer.calibrate(held)
+        scores[fold.targets] = scorer.scores(each)
+
     # Among equals the first fold wins. With blocks in time it lacks the oldest rows, which matter least.
-    kept = len(samples) - 1 if len(samples) > len(folds) else int(np.argmax([len(sample) for sample in samples]))
-    scores, positions = scale(held), np.concatenate(held_rows)
-    if len(folds) > 1 and (copies := _has_copies(problem.targets[positions])).any():
-        # Each fold scores a row a little differently. A new copy must still tie with the normal rows that it equals.
-        scores[copies] = np.maximum(scores[copies], scale(signs(kept, positions[copies])))
-    return fitted[kept], samples[kept], Calibration(scale, np.sort(scores))
+    kept = folds[int(np.argmax([min(len(fold.train), most) for fold in folds]))]
+    if len(folds) == 2 and not blocks:
+        learnt, baseline = kept.train[:MAX_DETAILED_ROWS], Baseline(scorers[folds.index(kept)], scores, scores)
+    else:
+        learnt = (order if recipe.detector.has_own_units else np.append(kept.train, np.setdiff1d(order, kept.train)))[
+            :MAX_DETAILED_ROWS
+        ]
+        fitted = most if recipe.detector.has_own_units else min(most, len(kept.train))
+        (baseline,) = on_threads(
+            lambda _: Baseline.restore(rows.take(learnt), fitted, recipe, held, scores, scores), [0]
+        )
+    # Each fold scores a row a little differently. A new copy must still tie with the normal rows that it equals.
+    _, which, counts = np.unique(marks[order], return_inverse=True, return_counts=True)
+    if len(copies := np.sort(order[counts[which] > 1])):
+        scores[copies] = np.maximum(scores[copies], baseline.scorer.scores(baseline.scorer.measure(rows.take(copies))))
+    return replace(baseline, held_scores=np.sort(scores[order]), own_scores=scores[learnt]), rows.take(np.sort(faults))
 
 
-def _has_copies(rows: Floats) -> Bools:
-    whole_rows = np.ascontiguousarray(rows).view(np.dtype((np.void, rows.itemsize * rows.shape[1]))).ravel()
-    _, kind, counts = np.unique(whole_rows, return_inverse=True, return_counts=True)
-    return np.asarray(counts[kind] > 1)
+def _marks(rows: Rows) -> Ints:
+    """A number for each row that only its copies share. In a log, a copy has the same rows before it too."""
+    values = rows.values[:, : len(rows.encoder.columns)]
+    if rows.past:
+        past, lines = rows.stretch
+        values = np.hstack([values, past.averages(past.values.clip(-1e150, 1e150), 8)[lines]])
+    bits = np.where(np.isnan(values), np.nan, values + 0).view(np.uint64)
+    mixed = (bits ^ (bits >> 31)) * (
+        2 * np.random.default_rng(0).integers(2**63, size=bits.shape[1], dtype=np.uint64) + 1
+    )
+    return np.asarray((mixed ^ (mixed >> 29)).sum(axis=1).view(np.int64))
 
 
-def _has_finer_detail(problem: Problem, order: Ints) -> bool:
+def _has_finer_detail(rows: Rows, order: Ints) -> bool:
     """Whether four times the rows still bring a row's nearest much nearer, as in the log of a machine's cycles."""
     if len(order) < MAX_FITTED_ROWS + 500:
         return False
-    scaling = Scaling(problem.targets[order[:MAX_FITTED_ROWS]], problem.categories)
-    others = scaling(problem.targets[order[MAX_FITTED_ROWS : MAX_FITTED_ROWS + 500]])
+    scaling = robust_scaling(rows.take(order[:MAX_FITTED_ROWS]))
+    others = scaling(rows.take(order[MAX_FITTED_ROWS : MAX_FITTED_ROWS + 500]).features)
     distances = np.sqrt(squared_gaps(others, scaling.training))
     return bool(distances.min(axis=1).mean() < _MUCH_NEARER * distances[:, ::4].min(axis=1).mean())
 
 
-def _folds(order: Ints, blocks: Blocks | None, most: int) -> list[Fold]:
-    none = order[:0]
-    if blocks is not None:
-        return blocks.folds(order, none)
-    if len(order) >= 2 * most:
-        return [Fold(order[:most], order[most:], none)]
-    part = np.arange(len(order)) % FOLDS
-    return [Fold(order[part != number], order[part == number], none) for number in range(FOLDS)]
+def _folds(order: Ints, marks: Ints, most: int) -> list[Fold]:
+    """A row with a single copy is held out with it, since a new row is not helped by a single copy either."""
+    count = 2 if len(order) >= 2 * most else FOLDS
+    _, first, which, copies = np.unique(marks[order], return_index=True, return_inverse=True, return_counts=True)
+    part = np.where(copies[which] == 2, first[which], np.arange(len(order))) % count
+    return [Fold(order[part != number], order[part == number], order[:0]) for number in np.unique(part)]

@@ -1,19 +1,30 @@
-"""Episodes: stretches of time in which rows are flagged far more often than chance explains."""
+"""Episodes: stretches of a series in which rows are flagged far more often than chance explains."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from occdash.arrays import Bools, Floats, Ints
+from occdash.scoring.verdicts import Verdicts
+from occdash.tables.cells import cell_text
+from occdash.tables.structure import Structure
+from occdash.tables.table import listed
 
 _FLAGGED_WITHIN = 0.6  # the share of an episode's rows that is expected to be flagged
 _PAUSE = 20  # times the usual step in time, which ends an episode
+_LULL = 32  # rows without a flag that do not end one
+_LONG = 100  # rows
 
 
 @dataclass(frozen=True)
 class Episode:
-    """From `start` to `end`, as the file writes them, `rows` were flagged. `reason` is that of the `worst_row`."""
+    """From `start` to `end`, as the file writes them, `rows` of a `series` were flagged, mostly for its `columns`.
+
+    `reason` is that of the `worst_row`. An episode is `lasting` if it is long, and the series ends within it.
+    """
 
     start: str
     end: str
@@ -22,35 +33,120 @@ class Episode:
     last_row: int
     worst_row: int
     reason: str
+    series: str = ""
+    columns: tuple[str, ...] = ()
+    lasting: bool = False
 
     def __str__(self) -> str:
+        where, columns = f"{self.series}, " * bool(self.series), f", for {listed(self.columns)}" * bool(self.columns)
+        advice = " It has not ended: if this is the new normal, fit the model again." * self.lasting
         return (
-            f"{self.start} to {self.end}: {self.rows:,} rows flagged. The worst is row {self.worst_row}: {self.reason}."
+            f"{where}{self.start} to {self.end}: {self.rows:,} rows flagged{columns}. "
+            f"The worst is row {self.worst_row}: {self.reason}.{advice}"
         )
 
 
-def find_episodes(times: Floats, flagged: Bools, false_alarm: float) -> list[Ints]:
+class EpisodeLog:
+    """Takes verdicts a chunk at a time, and keeps a few numbers for each row and the words for each flagged one."""
+
+    def __init__(self, structure: Structure) -> None:
+        self._structure, self._rows = structure, 0
+        self._parts: list[Floats] = []
+        self._series: dict[str, int] = {}
+        self._flagged: dict[int, tuple[int, str, str, tuple[str, ...]]] = {}  # number, time, reason and columns
+
+    def add(self, verdicts: Verdicts, p_values: Floats) -> None:
+        judged, clock = verdicts.judged, self._structure.clock
+        if not self.in_time:
+            return
+        codes, names = pd.factorize(judged.series)
+        series = np.array([self._series.setdefault(name, len(self._series)) for name in names], dtype=int)[codes]
+        self._parts.append(np.array([judged.times, series, np.where(verdicts.flagged, p_values, 1), judged.scores]))
+        rows, table = np.flatnonzero(verdicts.flagged & ~np.isnan(judged.scores)), judged.table
+        name, numbers = clock and table.lookup(clock.column), table.row_numbers[rows].tolist()
+        stamps = map(cell_text, table.frame[name].iloc[rows]) if name else (f"row {number}" for number in numbers)
+        for row, number, stamp in zip(rows.tolist(), numbers, stamps, strict=True):
+            reason = verdicts.reasons[row]
+            self._flagged[self._rows + row] = number, stamp, reason.text, tuple(cell.column for cell in reason.cells)
+        self._rows += len(table)
+
+    @property
+    def in_time(self) -> bool:
+        return self._structure.is_log or self._structure.clock is not None
+
+    def episodes(self, rate: float, beyond: float) -> tuple[Episode, ...]:
+        """At a false-alarm `rate` up to that of the verdicts. `beyond` is a p-value that no normal row came near."""
+        if not self._parts:
+            return ()
+        times, series, p_values, scores = np.hstack(self._parts)
+        if np.isnan(times).any():
+            times = np.arange(len(times), dtype=float) if self._structure.is_log else times[:0]
+        flagged, found = np.zeros(self._rows, dtype=bool), []
+        flagged[list(self._flagged)] = p_values[list(self._flagged)] <= rate
+        for name, code in self._series.items() if len(times) else ():
+            own = np.flatnonzero((series == code) & ~np.isnan(scores))
+            strong = p_values[own] <= beyond if self._structure.is_log else flagged[own]
+            for places in find_episodes(times[own], flagged[own], rate, strong):
+                rows = own[places]
+                lasting = len(rows) >= _LONG and bool(np.sum(times[own] > times[rows[-1]]) < _LULL / 4)
+                found.append((times[rows[0]], self._episode(rows, int(rows[scores[rows].argmax()]), name, lasting)))
+        return tuple(episode for _, episode in sorted(found, key=lambda each: each[0]))
+
+    def _episode(self, rows: Ints, worst: int, series: str, lasting: bool) -> Episode:
+        (first, start, *_), (last, end, *_), (number, _, reason, _) = map(
+            self._flagged.__getitem__, (rows[0], rows[-1], worst)
+        )
+        blamed = Counter(column for row in rows.tolist() for column in self._flagged[row][3]).most_common(4)
+        columns = tuple(column for column, count in blamed if count >= blamed[0][1] / 3)
+        return Episode(start, end, len(rows), first, last, number, reason, series, columns, lasting)
+
+
+def find_episodes(times: Floats, flagged: Bools, false_alarm: float, strong: Bools | None = None) -> list[Ints]:
     """The positions of each episode's flagged rows, in order of time.
 
-    Each flagged row adds to the evidence for an episode and each other row takes from it, as in a CUSUM chart. The
-    bar is set so that false alarms alone seldom reach it anywhere in the batch.
+    A log's false alarms come in runs, so there an episode must be long, or have some `strong` rows.
     """
     order = np.argsort(times, kind="stable")
     places, steps = np.flatnonzero(flagged[order]), np.diff(times[order])
     if not len(places):
         return []
-    within = max(_FLAGGED_WITHIN, (1 + false_alarm) / 2)
-    gain, loss = math.log(within / false_alarm), math.log((1 - false_alarm) / (1 - within))
-    bar = math.log(len(times)) + 2.5
     pauses = np.cumsum(np.append(0, steps > _PAUSE * np.median(steps[steps > 0]) if (steps > 0).any() else steps > 0))
-    costs = np.where(np.diff(pauses[places]) > 0, np.inf, loss * (np.diff(places) - 1))
+    joined: list[tuple[int, int]] = []
+    for first, last in _runs(places, pauses, false_alarm, len(times)):
+        # One fault may fade and return, the more so the longer it has lasted.
+        while (
+            joined
+            and pauses[first] == pauses[joined[-1][1]]
+            and first - joined[-1][1] <= max(_LULL, (last - first + joined[-1][1] - joined[-1][0]) / 4)
+        ):
+            first = joined.pop()[0]
+        joined.append((first, last))
+    episodes = (order[places[(places >= first) & (places <= last)]] for first, last in joined)
+    if strong is None:
+        return list(episodes)
+    return [_trimmed(rows, strong[rows]) for rows in episodes if len(rows) >= _LONG or strong[rows].sum() >= 3]
 
-    episodes, start, end, evidence, peak = list[Ints](), 0, 0, 0.0, 0.0
+
+def _trimmed(rows: Ints, strong: Bools) -> Ints:
+    """Where most of an episode's rows are strong, they say when it began and ended."""
+    return rows[strong.argmax() : len(rows) - strong[::-1].argmax()] if strong.mean() > 0.5 else rows
+
+
+def _runs(places: Ints, pauses: Ints, false_alarm: float, rows: int) -> list[tuple[int, int]]:
+    """Each flagged row adds to the evidence for a run and each other row takes from it, as in a CUSUM chart.
+
+    The bar is set so that scattered false alarms seldom reach it anywhere in the batch.
+    """
+    within = max(_FLAGGED_WITHIN, (1 + false_alarm) / 2)
+    gain, loss = math.log(within / max(false_alarm, 0.01)), math.log((1 - false_alarm) / (1 - within))
+    bar = math.log(rows) + 2.5
+    costs = np.where(np.diff(pauses[places]) > 0, np.inf, loss * (np.diff(places) - 1))
+    runs, start, end, evidence, peak = [], 0, 0, 0.0, 0.0
     for number, cost in enumerate([*costs.tolist(), math.inf]):
         if (evidence := evidence + gain) > peak:
             peak, end = evidence, number
         if (evidence := evidence - cost) <= max(peak - bar, 0):
             if peak >= bar:
-                episodes.append(order[places[start : end + 1]])
+                runs.append((int(places[start]), int(places[end])))
             start, evidence, peak = number + 1, 0.0, 0.0
-    return episodes
+    return runs

@@ -27,19 +27,20 @@ def too_few_for_rate(normal_rows: int, false_alarm: float) -> list[str]:
     if 1 / (normal_rows + 1) <= false_alarm:
         return []
     return [
-        f"There are too few normal rows for a false-alarm rate of {false_alarm:g}, so no row can be flagged. That rate "
-        f"needs {math.ceil(1 / false_alarm) - 1:,}, and the {normal_rows:,} here allow 1 in {normal_rows + 1:,}."
+        f"There are too few normal rows for a false-alarm rate of {false_alarm:g}, so only gross rows are "
+        f"flagged. That rate needs {math.ceil(1 / false_alarm) - 1:,}, and the {normal_rows:,} here allow "
+        f"1 in {normal_rows + 1:,}."
     ]
 
 
 def too_few_for_discovery(normal_rows: int, rows: int, false_discovery: float) -> list[str]:
-    """No p-value is below 1 / (normal rows + 1), so flags come only in numbers."""
+    """Only a gross row has a p-value below 1 / (normal rows + 1), so other flags come only in numbers."""
     if (fewest := math.ceil(rows / (false_discovery * (normal_rows + 1)))) <= 1:
         return []
-    limit = f"unless at least {fewest:,} stand out together" if fewest <= rows else "however odd it is"
+    limit = f"unless at least {fewest:,} stand out together" if fewest <= rows else "however many stand out together"
     return [
-        f"With {normal_rows:,} normal rows, a false-discovery rate of {false_discovery:g} can flag none of these "
-        f"{rows:,} rows, {limit}. That is too few normal rows for a lone outlier, which needs "
+        f"With {normal_rows:,} normal rows, a false-discovery rate of {false_discovery:g} can flag only gross ones of "
+        f"these {rows:,} rows, {limit}. That is too few normal rows for a lone outlier, which needs "
         f"{math.ceil(rows / false_discovery) - 1:,}."
     ]
 

@@ -24,8 +24,9 @@ class ColumnOptions(TypedDict, total=False):
 
     `label` is a column's name, or an array with a label for each row; without it, every row is normal. `target` is
     the label of the normal rows, or several. `keep` puts back columns that would be left out, and `drop` leaves out
-    others. A `time` or `group` column keeps related rows in one fold, for advice and calibration. With `missing` at
-    "drop", rows with a blank are neither learnt from nor scored.
+    others. `time` orders a log, and `group` tells its machines or a table's patients apart; `log` says whether a row
+    is also judged by those before it. All three are found if they are not given. With `missing` at "drop", rows with a
+    blank are neither learnt from nor scored.
     """
 
     label: str | ArrayLike | None
@@ -35,6 +36,7 @@ class ColumnOptions(TypedDict, total=False):
     time: str | ArrayLike | None
     group: str | ArrayLike | None
     missing: str | None
+    log: bool | None
 
 
 def to_table(data: TableLike, options: ReadOptions | None = None, like: ReadOptions | None = None) -> Table:
@@ -55,7 +57,7 @@ def to_choices(**columns: Unpack[ColumnOptions]) -> Choices:
         None if (name := columns.get(key)) is None else str(name) for key in ("label", "time", "group")
     )
     targets, keep, drop = (_texts(columns.get(key)) for key in ("target", "keep", "drop"))
-    return Choices(label, targets, keep, drop, time, group, columns.get("missing"))
+    return Choices(label, targets, keep, drop, time, group, columns.get("missing"), columns.get("log"))
 
 
 def to_table_and_choices(data: TableLike, **columns: Unpack[ColumnOptions]) -> tuple[Table, Choices]:

@@ -1,38 +1,26 @@
 """Ranking a surveyed table's rows again after each answer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from occdash.arrays import Floats, Ints
+from occdash.checks.likeness import robust_scaling
 from occdash.detectors.blend import Blend
-from occdash.detectors.kernel import Kernel, KernelSpace, label_weights
-from occdash.detectors.rows import TrainingSet, row_squares
+from occdash.detectors.learner import Described, Kernel, KernelSpace, Learner
+from occdash.detectors.rows import TrainingSet
 from occdash.method.threads import in_batches
+from occdash.scoring.calibration import MAX_FITTED_ROWS
 from occdash.scoring.survey import Survey
 
 _POOL = 100_000
 _ANSWERS = 150  # of each kind; the latest count
-_BASE_RATE = -5.5
+_BASE_RATE, _PRIOR = -5.5, 1.2
 _KERNEL = Kernel(near=7.0, along=5.0, level=1.0)
 _VIEW_WEIGHT, _SCORE_WEIGHT = 0.65, 0.45
 _RESIDUAL_WEIGHT, _LARGEST_RESIDUAL_WEIGHT = 0.55, 2.0
 _BATCH = 4096
-
-
-@dataclass(frozen=True, eq=False)
-class _Rows:
-    """Where rows lie, and how each of several views sees them. Answers teach which places and which views matter."""
-
-    points: Floats
-    squares: Floats
-    views: Floats
-
-    def similarity(self, answered: "_Rows", which: slice = slice(None)) -> Floats:
-        of_places = _KERNEL(self.points, answered.points[which], self.squares)
-        similarity: Floats = of_places + self.views @ answered.views[which].T
-        return similarity
 
 
 class Reranker:
@@ -42,12 +30,16 @@ class Reranker:
     """
 
     def __init__(self, survey: Survey) -> None:
-        self._survey, self._prior = survey, survey.scores + _BASE_RATE
-        self._sample = TrainingSet(survey.scaling(survey.encoded.features[survey.sample]))
-        self._space, self._local = KernelSpace(self._sample, values_weight=1.2), Blend().fit(self._sample)
-        self._own = np.full(len(survey.table), -1)
-        self._own[survey.sample] = np.arange(len(survey.sample))
-        self._usual_residuals = self._residuals(self._sample.rows, survey.sample).mean(axis=0)
+        self._survey, self._rows = survey, replace(survey.judged.rows, counted=True)
+        self._oddness = _PRIOR * np.arcsinh(survey.scores)
+        self._sample = self._rows.take(survey.sample[:MAX_FITTED_ROWS])
+        self._scaling = robust_scaling(self._sample)
+        self._train = TrainingSet(self._scaling.training)
+        self._space, self._blend = KernelSpace(self._train, values_weight=1.2), Blend().fit(self._train)
+        learnable = self._train.count >= 5 * self._train.features  # with fewer rows, a regression learns noise
+        self._numbers = np.flatnonzero(self._scaling.is_number & ~self._scaling.standardiser.constant & learnable)
+        self._unit = np.quantile(self._misses(self._train.rows), 0.95, axis=0) + 0.03
+        self._usual_residuals = self._residuals(self._train.rows).mean(axis=0)
 
         ranked = survey.order[: survey.usable.sum()]
         others = np.random.default_rng(0).permutation(ranked[_POOL // 2 :])[: _POOL // 2]
@@ -58,54 +50,58 @@ class Reranker:
 
     def pool_odds(self, answers: Mapping[int, bool]) -> Floats:
         """The log odds that each row of the pool is an outlier."""
-        rows, answered, weights = self._fit(answers)
+        rows, learner = self._learn(answers)
         self._slots = {row: self._slots[row] for row in rows if row in self._slots}
         free = iter(sorted(set(range(len(self._said))) - set(self._slots.values())))
         for at, row in enumerate(rows):
             if row not in self._slots:
                 self._slots[row] = next(free)
-                self._said[self._slots[row]] = self._pool_rows.similarity(answered, slice(at, at + 1))[:, 0]
+                self._said[self._slots[row]] = _KERNEL(self._pool_rows, learner.labelled, slice(at, at + 1))[:, 0]
         by_slot = np.zeros(max(self._slots.values(), default=0) + 1, dtype=np.float32)
-        by_slot[[self._slots[row] for row in rows]] = weights
-        odds: Floats = self._prior[self.pool] + by_slot @ self._said[: len(by_slot)]
+        by_slot[[self._slots[row] for row in rows]] = learner.weights
+        odds: Floats = self._oddness[self.pool] + _BASE_RATE + by_slot @ self._said[: len(by_slot)]
         return odds
 
-    def odds(self, answers: Mapping[int, bool]) -> Floats:
-        """The same for every row of the table; NaN for one without values."""
-        odds = self._prior.copy()
+    def scores(self, answers: Mapping[int, bool]) -> Floats:
+        """Of every row, in the survey's units. Answers say which rows are suspect, and not how odd a typical one is."""
+        if not answers:
+            return self._survey.scores
+        odds = self._oddness + _BASE_RATE
         odds[self.pool] = self.pool_odds(answers)
-        others, (_, answered, weights) = (
-            np.setdiff1d(np.flatnonzero(self._survey.usable), self.pool),
-            self._fit(answers),
-        )
+        others, (_, learner) = np.setdiff1d(np.flatnonzero(self._survey.usable), self.pool), self._learn(answers)
         for start in range(0, len(others), _POOL // 2):
             rows = others[start : start + _POOL // 2]
-            odds[rows] += self._describe(rows).similarity(answered) @ weights
-        return odds
+            odds[rows] += learner.correction(self._describe(rows))
+        # Even odds are the bar, and a gross row that no answer speaks for stays beyond it.
+        scores: Floats = np.sinh((odds / _PRIOR + np.arcsinh(self._survey.bar)).clip(-20, 20))
+        return scores.round(8)
 
-    def _fit(self, answers: Mapping[int, bool]) -> tuple[list[int], _Rows, Floats]:
+    def _learn(self, answers: Mapping[int, bool]) -> tuple[list[int], Learner]:
         known = np.fromiter(answers, dtype=int, count=len(answers))
         is_outlier, usable = np.fromiter(answers.values(), dtype=bool, count=len(answers)), self._survey.usable[known]
         outliers, normal = (known[usable & side][-_ANSWERS:] for side in (is_outlier, ~is_outlier))
-        answered = self._describe(rows := np.append(outliers, normal))
-        weights = label_weights(answered.similarity(answered), np.arange(len(rows)) < len(outliers), self._prior[rows])
-        return rows.tolist(), answered, weights
+        rows = np.append(outliers, normal)
+        prior = self._oddness[rows] + _BASE_RATE
+        return rows.tolist(), Learner(_KERNEL, self._describe(rows), np.arange(len(rows)) < len(outliers), prior)
 
-    def _describe(self, rows: Ints) -> _Rows:
-        survey = self._survey
-
+    def _describe(self, positions: Ints) -> Described:
         def of(batch: slice) -> tuple[Floats, Floats]:
-            features, scores = survey.scaling(survey.encoded.features[rows[batch]]), survey.scores[rows[batch], None]
-            local = self._local.views(self._sample.query(features), self._own[rows[batch]])[:2]
-            views = np.arcsinh(np.hstack([survey.views[rows[batch]], local.T])) - scores
-            residuals = self._residuals(features, rows[batch]) - self._usual_residuals
-            views = np.hstack([_VIEW_WEIGHT * views, _SCORE_WEIGHT * scores, residuals], dtype=np.float32)
+            rows = self._rows.take(positions[batch])
+            features, oddness = self._scaling(rows.features), self._oddness[rows.positions, None]
+            views = np.arcsinh(self._blend.views(self._train.query(features), rows.places_in(self._sample)).T)
+            views = np.hstack([views, views[:, :1]]) - oddness
+            residuals = self._residuals(features) - self._usual_residuals
+            views = np.hstack([_VIEW_WEIGHT * views, _SCORE_WEIGHT * oddness, residuals], dtype=np.float32)
             return self._space(features).astype(np.float32), views
 
-        points, views = map(np.vstack, zip(*in_batches(of, max(len(rows), 1), _BATCH), strict=True))
-        return _Rows(points, row_squares(points), views)
+        return Described(*map(np.vstack, zip(*in_batches(of, max(len(positions), 1), _BATCH), strict=True)))
 
-    def _residuals(self, features: Floats, rows: Ints) -> Floats:
+    def _residuals(self, features: Floats) -> Floats:
         """Lets answers teach that broken relations matter, and which ones."""
-        sizes = np.log1p(self._survey.residuals(features, rows))
+        sizes = np.log1p(self._misses(features) / self._unit)
         return np.column_stack([_RESIDUAL_WEIGHT * sizes, _LARGEST_RESIDUAL_WEIGHT * sizes.max(axis=1, initial=0)])
+
+    def _misses(self, features: Floats) -> Floats:
+        if not len(self._numbers):
+            return features[:, :0]
+        return np.abs(self._scaling.expectation.residuals(features)[:, self._numbers])

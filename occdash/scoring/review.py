@@ -12,16 +12,19 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Json
+from occdash.checks import REVISION
 from occdash.errors import InputError
+from occdash.notices import Notice
 from occdash.scoring.fitting import ALL_ROUND, LEARNED, fit_model
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_table_and_choices, with_index_of
 from occdash.scoring.model import Model
 from occdash.scoring.reasons import Reason
 from occdash.scoring.reranking import Reranker
 from occdash.scoring.scores import Scores
-from occdash.scoring.survey import Survey
-from occdash.scoring.verdicts import with_added
-from occdash.store.writing import replacing
+from occdash.scoring.screening import gross_from
+from occdash.scoring.survey import Survey, numbered
+from occdash.scoring.verdicts import Verdicts, with_added
+from occdash.store.writing import replacing, replacing_text
 from occdash.tables.columns.labels import check_targets, read_labels
 from occdash.tables.export import write_csv
 from occdash.tables.preparation import prepare
@@ -32,6 +35,10 @@ OUTLIER, NORMAL, SKIPPED = "outlier", "normal", "skipped"
 
 _DRY_SPELL = 15  # answers of "normal" on end, after which the hint to stop is given
 _EXPLAINED_ROWS = 200
+_OLDER = Notice(
+    "Another version of occdash began this review. Every answer is kept, but open rows may now rank differently.",
+    kind="migrated",
+)
 
 
 class Review:
@@ -60,6 +67,7 @@ class Review:
         self._reranker = Reranker(self.survey)
         labelled = np.random.default_rng(0).permutation(np.flatnonzero(labels.labelled & (choices.label is not None)))
         self._given = dict(zip(labelled.tolist(), labels.is_outlier[labelled].tolist(), strict=True))
+        self.warnings = self.survey.warnings
         self.steps: list[tuple[int, str]] = []
 
     @property
@@ -96,7 +104,7 @@ class Review:
         """What is odd about a row."""
         if not self.survey.usable[self._checked(row)]:
             return Reason((), "it has no values to go by")
-        return self.survey.reasons(np.array([row]))[0]
+        return self.survey.reasons(np.array([row]))[int(row)]
 
     @property
     def hint(self) -> str | None:
@@ -111,13 +119,16 @@ class Review:
 
     @property
     def scores(self) -> Scores:
-        """Every row, ranked by all the answers so far. The rows that you called outliers are the flagged ones."""
-        answers, survey = self.answers, self.survey
-        odds, flagged = self._reranker.odds(answers).round(8), np.zeros(len(survey.table), dtype=bool)
+        """Every row, ranked by all the answers so far. Flagged are your outliers, and open rows that stand out."""
+        survey, verdicts = self.survey, self.verdicts(_EXPLAINED_ROWS)
+        frame = with_index_of(self._data, with_added(survey.table.frame, numbered(verdicts)))
+        return Scores("review", np.nan, frame, self.warnings, survey.episodes(verdicts), repr(self), survey.rules)
+
+    def verdicts(self, explained: int) -> Verdicts:
+        scores, answers = self._reranker.scores(self.answers), self.answers
+        flagged = scores > self.survey.bar
         flagged[list(answers)] = list(answers.values())
-        explained = np.union1d(np.argsort(-odds, kind="stable")[:_EXPLAINED_ROWS], np.flatnonzero(flagged))
-        frame = with_index_of(self._data, with_added(survey.table.frame, survey.added(odds, flagged, explained)))
-        return Scores("review", np.nan, frame, survey.warnings, headline=repr(self))
+        return self.survey.verdicts(explained, scores, flagged)
 
     def labels(self) -> pd.Series:
         """A label column for the table: "outlier", "normal", or missing where there is no answer."""
@@ -129,25 +140,31 @@ class Review:
     def write_labels(self, path: str | os.PathLike[str]) -> None:
         """Write the table as CSV, with `labels` as a last column."""
         frame = self.survey.table.frame
-        with Path(path).open("w", encoding="utf-8", newline="") as file:
+        with replacing_text(Path(path)) as file:
             write_csv(with_added(frame, self.labels().to_frame().set_axis(frame.index)), file)
 
     def model(self) -> Model:
-        """A model for new rows. Rows without an answer count as normal, so outliers among them lower its flags."""
+        """A model for new rows. Open rows count as normal, apart from the gross ones and those like your outliers."""
         answers, table, choices = self.answers, self.survey.table, self.survey.choices
-        words = np.where(table.empty, None, NORMAL)  # type: ignore[call-overload]
-        words[[row for row, outlier in answers.items() if outlier]] = OUTLIER
+        scores = self._reranker.scores(answers)
+        doubtful = (scores > gross_from(len(table))) | (self.survey.gross & (scores > self.survey.bar))
+        words = np.where(table.empty | doubtful, None, NORMAL)  # type: ignore[call-overload]
+        words[list(answers)] = [OUTLIER if outlier else NORMAL for outlier in answers.values()]
         if not (words == NORMAL).any():
             raise InputError("A model needs normal rows, and every row was answered as an outlier.")
         label = choices.label or distinct_names([*table.columns, "answer"])[-1]
         labelled = replace(table, frame=table.frame.assign(**{table.lookup(label) or label: words}))
         prepared = prepare(labelled, replace(choices, label=label, targets=(NORMAL,)))
-        return fit_model(prepared, LEARNED if len(prepared.problem.outliers) else ALL_ROUND)
+        return fit_model(prepared, LEARNED if len(prepared.problem.outliers) else ALL_ROUND, screened=True)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the answers as a small JSON file, for `resume`. It holds no cell of the table."""
         with replacing(Path(path)) as file:
-            file.write(json.dumps({"format": FORMAT, "table": self._fingerprint, "steps": self.steps}).encode())
+            file.write(
+                json.dumps(
+                    {"format": FORMAT, "revision": REVISION, "table": self._fingerprint, "steps": self.steps}
+                ).encode()
+            )
 
     @classmethod
     def resume(cls, path: str | os.PathLike[str], data: TableLike, **columns: Unpack[ColumnOptions]) -> Self:
@@ -164,6 +181,7 @@ class Review:
             review.steps = [
                 (review._checked(row), {w: w for w in (OUTLIER, NORMAL, SKIPPED)}[word]) for row, word in saved["steps"]
             ]
+            review.warnings += (_OLDER,) * (saved.get("revision") != REVISION)
         except InputError:
             raise
         except OSError as error:
@@ -175,7 +193,7 @@ class Review:
     @cached_property
     def _fingerprint(self) -> str:
         """Of the cells, whatever their roles, and to six digits, since programs write the last ones differently."""
-        table, digest = self.survey.table, hashlib.sha256()
+        table, digest = replace(self.survey.table, aside=()), hashlib.sha256()
         digest.update(
             np.where(np.isnan(table.numbers), np.nan, table.numbers.clip(-1e38, 1e38) + 0).astype("<f4").tobytes()
         )

@@ -20,8 +20,9 @@ class Scores:
     false_alarm : the p-value up to which rows are flagged; NaN from `find` and `Review`, which give no p-values.
     frame : the rows, with the columns `p_value`, `outlier`, `score_note` (the reason) and `score` after them.
     warnings : what to know about the table and the batch.
-    episodes : with a time column, the stretches in which rows are flagged far more often than by chance.
+    episodes : in a log, the stretches in which rows are flagged far more often than by chance.
     headline : the result in a sentence or two.
+    rules : what was found to hold in nearly every normal row, such as a sum.
 
     Example
     -------
@@ -35,6 +36,7 @@ class Scores:
     warnings: tuple[str, ...]
     episodes: tuple[Episode, ...] = ()
     headline: str = ""
+    rules: tuple[str, ...] = ()
 
     @property
     def p_values(self) -> Floats:

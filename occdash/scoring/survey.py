@@ -1,27 +1,35 @@
 """One table without labels, judged against itself."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from occdash.arrays import Bools, Floats, Ints
+from occdash.checks.all_round import Recipe
+from occdash.checks.base import SAMPLE, Reference
+from occdash.checks.core import CLUMP, Core
+from occdash.checks.rows import Rows
 from occdash.detectors.blend import Blend
-from occdash.detectors.rows import TrainingSet
 from occdash.errors import InputError
 from occdash.limits import Limits
-from occdash.method.scaling import Scaling
-from occdash.method.threads import in_batches
-from occdash.scoring.calibration import MAX_FITTED_ROWS, ScoreScale
-from occdash.scoring.reasons import Explainer, Reason
-from occdash.scoring.relations import Relations
-from occdash.scoring.signs import Bounds
-from occdash.scoring.verdicts import added_columns, unscored_notes
+from occdash.notices import Notice
+from occdash.scoring.blocks import Blocks
+from occdash.scoring.calibration import FOLDS, calibrate
+from occdash.scoring.episodes import Episode, EpisodeLog
+from occdash.scoring.intake import Intake, in_time, rhythm_of
+from occdash.scoring.reasons import Reason
+from occdash.scoring.scorer import Scorer
+from occdash.scoring.screening import gross_from, screen
+from occdash.scoring.verdicts import Judged, Verdicts
 from occdash.tables.choices import Choices
-from occdash.tables.columns.wild_values import find_fillers
+from occdash.tables.columns.wild_values import table_fillers
+from occdash.tables.pitfalls import filler_warnings
 from occdash.tables.preparation import encode_table, left_out_warnings
+from occdash.tables.structure import FEWEST_IN_A_LOG, find_structure
 from occdash.tables.table import Table, counted
+from occdash.tables.unread import UnreadCells
 
 EXPLAINED_ROWS = 2000
 SCORE_MEANING = (
@@ -29,51 +37,52 @@ SCORE_MEANING = (
     "are known to be normal, there is no false-alarm rate."
 )
 
-_CLUMP = 0.1  # a group of rows smaller than this share cannot vouch for its members
-_CORE = 0.8
-_NEIGHBOURS = 16
-_STRAINED, _STRAIN_WEIGHT = 2.0, 4.0
+_FILLER_SHARE = 0.1  # a rarer wild value is what we are looking for, however often it is repeated
 _NAMED_FILLERS = 5
-_FENCE = 3.0  # interquartile ranges above the upper quartile
-_SCALE = ScoreScale(centre=0, spread=1, lowest=-np.inf, departure=0, beyond=0)
+_ALIKE = 3
+_HISTORY = 1 / 3  # of a log, against which the rest is judged
 
 
 class Survey:
-    """Each row's score against the table's core: the rows that are nearest to their nearest tenth.
+    """Each row's score against the table's other rows, or against the beginning of a log.
 
-    Outliers hide each other, but not from a core that holds none of them. No row is its own neighbour. A label
-    column is no feature, and its values are ignored. Rows are positions from 0 throughout.
+    A label column is no feature, and its values are ignored. Rows are positions from 0 throughout.
     """
 
     def __init__(self, table: Table, choices: Choices) -> None:
         limits = Limits.from_environment()
         self.table, self.choices = table, choices
-        self.columns, self.encoder, self.encoded = encode_table(table, choices, ~table.empty, limits)
-        self.usable: Bools = self.encoded.usable(choices.missing)
-        if (count := int(self.usable.sum())) < limits.min_targets:
+        self.columns, encoder, encoded = encode_table(table, choices, ~table.empty, limits)
+        with_values = encoder.usable(encoded.values, choices.missing)
+        if (count := int(with_values.sum())) < limits.min_targets:
             raise InputError(f"At least {limits.min_targets} rows with values are needed, and there are {count}.")
+        self.sample: Ints = np.random.default_rng(0).permutation(np.flatnonzero(with_values))[:SAMPLE]
+        sample = encoded.values[self.sample]
+        fillers = table_fillers(sample, encoder.is_number, encoder.has_words, _FILLER_SHARE)
+        self._repeated = sorted({*table_fillers(sample, encoder.is_number, encoder.has_words, 0)} - {*fillers})
+        structure = find_structure(table, choices, self.columns, encoder, encoded, with_values)
+        intake = Intake(encoder, structure, fillers, choices.missing)
+        self.usable: Bools = intake.usable(encoded)
 
-        self.sample: Ints = np.random.default_rng(0).permutation(np.flatnonzero(self.usable))[:MAX_FITTED_ROWS]
-        # A value that is rare and far out is what we are looking for, however often it is repeated.
-        self.scaling = Scaling(self.encoded.features[self.sample], self.encoder.categories, filler_share=_CLUMP)
-        rows = self.scaling(self.encoded.features[self.sample])
-        clump = max(int(_CLUMP * len(rows)), 2)
-        reach = np.partition(TrainingSet(rows).squared_distances, clump, axis=1)[:, clump]
-        core = np.sort(np.argsort(reach, kind="stable")[: int(_CORE * len(rows))])
-        self._core, self._own = self.sample[core], np.full(len(table), -1)
-        self._own[self._core] = np.arange(len(core))
-        self._relations, self._left_out = Relations(self.scaling), np.ones(len(table))
-        self._left_out[self.sample] = self._relations.left_out
-        measured = self._measure(TrainingSet(rows[core]))
-        self.scores: Floats = np.where(self.usable, measured[:, 0], np.nan)
-        self.views: Floats = measured[:, 1:]
+        rows, times, parts = intake.rows(table, encoded), intake.times(table), []
+        self.scores, left = np.full(len(table), np.nan), self.usable.copy()
+        self.gross: Bools = np.zeros(len(table), dtype=bool)
+        for places in intake.sources(rows).values() if structure.is_log else ():
+            if len(places := places[left[places]]) >= FEWEST_IN_A_LOG:
+                parts.append(self._judge_log(rows.take(places), times[places], intake))
+                left[places] = False
+        if left.any():
+            parts.append(self._judge_table(rows if self.usable.all() else rows.take(self.usable), left[self.usable]))
+        self.judged = Judged(intake, rows, times, parts, self.scores, np.full(len(table), np.nan))
+
+    @property
+    def bar(self) -> float:
+        """The score above which a row stands out. A faultless table seldom has one."""
+        return max(6.5, 0.8 * float(np.log(self.usable.sum())))
 
     @cached_property
     def stands_out(self) -> Bools:
-        """The rows whose scores lie beyond Tukey's outer fence."""
-        plain = np.sinh(self.scores)
-        low, high = np.quantile(plain[self.usable], [0.25, 0.75])
-        return np.asarray(plain > high + _FENCE * (high - low) + 1e-6)
+        return np.asarray(self.scores > self.bar)
 
     @cached_property
     def order(self) -> Ints:
@@ -81,74 +90,87 @@ class Survey:
         return np.argsort(-self.scores, kind="stable")
 
     @property
+    def rules(self) -> tuple[str, ...]:
+        return tuple(self.judged.parts[0][0].rules()) if len(self.judged.parts) == 1 else ()
+
+    @property
     def headline(self) -> str:
         count = int(self.stands_out.sum())
         verb = "stands" if count == 1 else "stand"
         return f"{count:,} of {counted(int(self.usable.sum()), 'row')} {verb} out from the rest. {SCORE_MEANING}"
 
-    @property
+    @cached_property
     def warnings(self) -> tuple[str, ...]:
-        warnings = [*self.table.notes, *left_out_warnings(self.columns)]
-        warnings += self._filler_warnings()
-        if unscored := int((~self.usable).sum()):
-            warnings.append(f"{counted(unscored, 'row')} not scored, for lack of values: see score_note.")
+        intake, numbers = self.judged.intake, [column.name for column in self.columns if column.role == "number"]
+        warnings = [
+            *self.table.notes,
+            *left_out_warnings(self.columns),
+            *intake.structure.notices(intake.encoder, self.choices),
+        ]
+        warnings += UnreadCells().add(self.table, numbers).notices()
+        if intake.fillers:
+            values = intake.encoder.encode(self.table).values
+            warnings += filler_warnings(intake.fillers, values, intake.encoder, self.table.row_numbers)
+        for column, value in self._repeated[:_NAMED_FILLERS]:
+            name, rows = self.judged.rows.name(column), int(np.sum(self.judged.rows.values[:, column] == value))
+            text = f"“{name}” is {value:.10g} in {counted(rows, 'row')}, far from all its other values."
+            warnings.append(Notice(f"{text} If it only stands for a blank, say so.", "missing_markers", columns=[name]))
+        if unscored := int((~self.usable).sum()) - len(self.table.aside):
+            warnings.append(
+                Notice(f"{counted(unscored, 'row')} not scored, for lack of values.", hint="see score_note")
+            )
         if np.ptp(self.scores[self.usable]) == 0:
             warnings.append("No row is odder than another, so their order means nothing.")
         return tuple(warnings)
 
-    @cached_property
-    def explainer(self) -> Explainer:
-        scaling = Scaling(self.encoded.features[self._core], self.encoder.categories, filler_share=_CLUMP)
-        return Explainer(self.encoder, scaling, self.table.row_numbers[self._core])
+    def reasons(self, rows: Ints) -> dict[int, Reason]:
+        plain = Reason((), "nothing in it stands out")
+        found = self.judged.reasons(rows)
+        return {row: plain if why.of_combination and not self.stands_out[row] else why for row, why in found.items()}
 
-    def reasons(self, rows: Ints) -> list[Reason]:
-        found = self.explainer.reasons(self.table, self.encoded, rows, self._own[rows])
-        return [
-            reason if odd or not reason.of_combination else Reason((), "nothing in it stands out")
-            for reason, odd in zip(found, self.stands_out[rows].tolist(), strict=True)
-        ]
+    def verdicts(
+        self, most: int = EXPLAINED_ROWS, scores: Floats | None = None, flagged: Bools | None = None
+    ) -> Verdicts:
+        """With a reason for the flagged rows and the `most` suspect. A review brings its own `scores` and flags."""
+        judged = self.judged if scores is None else replace(self.judged, scores=scores)
+        flagged, order = (
+            self.stands_out if flagged is None else flagged,
+            self.order if scores is None else np.argsort(-scores, kind="stable"),
+        )
+        return Verdicts(judged, flagged, self.reasons(np.union1d(order[:most], np.flatnonzero(flagged))))
 
-    def similar_rows(self, rows: Ints, reasons: Mapping[int, Reason]) -> Ints:
-        """The numbers of the ordinary rows most like each. `reasons` go by position in `rows`."""
-        return self.explainer.similar_rows(self.table, self.encoded.take(rows), reasons, self._own[rows])
+    def episodes(self, verdicts: Verdicts) -> tuple[Episode, ...]:
+        log = EpisodeLog(self.judged.intake.structure)
+        log.add(verdicts, np.exp(-verdicts.judged.scores))
+        return log.episodes(float(np.exp(-self.bar)), float(np.exp(-self.bar - 3)))
 
-    def residuals(self, features: Floats, rows: Ints | slice) -> Floats:
-        """How far each number is from what the rest of its row predicts. `features` are those `rows`, scaled."""
-        residuals: Floats = self._relations.in_usual_ones(features) * self._left_out[rows, None]
-        return residuals
+    def _judge_table(self, rows: Rows, wanted: Bools) -> tuple[Scorer, Rows]:
+        rows = replace(rows, counted=True)
+        sample = rows.take(rows.positions.searchsorted(self.sample))
+        reference = Reference(sample.take(~screen(sample, CLUMP)), rows)
+        scorer, part = Scorer(reference, Core(reference)), rows if wanted.all() else rows.take(wanted)
+        measured = scorer.measure(rows)
+        scorer.calibrate(measured[reference.sample.places_in(rows)])
+        scores = scorer.scores(measured)[wanted]
+        self.gross[part.positions] = scores > gross_from(len(rows))
+        # Rows with one kind of fault share its excess, so that many of them do not bury a lone fault of another kind.
+        out = np.flatnonzero(scores > self.bar)
+        _, kind, alike = np.unique(scorer.worst_tests(part.take(out)), return_inverse=True, return_counts=True)
+        scores[out] = self.bar + (scores[out] - self.bar) / np.maximum(alike[kind] / _ALIKE, 1)
+        self.scores[part.positions] = scores
+        return scorer, part
 
-    def added(self, scores: Floats, flagged: Bools, explained: Ints) -> pd.DataFrame:
-        """The columns that go after the table's own, with a reason for the rows `explained`."""
-        notes = unscored_notes(self.table, self.encoded, self.encoder, ~self.usable)
-        explained = explained[self.usable[explained]]
-        notes[explained] = [reason.text for reason in self.reasons(explained)]
-        added = added_columns(np.full(len(scores), np.nan), scores, flagged, notes)
-        return added.assign(row=self.table.row_numbers).set_axis(self.table.frame.index)
+    def _judge_log(self, rows: Rows, times: Floats, intake: Intake) -> tuple[Scorer, Rows]:
+        first = np.argsort(times, kind="stable")[: max(int(_HISTORY * len(rows)), FEWEST_IN_A_LOG)]
+        rows = in_time(rows, times, rhythm_of(rows.take(first), times[first], intake.structure))
+        history = rows.take(slice(len(first)))
+        stretches = Blocks.by_time(np.arange(len(first), dtype=float), len(first), FOLDS)
+        baseline, _ = calibrate(history, Recipe(Blend(), "robust", history.features[:0]), stretches)
+        self.scores[rows.positions] = baseline.scores(rows)
+        self.gross[rows.positions] = self.scores[rows.positions] > gross_from(len(rows))
+        return baseline.scorer, rows
 
-    def _filler_warnings(self) -> list[str]:
-        """A repeated wild value may be a sensor's filler, or the very fault that is looked for. Only the user knows."""
-        features, warnings = self.encoded.features, []
-        names = np.repeat([column.name for column in self.encoder.columns], np.diff(self.encoder.starts))
-        for feature, value in find_fillers(features[self.sample])[:_NAMED_FILLERS]:
-            rows = counted(int(np.count_nonzero(features[:, feature] == value)), "row")
-            verdict = (
-                "That is taken for a filler, and counts as a blank."
-                if (feature, value) in self.scaling.fillers
-                else "Those rows rank high. If it only stands for a blank, say so (--missing-markers)."
-            )
-            warnings.append(f"“{names[feature]}” is {value:.10g} in {rows}, far from all its other values. {verdict}")
-        return warnings
 
-    def _measure(self, core: TrainingSet) -> Floats:
-        """For each row, its score and then the three views of `Blend`."""
-        blend, bounds = Blend(k=_NEIGHBOURS, closest=_NEIGHBOURS).fit(core), Bounds(self.scaling)
-
-        def of(batch: slice) -> Floats:
-            part = self.encoded.take(batch)
-            features = self.scaling(part.features)
-            distance, off_centre, tails = blend.views(core.query(features), self._own[batch])
-            strain = _STRAIN_WEIGHT * (self.residuals(features, batch) - _STRAINED).max(axis=1, initial=0)
-            scores = _SCALE(bounds.signs(part, -(distance + tails) / 2, strain))
-            return np.column_stack([scores, distance, off_centre, tails])
-
-        return np.concatenate(in_batches(of, len(self.table), 2**17 // max(core.features, 32) + 1))
+def numbered(verdicts: Verdicts) -> pd.DataFrame:
+    """The columns that go after the table's own, with each row's number."""
+    return verdicts.added.assign(row=verdicts.judged.table.row_numbers)

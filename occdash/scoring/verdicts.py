@@ -1,52 +1,111 @@
-"""What a model says of one chunk of rows."""
+"""What is said of a table's rows, or of one chunk of them."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from occdash.arrays import Bools, Floats
+from occdash.arrays import Bools, Floats, Ints
+from occdash.checks.rows import Rows
+from occdash.scoring import reasons
+from occdash.scoring.intake import Intake
 from occdash.scoring.reasons import Reason
+from occdash.scoring.scorer import Scorer
 from occdash.tables.cells import Cells
-from occdash.tables.columns.encoder import Encoded, Encoder
-from occdash.tables.reading import Chunk
 from occdash.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
-class ChunkVerdicts:
-    """P-values and scores are NaN for a row that is not scored, and its note says why. `reasons` go by position."""
+class Judged:
+    """All of a table's `rows`, their `times`, and the `parts` of them that each scorer judged.
 
-    chunk: Chunk
-    encoded: Encoded
-    p_values: Floats
+    `scores` and `p_values` are NaN for a row that is not scored. Rows go by their position throughout.
+    """
+
+    intake: Intake
+    rows: Rows
+    times: Floats
+    parts: list[tuple[Scorer, Rows]]
     scores: Floats
-    flagged: Bools
-    notes: Cells
-    reasons: dict[int, Reason]
+    p_values: Floats
 
     @property
+    def table(self) -> Table:
+        assert self.rows.table is not None
+        return self.rows.table
+
+    @cached_property
+    def series(self) -> Cells:
+        """The name of each row's machine or patient, or nothing."""
+        if (group := self.intake.structure.group) is None:
+            return np.full(len(self.rows), "", dtype=object)
+        names = np.array([*self.rows.names[group], ""], dtype=object)
+        return np.asarray(names[np.nan_to_num(self.rows.values[:, group], nan=-1).astype(int)])
+
+    def reasons(self, positions: Ints) -> dict[int, Reason]:
+        found: dict[int, Reason] = {}
+        for scorer, rows in self._among(positions):
+            found |= zip(rows.positions.tolist(), reasons.explain(scorer, rows), strict=True)
+        return found
+
+    def similar_rows(self, positions: Ints, blamed: Mapping[int, Reason]) -> Ints:
+        """For each, the numbers of three normal rows most like it, in the table that was learnt from; 0 for none."""
+        similar, columns = np.zeros((len(self.rows), reasons.SIMILAR), dtype=int), self.intake.encoder.checked
+        places = {column.name: place for place, column in enumerate(columns)}
+        odd = {at: places[why.cells[0].column] for at, why in blamed.items() if why.cells and not why.of_combination}
+        for scorer, rows in self._among(positions):
+            without = np.array([odd.get(at, -1) for at in rows.positions.tolist()])
+            similar[rows.positions] = reasons.similar_rows(scorer, rows, without) + 1
+        return similar[positions]
+
+    def usual(self) -> dict[str, str]:
+        """What the normal rows hold in each judged column. Nothing where each series has its own."""
+        if len(self.parts) != 1:
+            return {}
+        normal = self.parts[0][0].reference.sample
+        return {normal.name(column): reasons.usual(normal, column) for column in range(len(normal.encoder.columns))}
+
+    def notes(self, found: Mapping[int, Reason]) -> Cells:
+        """The reasons' texts, and why the other rows are not scored."""
+        notes, unscored = np.full(len(self.rows), "", dtype=object), np.isnan(self.scores)
+        if unscored.any():
+            names = np.array([column.name for column in self.intake.encoder.columns], dtype=object)
+            gaps = ~np.isfinite(self.rows.values[unscored, : len(names)])
+            notes[unscored] = [f"not scored: no usable value in {', '.join(names[row][:3])}" for row in gaps]
+            notes[self.table.empty] = "not scored: the row is empty"
+            notes[np.isin(self.table.row_numbers, self.table.aside)] = "not scored: the row sums up those above it"
+        notes[list(found)] = [reason.text for reason in found.values()]
+        return notes
+
+    def _among(self, positions: Ints) -> Iterator[tuple[Scorer, Rows]]:
+        wanted = np.zeros(len(self.rows), dtype=bool)
+        wanted[positions] = True
+        for scorer, rows in self.parts:
+            if (some := wanted[rows.positions]).any():
+                yield scorer, rows.take(some)
+
+
+@dataclass(frozen=True, eq=False)
+class Verdicts:
+    """The rows that are `flagged`, and the `reasons` of at least those."""
+
+    judged: Judged
+    flagged: Bools
+    reasons: dict[int, Reason]
+
+    @cached_property
     def added(self) -> pd.DataFrame:
-        return added_columns(self.p_values, self.scores, self.flagged, self.notes).set_axis(
-            self.chunk.table.frame.index
-        )
+        judged = self.judged
+        added = added_columns(judged.p_values, judged.scores, self.flagged, judged.notes(self.reasons))
+        return added.set_axis(judged.table.frame.index)
 
 
 def added_columns(p_values: Floats, scores: Floats, flagged: Bools, notes: Cells) -> pd.DataFrame:
     """The columns that scoring puts after a table's own."""
     flags = pd.arrays.IntegerArray(flagged.astype(np.int64), mask=np.isnan(scores))
     return pd.DataFrame({"p_value": p_values, "outlier": flags, "score_note": notes, "score": scores})
-
-
-def unscored_notes(table: Table, encoded: Encoded, encoder: Encoder, unscored: Bools) -> Cells:
-    """Why each of those rows is not scored, and nothing for the others."""
-    notes = np.full(len(table), "", dtype=object)
-    if unscored.any():
-        names = np.array([column.name for column in encoder.columns], dtype=object)
-        gaps = ~np.isfinite(encoded.features[unscored][:, encoder.starts[:-1]])
-        notes[unscored] = [f"not scored: no usable value in {', '.join(names[row][:3])}" for row in gaps]
-        notes[table.empty] = "not scored: the row is empty"
-    return notes
 
 
 def with_added(rows: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:

@@ -3,8 +3,13 @@
 import re
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from occdash.arrays import Json
 from occdash.notices import Notice
+
+MODEL_FORMAT = 2
 
 _MESSAGES = {"warnings", "message", "error", "refusal", "notes", "headline", "reasons", "text"}
 _FLAGS = re.compile(r" \((--[^)]*)\)|: see score_note")
@@ -22,3 +27,31 @@ def _as_notice(value: Any) -> Any:
         return value
     options = [flag.replace("-", "_") for flag in re.findall(r"--([a-z-]+)", " ".join(_FLAGS.findall(value)))]
     return Notice.restore(value, _FLAGS.sub("", value), options, (), "")
+
+
+def upgraded_model(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, dict[str, NDArray[Any]]]:
+    """Format 1 held a detector's features, with a 0 or 1 for each word and with the fillers still in them."""
+    if about["format"] == MODEL_FORMAT:
+        return about, arrays
+    words = [len(column["keys"]) for column in about["encoder"]["columns"]]
+    starts = np.cumsum([0, *(count if count > 2 else 1 for count in words)])
+    values = arrays["normal_rows"][:, starts[:-1]]
+    for column, count in enumerate(words):
+        if count:
+            word = (
+                arrays["normal_rows"][:, starts[column] : starts[column + 1]]
+                @ np.arange(count)[-1 if count < 3 else 0 :]
+            )
+            values[:, column] = word
+    upgraded = {
+        "revision": None,
+        "encoder": about["encoder"] | {"extras": []},
+        "structure": {"is_log": False, "clock": about["clock"], "group": None},
+        "fillers": None,
+        "baselines": [{"source": "", "rhythm": None}],
+        "run_rows": about["habit_rows"],
+        "warnings": _as_notice(about["warnings"]),
+        "rate_warnings": _as_notice(about["rate_warnings"]),
+    }
+    rows = {"0/values": values, "0/gaps": np.isnan(values).astype(np.int8), "0/positions": arrays["row_numbers"] - 1}
+    return about | upgraded, rows | {"0/outliers": arrays["outliers"], "runs": arrays["runs"][:, starts[:-1]]}

@@ -12,8 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from occdash.arrays import Floats, Ints
-from occdash.errors import InputError
+from occdash.arrays import Ints
 
 Cells = NDArray[Any]
 
@@ -120,47 +119,3 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, float | np.floating) and cell.is_integer() and abs(float(cell)) < 2**53:
         return str(int(cell))
     return "" if pd.isna(cell) else " ".join(str(cell).translate(_INVISIBLE).split())
-
-
-def date_format(cells: Cells, name: str, like: str = "") -> str:
-    """For `to_seconds`: the format of a column's dates where they are like 31/01/2024, and otherwise empty.
-
-    Dates that exist with either the day or the month first are read in the order of the format `like`.
-    """
-    first = next((text for cell in cells if is_date(text := cell_text(cell))), "")
-    if not (numbers := re.match(r"\d\d?([-/.])\d\d?\1(\d{4}|\d\d)\b", first)):
-        return ""
-    year = "%Y" if len(numbers[2]) == 4 else "%y"
-    day_first, month_first = numbers[1].join(["%d", "%m", year]), numbers[1].join(["%m", "%d", year])
-    if like:
-        formats = (month_first, day_first) if like.startswith("%m") else (day_first, month_first)
-        return min(formats, key=lambda format: np.isnan(to_seconds(cells, format)).sum())
-    return day_first if numbers[1] == "." else _day_or_month_first(cells, name, day_first, month_first)
-
-
-def _day_or_month_first(cells: Cells, name: str, *formats: str) -> str:
-    """The reading under which more dates exist or, failing that, the only one that has the rows in order."""
-    readings = [seconds[~np.isnan(seconds)] for seconds in (to_seconds(cells, format) for format in formats)]
-    merits = [(len(seconds), bool((np.diff(seconds) >= 0).all())) for seconds in readings]
-    orders = [np.argsort(seconds, kind="stable") for seconds in readings]
-    if merits[0] == merits[1] and not np.array_equal(orders[0], orders[1]):
-        raise InputError(
-            f"The dates in “{name}”, such as {cells[0]}, could have the day or the month first. "
-            "Write them as year-month-day."
-        )
-    return formats[merits.index(max(merits))]
-
-
-def to_seconds(cells: Cells, format: str) -> Floats:
-    """Seconds since 1970, and NaN where a cell is not a date."""
-    texts = pd.Series(cells).astype(str).str.strip()
-    if format:
-        days, clocks = (texts.str.replace(part, "", regex=True) for part in (r",?\s.*", r"^\S*"))
-        return _seconds(days, format) + _seconds("1970-01-01" + clocks, "mixed")
-    # A time without a date would otherwise be taken as today's.
-    return _seconds(texts.str.replace(r"^(\d\d?:)", r"1970-01-01 \1", regex=True), "mixed")
-
-
-def _seconds(texts: pd.Series, format: str) -> Floats:
-    moments = pd.to_datetime(texts, format=format, errors="coerce", utc=True)
-    return np.asarray((moments - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds(), dtype=float)

@@ -13,7 +13,8 @@ class Choices:
 
     `keep` puts back columns that would be left out, and `drop` leaves out others. A `time` or `group` column is no
     feature: it keeps neighbouring or related rows in one fold. With `missing` at "drop", rows with a blank are neither
-    learnt from nor scored, as in the paper; otherwise they are kept.
+    learnt from nor scored, as in the paper; otherwise they are kept. `log` says whether a row is also judged by
+    those before it; None leaves that to what the rows show.
     """
 
     label: str | None = None
@@ -23,13 +24,16 @@ class Choices:
     time: str | None = None
     group: str | None = None
     missing: str | None = None
+    log: bool | None = None
 
     def __post_init__(self) -> None:
         if self.missing not in (None, "keep", "drop"):
             raise InputError(f"Rows with blanks can be kept or dropped: give keep or drop, not {self.missing!r}.")
 
     def to_json(self) -> Json:
-        given = {name: value for name, value in asdict(self).items() if name != "missing" or value}
+        given = {
+            name: value for name, value in asdict(self).items() if name not in ("missing", "log") or value is not None
+        }
         return {name: list(value) if isinstance(value, tuple) else value for name, value in given.items()}
 
     @classmethod

@@ -27,6 +27,8 @@ def to_pandas(data: Any) -> pd.DataFrame:
 
 
 def _from_polars(column: Any) -> Any:
+    if zone := getattr(column.dtype, "time_zone", None):
+        return pd.Series(column.to_numpy()).dt.tz_localize("UTC").dt.tz_convert(zone)
     is_long = column.dtype.is_integer() and (column.has_nulls() or str(column.dtype).endswith("128"))
     return pd.Series(column.to_list(), dtype=object) if is_long or column.dtype.is_nested() else column.to_numpy()
 

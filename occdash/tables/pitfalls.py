@@ -8,18 +8,17 @@ import numpy as np
 from occdash.arrays import Floats, Ints
 from occdash.notices import Notice
 from occdash.tables.columns.encoder import Encoder
-from occdash.tables.columns.wild_values import find_fillers, find_wild, without_fillers
 from occdash.tables.problem import Problem
 from occdash.tables.table import counted, listed
 
 _MANY_DUPLICATES = 0.1
-_MAX_CHECKED_ROWS = 20_000
+MAX_CHECKED_ROWS = 20_000
 _MAX_NAMED = 5
 
 
 def data_warnings(problem: Problem, encoder: Encoder) -> list[str]:
     warnings = []
-    checked = problem.targets[:_MAX_CHECKED_ROWS]
+    checked = problem.targets[:MAX_CHECKED_ROWS]
     if (share := 1 - len({row.tobytes() for row in checked}) / len(checked)) > _MANY_DUPLICATES:
         warnings.append(
             f"{share:.0%} of the targets are duplicates of another. A copy in the training rows makes a held-out row "
@@ -38,29 +37,22 @@ def data_warnings(problem: Problem, encoder: Encoder) -> list[str]:
     return warnings
 
 
-def cell_warnings(problem: Problem, encoder: Encoder, row_numbers: Ints) -> Iterator[str]:
-    """A warning for each of the first few columns with a filler, and with wild values."""
-    rows = problem.targets[: 5 * _MAX_CHECKED_ROWS]
-    names = np.repeat([column.name for column in encoder.columns], np.diff(encoder.starts))
-    fillers = find_fillers(rows)
-    for feature, value in fillers[:_MAX_NAMED]:
-        yield (
-            f"“{names[feature]}” is {value:.10g} in {_rows(row_numbers[np.flatnonzero(rows[:, feature] == value)])}, "
-            "far from all its other values. That is taken for a filler, and counts as a blank."
+def filler_warnings(
+    fillers: list[tuple[int, float]], values: Floats, encoder: Encoder, row_numbers: Ints
+) -> Iterator[Notice]:
+    """One for each value. `values` are those of the rows with these numbers."""
+    for value in list(dict.fromkeys(value for _, value in fillers))[:_MAX_NAMED]:
+        columns = [column for column, filler in fillers if filler == value]
+        names, rows = [encoder.checked[c].name for c in columns], row_numbers[(values[:, columns] == value).any(axis=1)]
+        yield Notice(
+            f"{listed(names)} {'are' if len(names) > 1 else 'is'} {value:.10g} in {named_rows(rows)}, far from all "
+            "other values. That is taken for a filler, and counts as a blank.",
+            columns=names,
+            kind="filler",
         )
-    wild = find_wild(without_fillers(rows, fillers))
-    for feature in (features := np.flatnonzero(wild.any(axis=0)))[:_MAX_NAMED]:
-        at = np.flatnonzero(wild[:, feature])
-        values = ", ".join(f"{value:.10g}" for value in dict.fromkeys(rows[at[:_MAX_NAMED], feature]))
-        yield (
-            f"“{names[feature]}” is {values} in {_rows(row_numbers[at])}, far from all its other values. "
-            "The model does not learn that as normal."
-        )
-    if others := [*(feature for feature, _ in fillers[_MAX_NAMED:]), *features[_MAX_NAMED:]]:
-        yield f"There are such values in {listed(list(dict.fromkeys(names[others].tolist())))} too."
 
 
-def _rows(numbers: Ints) -> str:
+def named_rows(numbers: Ints) -> str:
     shown = ", ".join(map(str, numbers[: 2 * _MAX_NAMED]))
     if len(numbers) > 2 * _MAX_NAMED:
         return f"{counted(len(numbers), 'row')} ({shown} and more)"

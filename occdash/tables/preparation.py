@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats, Ints
+from occdash.arrays import Bools, Ints
 from occdash.errors import InputError
 from occdash.limits import Limits
 from occdash.notices import Notice, joined
@@ -22,9 +22,10 @@ from occdash.tables.columns.labels import (
     suggest_label,
 )
 from occdash.tables.columns.roles import DROPPED, FEATURE_ROLES, ColumnRole, assign_roles, find_gaps
-from occdash.tables.columns.time_column import Clock
-from occdash.tables.pitfalls import cell_warnings, data_warnings, totals_row
+from occdash.tables.columns.wild_values import table_fillers
+from occdash.tables.pitfalls import MAX_CHECKED_ROWS, data_warnings, filler_warnings, totals_row
 from occdash.tables.problem import Problem
+from occdash.tables.structure import Structure, find_structure
 from occdash.tables.table import Table, counted, listed
 from occdash.tables.unread import UnreadCells
 
@@ -33,8 +34,7 @@ from occdash.tables.unread import UnreadCells
 class Prepared:
     """A problem, and what ties it to its table.
 
-    `target_rows` and `outlier_rows` are row numbers. `times` and `groups` hold the targets' values and then the
-    outliers', where such a column was chosen.
+    `target_rows` and `outlier_rows` are row numbers, and `encoded` has all of the table's rows.
     """
 
     table: Table
@@ -46,18 +46,27 @@ class Prepared:
     outlier_names: tuple[str, ...]
     target_rows: Ints
     outlier_rows: Ints
-    clock: Clock | None
-    times: Floats | None
-    groups: Ints | None
+    encoded: Encoded
+    structure: Structure
     unlabelled: Table
     warnings: tuple[str, ...]
 
+    def positions(self, row_numbers: Ints) -> Ints:
+        return self.table.row_numbers.searchsorted(row_numbers)
+
+    @cached_property
+    def fillers(self) -> list[tuple[int, float]]:
+        """The checked column and the value of each number that stands for a blank in the normal rows."""
+        values = self.encoded.values[self.positions(self.target_rows[:MAX_CHECKED_ROWS])]
+        return table_fillers(values, self.encoder.is_number, self.encoder.has_words, 0)
+
     @cached_property
     def cell_warnings(self) -> tuple[str, ...]:
-        """Of unread cells, fillers and wild values. They quote cells, so a shared link must not show them."""
+        """Of unread cells and fillers. They quote cells, so a shared link must not show them."""
         numeric = (column.name for column in self.columns if column.role == "number")
         unread = UnreadCells().add(self.table, numeric).notices()
-        return (*unread, *cell_warnings(self.problem, self.encoder, self.target_rows))
+        values = self.encoded.values[self.positions(self.target_rows)]
+        return (*unread, *filler_warnings(self.fillers, values, self.encoder, self.target_rows))
 
 
 def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Prepared:
@@ -67,24 +76,24 @@ def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
     _check_targets_left(int(labels.is_target.sum()), "", limits)
     columns, encoder, encoded = encode_table(table, choices, labels.labelled, limits)
     dropping = choices.missing == "drop"
-    usable = encoded.usable(choices.missing)
+    usable, features = encoder.usable(encoded.values, choices.missing), encoder.expand(encoded.values)
     targets, outliers = (np.flatnonzero(rows & usable) for rows in (labels.is_target, labels.is_outlier))
     removal = _removal(table, labels, columns, usable, dropping)
-    if not dropping and (total := totals_row(encoded.features[:, encoder.categories < 0], targets)) is not None:
+    if not dropping and (total := totals_row(features[:, encoder.categories < 0], targets)) is not None:
         removal += f" Row {table.row_numbers[total]:,} holds the totals of the other rows, so it is left out."
         targets = targets[targets != total]
     _check_targets_left(len(targets), removal, limits)
 
-    problem = Problem(encoded.features[targets], encoded.features[outliers], table.name, encoder.categories)
-    order = np.concatenate([targets, outliers])
+    problem = Problem(features[targets], features[outliers], table.name, encoder.categories)
     warnings = [
         *table.notes,
         *left_out_warnings(columns),
         removal.strip(),
         *_label_warnings(table, choices, labels, columns),
     ]
-    clock = None if choices.time is None else Clock.of(table, table.find(choices.time))
-    times = clock.times(table) if clock else None
+    normal = np.isin(np.arange(len(table)), targets)
+    structure = find_structure(table, choices, columns, encoder, encoded, normal)
+    warnings += structure.notices(encoder, choices)
     return Prepared(
         table=table,
         problem=problem,
@@ -95,9 +104,8 @@ def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
         outlier_names=labels.names(target=False),
         target_rows=table.row_numbers[targets],
         outlier_rows=table.row_numbers[outliers],
-        clock=clock,
-        times=None if times is None else times[order],
-        groups=None if choices.group is None else _groups(table, table.find(choices.group))[order],
+        encoded=encoded,
+        structure=structure,
         unlabelled=table.take(labels.unlabelled),
         warnings=(*filter(None, warnings), *data_warnings(problem, encoder)),
     )
@@ -159,9 +167,3 @@ def _label_warnings(table: Table, choices: Choices, labels: Labels, columns: tup
     if label is not None and is_label_name(label) and columns[table.position(label)].role in FEATURE_ROLES:
         text = f"“{label}” looks like a label, but every row counts as normal, since no label was chosen."
         yield Notice(text, "label", columns=[label])
-
-
-def _groups(table: Table, name: str) -> Ints:
-    codes = table.categories(name).codes
-    # A row without a group is a group of its own.
-    return np.where(codes < 0, codes.max() + 1 + np.arange(len(codes)), codes)

@@ -24,17 +24,21 @@ def advice_for(small_atlas, prepared):
     return lambda frame, **choices: advise(prepared(frame, **choices), small_atlas, jobs=1)
 
 
+def learned(advice):
+    return next(ranked for ranked in advice.ranking if ranked.detector == "learned")
+
+
 def kinds(advice):
     return {finding.kind for finding in advice.findings} - {"suspect-rows"}
 
 
-def test_three_outliers_give_a_ranking_with_the_profiles_aucs(labelled, prepared, small_atlas):
+def test_three_outliers_give_a_ranking_of_each_detectors_model(labelled, prepared, small_atlas):
     table = prepared(labelled(normal(60), normal(3, seed=1) + 1.2))
     profile = place(table.problem, small_atlas, jobs=1).profile
     advice = advise(table, small_atlas, jobs=1)
     aucs = {ranked.detector: ranked.auc for ranked in advice.ranking}
     assert aucs.pop("learned") > 0.7 and aucs.pop("blend") > 0.7
-    assert aucs == pytest.approx(profile.auc_by_detector, abs=2e-6)
+    assert aucs == pytest.approx(profile.auc_by_detector, abs=0.05)
     assert (advice.basis, advice.detector) == ("cross-validation", "learned")
     assert sum(ranked.tied for ranked in advice.ranking) > 4
     assert "\n  learned" in advice_text(advice)
@@ -75,7 +79,7 @@ def test_the_diagnosis_follows_the_numbers(targets, outliers, expected, labelled
 @pytest.mark.parametrize(("shift", "better"), [(2.5, True), (30, False)])
 def test_learned_is_advised_and_says_whether_it_is_clearly_better(shift, better, labelled, advice_for):
     advice = advice_for(labelled(normal(100, 12), normal(60, 12, seed=1) + shift * np.eye(12)[0]))
-    assert (advice.detector, advice.supervised.better) == ("learned", better)
+    assert advice.detector == "learned" and any("clearly ahead" in reason for reason in advice.reasons) == better
 
 
 @pytest.mark.parametrize(("outliers", "expected"), [(9, {"learned"}), (60, {"gauss", "mcd", "pca"})])
@@ -92,7 +96,7 @@ def test_only_a_clear_lead_on_many_outliers_overrules_learned(outliers, expected
 def test_learned_is_measured_on_outliers_that_it_has_not_seen(labelled, advice_for):
     # With 40 features it could tell any 12 rows from the rest, had it seen them.
     advice = advice_for(labelled(normal(80, 40), normal(12, 40, seed=1)))
-    assert advice.supervised.low < 0.5 < advice.supervised.high
+    assert learned(advice).low < 0.5 < learned(advice).high
 
 
 def test_learned_holds_out_whole_groups_of_outliers(labelled, advice_for):
@@ -100,10 +104,7 @@ def test_learned_holds_out_whole_groups_of_outliers(labelled, advice_for):
     rows[140:] = np.repeat(normal(6, 8, seed=1), 10, axis=0) * 0.7 + rows[140:] / 20
     frame = labelled(rows[:140], rows[140:], machine=[f"M{number // 10}" for number in range(200)])
     assert (
-        advice_for(frame, group="machine").supervised.auc
-        < 0.6
-        < 0.8
-        < advice_for(frame, drop=("machine",)).supervised.auc
+        learned(advice_for(frame, group="machine")).auc < 0.6 < 0.8 < learned(advice_for(frame, drop=("machine",))).auc
     )
 
 

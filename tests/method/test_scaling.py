@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from occdash.detectors.kernel import label_weights
 from scipy.spatial.distance import cdist
 
 from occdash.atlas.files import load_atlas
 from occdash.detectors.families.tails import ranks_among
-from occdash.detectors.kernel import label_weights
 from occdash.detectors.nearest import NearestRows
 from occdash.method.expectation import Expectation
 from occdash.method.protocol import PAPER, Protocol

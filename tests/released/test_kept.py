@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import occdash
@@ -12,15 +13,18 @@ KEPT, ATLAS = (Path(__file__).parent / "2.0" / name for name in ("kept", "atlas"
 
 
 @pytest.mark.parametrize(("name", "p_values"), json.loads((KEPT / "p_values.json").read_text()).items())
-def test_a_model_gives_the_p_values_that_it_gave(name, p_values):
-    scores = occdash.load_model(KEPT / name).score(KEPT / "new.csv")
-    assert scores.p_values == pytest.approx(p_values, abs=1e-6)
-    assert scores.flagged[5] and not any("revision" in warning for warning in scores.warnings)
+def test_a_model_opens_with_a_notice_and_gives_nearly_the_verdicts_that_it_gave(name, p_values, tmp_path):
+    model = occdash.load_model(KEPT / name)
+    scores = model.score(KEPT / "new.csv")
+    assert scores.p_values == pytest.approx(p_values, abs=0.25) and np.corrcoef(scores.p_values, p_values)[0, 1] > 0.95
+    assert scores.flagged[5] and any("verdicts may differ" in warning for warning in scores.warnings)
+    model.save(tmp_path / name)
+    assert occdash.load_model(tmp_path / name).score(KEPT / "new.csv").frame.equals(scores.frame)
 
 
 def test_a_review_resumes_with_its_answers_and_its_skip():
     review = occdash.Review.resume(KEPT / "pumps.review", KEPT / "pumps.csv", drop="state")
-    assert review.answers == {5: True, 30: True, 2: False}
+    assert review.answers == {5: True, 30: True, 2: False} and "Every answer is kept" in review.warnings[-1]
     assert [review.undo() for _ in range(4)] == [2, 30, 9, 5]
 
 

@@ -1,20 +1,19 @@
 """What is said of a batch as a whole."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import occdash
 from occdash.scoring.episodes import find_episodes
-from occdash.scoring.summary import ScoreSummary
 from occdash.tables import reading
 
 
 @pytest.fixture(scope="module")
 def model(pumps):
-    return occdash.fit(pumps(1000).assign(at=pd.date_range("2026-01-01", periods=1000, freq="min")), time="at")
+    return occdash.fit(
+        pumps(1000).assign(at=pd.date_range("2026-01-01", periods=1000, freq="min")), time="at", log=False
+    )
 
 
 @pytest.mark.parametrize("rows", [5, 50, 5000])
@@ -79,10 +78,3 @@ def test_a_pause_in_the_log_parts_two_episodes():
 def test_false_alarms_alone_seldom_make_one():
     batches = np.random.default_rng(0).random((100, 2000)) < 0.05
     assert sum(len(find_episodes(np.arange(2000.0), flags, 0.05)) for flags in batches) <= 10
-
-
-def test_a_summary_keeps_every_flagged_row_in_time_and_survives_json(model, pumps):
-    log = occdash.scoring.inputs.to_table(pumps(5000, seed=1).assign(at=pd.date_range("2026-04-01", periods=5000)))
-    summary = model.write(lambda: reading.chunks_of(log), lambda verdicts: None, 0.3)
-    assert sum(summary.timeline.flagged) == summary.flagged == sum(summary.histogram.flagged)
-    assert ScoreSummary.from_json(json.loads(json.dumps(summary.to_json(), allow_nan=False))) == summary

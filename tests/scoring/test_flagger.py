@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
@@ -29,3 +30,16 @@ def test_it_takes_arrays_and_can_be_cloned(normal):
     assert flagger.predict([[0, 0, 0], [9, 9, 9], [0, np.nan, 0], [np.nan] * 3]).tolist() == [1, -1, 1, 0]
     with pytest.raises(occdash.InputError, match="expecting 3 features"):
         flagger.predict([[0, 0]])
+
+
+def test_a_frame_and_an_array_match_by_position_with_a_warning(normal):
+    rows, new = normal(60), np.array([[0, 0, 0], [9, 9, 9]])
+    for first, second in ((pd.DataFrame(rows, columns=[*"abc"]), new), (rows, pd.DataFrame(new, columns=[*"abc"]))):
+        with pytest.warns(UserWarning, match="feature names"):
+            assert occdash.OutlierFlagger().fit(first).predict(second).tolist() == [1, -1]
+
+
+@pytest.mark.parametrize(("outliers", "expected"), [(0, "blend"), (5, "learned")])
+def test_its_default_is_that_of_fit(outliers, expected, pumps):
+    rows = pumps(100).assign(state=["bad"] * outliers + ["ok"] * (100 - outliers))
+    assert occdash.OutlierFlagger(label="state", targets="ok").fit(rows).model_.detector == expected

@@ -55,11 +55,17 @@ def test_100_000_normal_rows_allow_one_false_alarm_in_10_000(normal):
     assert 0.4e-4 <= flagged_share("gauss", normal(100_000, 2), normal(200_000, 2, seed=1), 1e-4) <= 2e-4
 
 
-def test_too_few_rows_for_the_rate_are_named(normal):
+def test_with_too_few_rows_for_the_rate_only_a_gross_row_is_flagged(normal):
     model = occdash.fit(normal(100))
-    scores = model.score(normal(3) + 99, 0.001)
-    assert not scores.flagged.any() and "needs 999, and the 100 here allow 1 in 101" in scores.warnings[-1]
-    assert model.score(normal(3) + 99, 0.01).flagged.all()
+    scores = model.score([[3.5, 0, 0], [9000, 9000, 9000]], 1e-9)
+    assert scores.flagged.tolist() == [False, True]
+    assert "needs 999,999,999, and the 100 here allow 1 in 101" in scores.warnings[-1]
+
+
+@pytest.mark.parametrize("draw", ["normal", "lognormal", "exponential", "random"])
+def test_a_rate_below_what_the_rows_measure_is_kept_too(draw):
+    tables = getattr(np.random.default_rng(0), draw)(size=(4, 5100, 5))
+    assert np.mean([flagged_share("blend", rows[:100], rows[100:], 0.001) for rows in tables]) <= 0.001
 
 
 @pytest.mark.parametrize("rate", [0, 1, 5, np.nan])
@@ -74,9 +80,8 @@ def test_a_rate_must_be_a_share(name, rate, normal):
 def test_a_time_column_keeps_it_on_a_sensor_log(targets, detector, drifting):
     log = pd.DataFrame(drifting(targets + 1500)).assign(second=np.arange(targets + 1500))
     blocked = occdash.score(log[:targets], log[targets:], detector=detector, time="second")
-    shuffled = occdash.score(log[:targets], log[targets:], detector=detector, drop="second")
-    assert blocked.flagged.mean() < 0.2 < 0.4 < shuffled.flagged.mean()
-    assert "--time" in " ".join(shuffled.warnings) and "--time" not in " ".join(blocked.warnings)
+    shuffled = occdash.score(log[:targets], log[targets:], detector=detector, log=False)
+    assert blocked.flagged.mean() < 0.07 < 0.4 < shuffled.flagged.mean()
 
 
 def test_a_false_discovery_rate_is_benjamini_and_hochbergs(normal):
@@ -89,12 +94,12 @@ def test_a_false_discovery_rate_is_benjamini_and_hochbergs(normal):
 
 
 def test_too_few_rows_for_a_lone_discovery_are_named(normal):
-    scores = occdash.score(normal(100), np.vstack([normal(999, seed=1), [[99, 0, 0]]]), false_discovery=0.05)
+    scores = occdash.score(normal(100), np.vstack([normal(999, seed=1), [[4.5, 0, 0]]]), false_discovery=0.05)
     assert not scores.flagged.any() and "unless at least 199 stand out together" in scores.warnings[-1]
 
 
 @pytest.mark.parametrize(("features", "fitted"), [(2, 4500), (12, 2000)])
 def test_more_rows_are_fitted_where_they_bring_neighbours_much_nearer(features, fitted, normal):
     model = occdash.fit(normal(4500, features))
-    assert len(model.row_numbers) == fitted
+    assert len(model.fitted.baselines[""].scorer.all_round.rows) == fitted
     assert model.score(normal(4000, features, seed=1)).flagged.mean() == pytest.approx(0.05, abs=0.015)

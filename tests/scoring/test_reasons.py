@@ -23,7 +23,7 @@ def test_a_curved_relation_is_followed_too(normal):
     x, noise = normal(600, 2).T
     model = occdash.fit(pd.DataFrame({"x": x, "y": x**2 + noise / 20, "z": x}))
     found = re.fullmatch(
-        r"y is 2.2; in rows otherwise like it, it is usually (.+) to (.+)", note(model, {"x": 0, "y": 2.2, "z": 0})
+        r"y is 2.2; in the 12 rows most like it otherwise, it is (.+) to (.+)", note(model, {"x": 0, "y": 2.2, "z": 0})
     )
     assert [float(end) for end in found.groups()] == pytest.approx([-0.1, 0.1], abs=0.08)
 
@@ -31,7 +31,7 @@ def test_a_curved_relation_is_followed_too(normal):
 def test_a_category_that_does_not_go_with_the_rest_is_named(normal):
     fuel = np.repeat(["diesel", "petrol"], 150)
     rows = pd.DataFrame(normal(300) / 9 + (fuel == "diesel")[:, None], columns=list("abc")).assign(fuel=fuel)
-    expected = "fuel is petrol; in rows otherwise like it, it is usually diesel"
+    expected = "fuel is petrol; in the 12 rows most like it otherwise, it is diesel"
     assert note(occdash.fit(rows), {"a": 1, "b": 1, "c": 1, "fuel": "petrol"}) == expected
 
 
@@ -45,32 +45,32 @@ def test_a_group_is_named_where_only_the_combination_is_odd():
 def test_each_far_column_is_named_with_what_is_usual(pumps):
     row = {"load": 60, "temp": 70, "current": 12, "vibration": 9, "site": "west", "errors": 2}
     parts = note(occdash.fit(pumps(200).assign(errors=0)), row).split(". ")
-    assert {"errors is 2; it is always 0", "site is west; no normal row has that"} < set(parts)
+    assert "errors is 2; it is always 0" in parts and {part.split()[0] for part in parts} == {
+        "errors",
+        "site",
+        "vibration",
+    }
 
 
 @pytest.mark.parametrize("detector", ["l1_ball", "mcd"])
-def test_the_file_and_the_summary_give_one_reason(detector, cases):
+def test_the_reasons_are_the_same_under_any_detector(detector, cases):
     model = occdash.fit("pump.csv", label="state", target="ok", detector=detector)
     notes = model.score("pump_new.csv").frame["score_note"]
     assert all(notes[row].startswith(name) for row, name in {10: "vibration", 50: "temp", 100: "pressure"}.items())
-    summary = model.write(lambda: model.read("pump_new.csv"), lambda verdicts: None)
-    flagged = {suspect.row: suspect.unusual[0] for suspect in summary.suspects if suspect.flagged}
-    assert all(cell.column in notes[row].split(";")[0] for row, cell in flagged.items())
-    if detector == "mcd":
-        assert {flagged[200].column, flagged[210].column} <= {"load", "temp", "current"}
+    assert {notes[200].split()[0], notes[210].split()[0]} <= {"load", "temp", "current"}
+
+
+def similar(model, rows):
+    judged, every = model.fitted.judge(occdash.scoring.inputs.to_table(rows)), np.arange(len(rows))
+    return judged.similar_rows(every, judged.reasons(np.flatnonzero(judged.p_values < 0.01)))[:, 0].tolist()
 
 
 def test_the_most_similar_normal_rows_go_by_their_numbers(pumps):
     rows = pumps(100)
-    model = occdash.fit(rows)
-    table = occdash.scoring.inputs.to_table(rows.iloc[[4, 77]])
-    assert model.explainer.similar_rows(table, model.encoder.encode(table), {})[:, 0].tolist() == [5, 78]
+    assert similar(occdash.fit(rows), rows.iloc[[4, 77]]) == [5, 78]
 
 
 @pytest.mark.parametrize(("column", "wild"), [("current", 150.0), ("vibration", -40.0), ("site", "moon")])
 def test_a_wild_value_does_not_choose_the_most_similar_rows(pumps, column, wild):
     rows = pumps(300)
-    model, table = occdash.fit(rows), occdash.scoring.inputs.to_table(rows[:20].assign(**{column: wild}))
-    encoded = model.encoder.encode(table)
-    reasons = dict(enumerate(model.explainer.reasons(table, encoded, np.arange(20))))
-    assert model.explainer.similar_rows(table, encoded, reasons)[:, 0].tolist() == list(range(1, 21))
+    assert similar(occdash.fit(rows), rows[:20].assign(**{column: wild})) == list(range(1, 21))

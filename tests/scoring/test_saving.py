@@ -63,7 +63,13 @@ def test_a_damaged_file_gets_a_clear_error(saved):
 
 @pytest.mark.parametrize(
     ("changes", "words"),
-    [({"format": 2}, "newer occdash"), ({"detector": {"name": "mine"}}, "plugin"), ({"encoder": {}}, "damaged")],
+    [
+        ({"format": 3}, "newer occdash"),
+        ({"detector": {"name": "mine"}}, "plugin"),
+        *(({key: value}, "damaged") for key in ("encoder", "baselines", "structure", "reading") for value in ([], 7)),
+        ({"fillers": [[99, 1]]}, "damaged"),
+        ({"missing": 3, "scaling": "none?"}, "damaged"),
+    ],
 )
 def test_a_file_that_we_cannot_honour_says_why(changes, words, saved):
     with pytest.raises(occdash.InputError, match=words):
@@ -71,7 +77,7 @@ def test_a_file_that_we_cannot_honour_says_why(changes, words, saved):
 
 
 def test_a_model_of_other_detectors_says_so(saved):
-    assert "Another revision" in occdash.load_model(rewritten(saved, revision=0)).warnings[-1]
+    assert "Another version" in occdash.load_model(rewritten(saved, revision=0)).warnings[-1]
 
 
 def test_a_model_with_a_plugin_scores_but_is_not_saved(normal, tmp_path):
@@ -111,7 +117,22 @@ def test_a_nightly_job_gets_one_table_a_summary_and_an_exit_code(saved, capsys):
     assert rows.iloc[20:, :-1].reset_index(drop=True).equals(rows.iloc[:3, :-1])
     assert (summary["rows"], summary["flagged"]) == (23, rows["outlier"].sum())
     assert "lacks “extra”" in summary["files"][1]["warnings"][0]
-    assert main(words) == main([*words, "--false-alarm", "0.0001", "--fail-on-flagged"]) == 0
+    assert main(words) == 0
+
+
+def test_a_check_that_did_not_happen_never_looks_like_a_pass(saved, capsys, monkeypatch):
+    words = ["score", "--model", "pumps.model", "--fail-on-flagged"]
+    assert main([*words, "new.csv", "--false-alarm", "1e-6"]) == 3
+    pd.read_csv("new.csv").map(lambda cell: None).assign(note="x").to_csv("blank.csv", index=False)
+    assert main([*words, "blank.csv"]) == 2 and "No row of blank.csv could be checked" in capsys.readouterr().err
+    assert main(["score", "--model", "pumps.model", "new.csv", "--fail-on-episode"]) == 2
+
+    def closed(*arguments, **settings):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("occdash.api.batches.write_chunk", closed)
+    monkeypatch.setattr("occdash.cli.abandon_stdout", lambda: None)
+    assert (main([*words, "new.csv"]), main([*words[:-1], "new.csv"])) == (141, 0)
 
 
 def test_a_file_that_fails_is_named_and_a_saved_choice_cannot_be_given_again(saved, capsys):

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from occdash.tables import reading
-from occdash.tables.cells import date_format
 from occdash.tables.choices import Choices
+from occdash.tables.columns.dates import best_format
 from occdash.tables.columns.labels import read_labels
 from occdash.tables.export import write_chunk, write_csv
 from occdash.tables.reading import read_chunks, read_table
@@ -60,7 +60,7 @@ def test_an_ambiguous_new_file_is_read_like_the_first():
 
 @pytest.mark.parametrize(("day", "format"), [("04/01/2024", "%m/%d/%Y"), ("25/01/2024", "%d/%m/%Y")])
 def test_ambiguous_new_dates_are_read_like_the_first(day, format):
-    assert date_format(np.array([day]), "when", like="%m/%d/%y") == format
+    assert best_format(pd.Series([day]), like="%m/%d/%y") == format
 
 
 @pytest.mark.parametrize("separator", [",", ";"])

@@ -35,7 +35,7 @@ class EmpiricalTails(Detector):
         """A row that `is_new` is not among the training rows, and is counted with them."""
         count = self.columns.shape[1]
         below, up_to = ranks_among(self.columns, rows)
-        tails = (np.minimum(up_to, count - below) + is_new) / (count + is_new)
+        tails = np.maximum(np.minimum(up_to, count - below) + is_new, 1) / (count + is_new)
         scores: Floats = np.log(tails).sum(axis=0).round(9)  # equal ranks in another order are a tie
         return scores
 

@@ -17,7 +17,7 @@ from occdash.errors import InputError
 from occdash.limits import Limits
 from occdash.tables.catalogue.listing import Source
 from occdash.tables.cells import cell_text
-from occdash.tables.columns.roles import MAX_CATEGORIES
+from occdash.tables.columns.codes import MAX_CATEGORIES
 from occdash.tables.formats.matrices import mat_variables, npz_variables
 from occdash.tables.problem import Problem
 from occdash.tables.reading import read_table

@@ -26,6 +26,10 @@ def is_id_name(name: str) -> bool:
     return bool(_ID_NAME.search(name) or _BARE_ID_NAME.fullmatch(name) or _INDEX_NAME.fullmatch(name))
 
 
+def name_words(name: str) -> list[str]:
+    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+
+
 def worth_a_look(numbers: Floats, names: list[str]) -> Bools:
     """A first sifting of all columns at once, since a table may have tens of thousands."""
     head = numbers[:_FIRST_ROWS]
@@ -49,7 +53,7 @@ def clock_reason(name: str, values: Floats) -> str:
     if len(values) < _MIN_ROWS or len(distinct) == 1:
         return ""
 
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    words = name_words(name)
     others = [word for word in words if not _CLOCK_WORD.fullmatch(word)]
     timely = len(others) < len(words)
     # Time is a clock's name, and response time is not.
@@ -72,6 +76,9 @@ def clock_reason(name: str, values: Floats) -> str:
     unique, density = len(distinct) == len(values), len(values) / (np.ptp(values) + 1)
     if unique and (density > 0.85 or (one_way and density > 0.2) or _steady(np.diff(distinct), share=1)):
         return COUNTER
+    # Documents are numbered upward with gaps, and now and then from a new range. Sorted amounts spread far wider.
+    if unique and one_way and distinct[0] >= 1e5 and len(values) >= 3 * _MIN_ROWS and _in_ranges(distinct):
+        return ID
     if _BARE_ID_NAME.fullmatch(name) and (one_way or len(distinct) > 0.9 * len(values)):
         return ID
     counter_name = bool(words) and _COUNTER_WORD.fullmatch(words[-1])
@@ -82,6 +89,12 @@ def _steady(steps: Floats, share: float = 0.8) -> bool:
     """Whether most steps are alike, whatever the gaps and restarts. Sorted measurements have steps of all sizes."""
     usual = np.median(steps)
     return bool(usual != 0 and np.mean(np.abs(steps - usual) <= abs(usual) / 4) >= share)
+
+
+def _in_ranges(distinct: Floats) -> bool:
+    """Whether the values lie in a few narrow ranges."""
+    ranges = np.split(distinct, np.flatnonzero(np.diff(distinct) > 0.02 * distinct[:-1]) + 1)
+    return len(ranges) <= 4 and all(np.ptp(part) < 0.05 * part[-1] for part in ranges)
 
 
 def _in_epoch(distinct: Floats) -> bool:

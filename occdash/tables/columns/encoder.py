@@ -1,22 +1,28 @@
 """From a table's columns to a matrix of numbers, in the same way for every later table."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from occdash.arrays import Bools, Floats, Ints, Json
 from occdash.errors import InputError
 from occdash.notices import joined
-from occdash.tables.cells import date_format, to_seconds
-from occdash.tables.columns.roles import FEATURE_ROLES, ColumnRole, Role
+from occdash.tables.cells import Categories
+from occdash.tables.columns.counters import CLOCK
+from occdash.tables.columns.dates import date_format, to_seconds
+from occdash.tables.columns.roles import FEATURE_ROLES, WORD_ROLES, ColumnRole, Role
 from occdash.tables.table import Table, counted, listed
+
+BLANK, UNREAD = 1, 2
 
 
 @dataclass(frozen=True)
 class EncodedColumn:
-    """A column that gives features. A category has its values' `keys` and `names`, and a date its `format`."""
+    """A category or a code has its values' `keys` and `names`, and a date its `format`."""
 
     name: str
     role: Role
@@ -26,37 +32,64 @@ class EncodedColumn:
     unit: str = ""
 
     @property
+    def has_words(self) -> bool:
+        return self.role in WORD_ROLES
+
+    @property
     def width(self) -> int:
         """One 0/1 feature for each value of a category, and a single one where there are two."""
         return len(self.keys) if len(self.keys) > 2 else 1
 
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {key: place for place, key in enumerate(self.keys)}
+
 
 @dataclass(frozen=True, eq=False)
 class Encoded:
-    """`features` (rows, features) is NaN for a blank. `unseen` (rows, columns) marks new categories."""
+    """A table's `values` (rows, checked columns): numbers, dates as seconds, and words as their place in `names`.
 
-    features: Floats
-    unseen: Bools
+    A cell without a value is NaN, and `gaps` tell a BLANK from one that is UNREAD. A column's `names` are the
+    encoder's, and then the words that are new in this table.
+    """
 
-    def __len__(self) -> int:
-        return len(self.features)
-
-    def usable(self, missing: str | None) -> Bools:
-        """The rows with any value or, where `missing` is "drop", with nothing but finite values."""
-        if missing == "drop":
-            return np.asarray(np.isfinite(self.features).all(axis=1))
-        return np.asarray(~np.isnan(self.features).all(axis=1))
-
-    def take(self, rows: Bools | Ints | slice) -> "Encoded":
-        return Encoded(self.features[rows], self.unseen[rows])
+    values: Floats
+    gaps: NDArray[np.int8]
+    names: tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Encoder:
-    """Where the first table did not name its columns, `unnamed` is how many it had, with or without a role."""
+    """The `columns` give features. The `extras`, codes and dates, are only checked, and a later table may lack them.
+
+    Where the first table did not name its columns, `unnamed` is how many it had, with or without a role.
+    """
 
     columns: tuple[EncodedColumn, ...]
     unnamed: int = 0
+    extras: tuple[EncodedColumn, ...] = ()
+
+    @cached_property
+    def checked(self) -> tuple[EncodedColumn, ...]:
+        return self.columns + self.extras
+
+    @cached_property
+    def is_number(self) -> Bools:
+        """For each checked column, whether it is a quantity."""
+        return np.array([not column.has_words for column in self.columns] + [False] * len(self.extras))
+
+    @cached_property
+    def is_id(self) -> Bools:
+        """New values are to be expected there."""
+        return np.array([column.role in ("id", "group") for column in self.checked])
+
+    @cached_property
+    def is_date(self) -> Bools:
+        return np.array([column.role == "date" for column in self.checked])
+
+    @cached_property
+    def has_words(self) -> Bools:
+        return np.array([column.has_words for column in self.checked])
 
     @cached_property
     def starts(self) -> list[int]:
@@ -89,47 +122,68 @@ class Encoder:
         return [found for found in names.values() if found is not None]
 
     def encode(self, table: Table) -> Encoded:
-        names = self.match(table)
-        widths = np.diff(self.starts)
-        features = np.ascontiguousarray(table.numbers[:, np.repeat([table.position(name) for name in names], widths)])
-        unseen = np.zeros((len(table), len(names)), dtype=bool)
-        for index, (column, name) in enumerate(zip(self.columns, names, strict=True)):
-            start = self.starts[index]
-            if column.role == "date":
-                cells = table.cells(name)
-                features[:, start] = to_seconds(cells, date_format(cells, name, like=column.format))
-            elif column.role == "category":
-                features[:, start : start + column.width], unseen[:, index] = _indicators(column, table, name)
+        found = [*self.match(table), *(table.lookup(column.name) for column in self.extras)]
+        positions = [table.position(name) if name else 0 for name in found]
+        values, names = np.ascontiguousarray(table.numbers[:, positions]), [column.names for column in self.checked]
+        gaps = np.isnan(values).astype(np.int8) + table.unread[:, positions]
+        for at, (column, name) in enumerate(zip(self.checked, found, strict=True)):
+            if name is None:
+                values[:, at], gaps[:, at] = np.nan, 0
+            elif column.role == "date":
+                values[:, at] = to_seconds(table.frame[name], column.format)
+                gaps[:, at] = np.isnan(values[:, at]) * np.where(table.missing[:, positions[at]], BLANK, UNREAD)
+            elif column.has_words:
+                values[:, at], names[at] = _words(column, table.categories(name))
+                gaps[:, at] = np.isnan(values[:, at])
             elif column.unit and (unit := table.units.get(name)) and _symbol(unit) != _symbol(column.unit):
                 raise InputError(f"“{name}” is in {unit} in the new rows, and in {column.unit} in the first table.")
-        return Encoded(features, unseen)
+        return Encoded(values, gaps, tuple(names))
+
+    def expand(self, values: Floats) -> Floats:
+        """The features (rows, features) that detectors see. A new word is 0 in all of its column's."""
+        if not self.has_words[: len(self.columns)].any():
+            return values[:, : len(self.columns)]
+        features = np.repeat(values[:, : len(self.columns)], np.diff(self.starts), axis=1)
+        for start, column in zip(self.starts, self.columns, strict=False):
+            if column.has_words:
+                own = features[:, start : start + column.width]
+                own[:] = np.where(np.isnan(own), np.nan, own == np.arange(-column.width, 0) + len(column.keys))
+        return features
+
+    def usable(self, values: Floats, missing: str | None) -> Bools:
+        """The rows with any feature or, where `missing` is "drop", with nothing but finite ones."""
+        own = values[:, : len(self.columns)]
+        return np.asarray(np.isfinite(own).all(axis=1) if missing == "drop" else ~np.isnan(own).all(axis=1))
 
     def to_json(self) -> Json:
         return asdict(self)
 
     @classmethod
     def from_json(cls, document: Json) -> Self:
-        columns = (
-            EncodedColumn(**column | {"keys": tuple(column["keys"]), "names": tuple(column["names"])})
-            for column in document["columns"]
-        )
-        return cls(tuple(columns), document["unnamed"])
+        def column(stored: Json) -> EncodedColumn:
+            fields: Json = stored | {"keys": tuple(stored["keys"]), "names": tuple(stored["names"])}
+            return EncodedColumn(**fields)
+
+        return cls(tuple(map(column, document["columns"])), document["unnamed"], tuple(map(column, document["extras"])))
 
 
 def fit_encoder(table: Table, columns: tuple[ColumnRole, ...], rows: Bools) -> Encoder:
-    """An encoder that knows the categories that occur in `rows`."""
-    encoded = []
+    """An encoder that knows the words that occur in `rows`."""
+    features, extras = list[EncodedColumn](), list[EncodedColumn]()
     for column in columns:
-        if column.role == "category":
-            categories = table.categories(column.name)
+        name, role = column.name, column.role
+        if role in WORD_ROLES:
+            categories = table.categories(name)
             codes = [code for code in np.unique(categories.codes[rows]).tolist() if code >= 0]
             keys, names = (tuple(texts[code] for code in codes) for texts in (categories.keys, categories.names))
-            encoded.append(EncodedColumn(column.name, column.role, keys, names))
-        elif column.role in FEATURE_ROLES:
-            format = date_format(table.cells(column.name), column.name) if column.role == "date" else ""
-            unit = table.units.get(column.name, "")
-            encoded.append(EncodedColumn(column.name, column.role, format=format, unit=unit))
-    return Encoder(tuple(encoded), _unnamed(table))
+            (features if role == "category" else extras).append(EncodedColumn(name, role, keys, names))
+        elif role in FEATURE_ROLES:
+            format = date_format(table.frame[name]) if role == "date" else ""
+            features.append(EncodedColumn(name, role, format=format, unit=table.units.get(name, "")))
+        elif column.reason == CLOCK and table.holds_dates(name):
+            with suppress(InputError):  # Dates that can be read in two ways are not worth a question here.
+                extras.append(EncodedColumn(name, "date", format=date_format(table.frame[name])))
+    return Encoder(tuple(features), _unnamed(table), tuple(extras))
 
 
 def _unnamed(table: Table) -> int:
@@ -142,11 +196,8 @@ def _symbol(unit: str) -> str:
     return unit.replace("deg", "").strip("°º[]() ")
 
 
-def _indicators(column: EncodedColumn, table: Table, name: str) -> tuple[Floats, Bools]:
-    categories = table.categories(name)
-    known = {key: position for position, key in enumerate(column.keys)}
-    positions = np.array([*(known.get(key, -1) for key in categories.keys), -1])[categories.codes]
-    indicators = (positions[:, None] == np.arange(len(known) - column.width, len(known))).astype(float)
-    missing = categories.codes < 0
-    indicators[missing] = np.nan
-    return indicators, (positions < 0) & ~missing
+def _words(column: EncodedColumn, found: Categories) -> tuple[Floats, tuple[str, ...]]:
+    places = np.array([*(column.places.get(key, -1) for key in found.keys), np.nan])
+    new = np.flatnonzero(places < 0)
+    places[new] = len(column.keys) + np.arange(len(new))
+    return places[found.codes], (*column.names, *(found.names[code] for code in new.tolist()))

@@ -9,15 +9,16 @@ import numpy as np
 from occdash.arrays import Bools, Floats
 from occdash.errors import InputError
 from occdash.tables.choices import Choices
+from occdash.tables.columns.codes import naming_role
 from occdash.tables.columns.counters import CLOCK, ID, clock_reason, is_id_name, worth_a_look
 from occdash.tables.notation import only_limits
 from occdash.tables.table import Table
 from occdash.tables.units import split_unit
 
-Role = Literal["number", "category", "date", "label", "time", "group", "left out"]
+Role = Literal["number", "category", "code", "id", "date", "label", "time", "group", "left out"]
 FEATURE_ROLES = ("number", "category", "date")
+WORD_ROLES = ("category", "code", "id", "group")
 DROPPED = "dropped on request"
-MAX_CATEGORIES = 100
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ def assign_roles(table: Table, choices: Choices, labelled: Bools) -> tuple[Colum
             role, reason = "category", _text_reason(table, name)
         else:
             reason = clock_reason(name, values) if suspects[position] else ""
+        if role != "date" and name not in kept and (naming := naming_role(table, name, role == "category", reason)):
+            role, reason = naming
         if name in table.index_columns:
             reason = reason or "the index"
         columns.append(ColumnRole(name, "left out", reason) if reason and name not in kept else ColumnRole(name, role))
@@ -104,7 +107,7 @@ def _text_reason(table: Table, name: str) -> str:
         return "mixed units"
     if distinct > max(filled / 2, 5):
         return "free text" if sum(" " in text for text in sample) > len(sample) / 2 else ID
-    return f"too many different values ({distinct:,})" if distinct > MAX_CATEGORIES else ""
+    return ""
 
 
 def _without_sparse(

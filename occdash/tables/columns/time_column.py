@@ -8,7 +8,7 @@ import pandas as pd
 
 from occdash.arrays import Floats
 from occdash.errors import InputError
-from occdash.tables.cells import date_format, to_seconds
+from occdash.tables.columns.dates import date_format, to_seconds
 from occdash.tables.table import Table
 
 
@@ -23,7 +23,7 @@ class Clock:
     @classmethod
     def of(cls, table: Table, name: str) -> Self:
         are_dates = table.holds_dates(name)
-        clock = cls(name, are_dates, date_format(table.cells(name), name) if are_dates else "")
+        clock = cls(name, are_dates, date_format(table.frame[name]) if are_dates else "")
         if np.isnan(clock._read(table, name)[~table.empty]).mean() > 0.5:
             raise InputError(f"The time column “{name}” must hold numbers or dates, such as 2024-03-31 14:05.")
         return clock
@@ -36,7 +36,6 @@ class Clock:
 
     def _read(self, table: Table, name: str) -> Floats:
         if self.are_dates:
-            cells = table.cells(name)
-            return to_seconds(cells, date_format(cells, name, like=self.format))
+            return to_seconds(table.frame[name], self.format)
         times = table.numbers[:, table.position(name)]
         return np.where(np.isfinite(times), times, np.nan)

@@ -26,6 +26,31 @@ def find_fillers(rows: Floats, least_share: float = 0) -> list[tuple[int, float]
     ]
 
 
+def table_fillers(values: Floats, is_number: Bools, has_words: Bools, least_share: float) -> list[tuple[int, float]]:
+    """As `find_fillers`, with what the other columns add.
+
+    A value that goes with a word, as the rent does with the landlord, is no filler. One that is a filler in some
+    column is so in any other where it is repeated beyond all the rest.
+    """
+    numbers = np.flatnonzero(is_number)
+    found = [(int(numbers[at]), value) for at, value in find_fillers(values[:, numbers], least_share)]
+    found = [(c, value) for c, value in found if not _goes_with_a_word(values[:, c] == value, values[:, has_words])]
+    for value in {value for _, value in found} - {0}:
+        same = values[:, numbers] == value
+        others = np.where(same, np.nan, values[:, numbers])
+        beyond = (value < np.fmin.reduce(others)) | (value > np.fmax.reduce(others))
+        found += [(column, value) for column in numbers[beyond & (same.sum(axis=0) > 1)].tolist()]
+    return sorted(set(found))
+
+
+def _goes_with_a_word(rows: Bools, words: Floats) -> bool:
+    for column in np.nan_to_num(words + 1).astype(int).T:
+        counts, among = np.bincount(column), np.bincount(column, rows)
+        if among[(among >= 0.9 * counts) & (counts >= 3)].sum() >= 0.7 * rows.sum():
+            return True
+    return False
+
+
 def _high_fillers(cells: Floats, fewest: float) -> list[float]:
     values, counts = np.unique(cells[~np.isnan(cells)], return_counts=True)
     bounded = values.clip(-_LARGEST, _LARGEST)

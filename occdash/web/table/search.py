@@ -14,7 +14,8 @@ import pandas as pd
 from occdash.arrays import Bools, Floats
 from occdash.errors import InputError
 from occdash.store.rows import folded
-from occdash.tables.cells import Cells, date_format, is_date, to_seconds
+from occdash.tables.cells import Cells, is_date
+from occdash.tables.columns.dates import best_format, to_seconds
 from occdash.tables.notation import Notation
 from occdash.web.table.checked import Checked
 
@@ -89,17 +90,15 @@ def _number(text: str, decimal: str) -> float:
 
 def _by_date(cells: Cells, name: str, compare: Callable[[Any, Any], Any], value: str) -> Bools:
     """A year, a month, a day or a minute stands for all of it. Times are compared as they are written, in any zone."""
-    cells = np.asarray(pd.Series(cells, dtype=str).str.replace(_ZONE, r"\1", regex=True), dtype=object)
-    format = date_format(cells, name, like="%d" if any("." in cell[:3] for cell in cells[:5]) else "%m")
-    asked = np.array([re.sub(_ZONE, r"\1", value)], dtype=object)
-    [start] = to_seconds(asked, date_format(asked, name, like=format or "%d"))
+    written, asked = (pd.Series(each, dtype=str).str.replace(_ZONE, r"\1", regex=True) for each in (cells, [value]))
+    like = "%d" if any("." in cell[:3] for cell in cells[:5]) else "%m"
+    seconds, [start] = to_seconds(written, like), to_seconds(asked, best_format(written, like) or "%d")
     if math.isnan(start):
         raise InputError(f"“{value}” is no date. Write it as 2024-03-31.")
     if re.fullmatch(r"\d{4}(-\d\d)?", value):
         end = (pd.Period(value) + 1).start_time.timestamp()
     else:
         end = start + {0: 86400, 1: 60}.get(asked[0].count(":"), 1)
-    seconds = to_seconds(cells, format)
     return np.asarray(compare((seconds >= end).astype(int) - (seconds < start), 0) & ~np.isnan(seconds))
 
 

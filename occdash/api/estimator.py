@@ -1,6 +1,8 @@
 """The whole pipeline, from a table to flags, as a scikit-learn estimator."""
 
+import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -8,6 +10,7 @@ from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted
 
+from occdash.api.scoring import advised_detector
 from occdash.arrays import Floats, Ints, Json
 from occdash.detectors.registry import create
 from occdash.errors import InputError
@@ -16,8 +19,7 @@ from occdash.scoring.fitting import fit_pattern
 from occdash.scoring.flagging import DEFAULT_FALSE_ALARM, check_false_alarm, too_few_for_rate
 from occdash.scoring.inputs import TableLike, to_prepared, to_table
 from occdash.scoring.model import Model
-from occdash.tables.reading import chunks_of
-from occdash.tables.table import Table
+from occdash.tables.table import Table, as_table
 
 
 class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
@@ -25,10 +27,10 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    detector : any name that `--detector` takes. `occdash.fit` would use "blend", or "learned" with known outliers.
+    detector : any name that `--detector` takes. By default, the one that `occdash.fit` chooses.
     false_alarm : the share of normal rows that may be flagged.
     label, targets : the column of classes, and its value or values in the normal rows.
-    keep, drop, time, group, missing : as on the command line. `keep` and `drop` are one name or several.
+    keep, drop, time, group, missing, log : as on the command line. `keep` and `drop` are one name or several.
     params : the detector's parameters.
     standardise : whether to scale the columns.
 
@@ -41,7 +43,7 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
 
     Example
     -------
-    >>> flagger = OutlierFlagger("blend", label="state", targets="ok").fit(pumps)
+    >>> flagger = OutlierFlagger(label="state", targets="ok").fit(pumps)
     >>> flagger.predict(next_week)
     """
 
@@ -51,7 +53,7 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        detector: str = "nn",
+        detector: str | None = None,
         false_alarm: float = DEFAULT_FALSE_ALARM,
         *,
         label: str | None = None,
@@ -63,6 +65,7 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         params: Json | None = None,
         standardise: bool = True,
         missing: str | None = None,
+        log: bool | None = None,
     ) -> None:
         self.detector = detector
         self.false_alarm = false_alarm
@@ -75,6 +78,7 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         self.params = params
         self.standardise = standardise
         self.missing = missing
+        self.log = log
 
     @property
     def offset_(self) -> float:
@@ -85,11 +89,15 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: TableLike, y: object = None) -> Self:
         """Learn from `X` (rows, columns). `y` is ignored: labels are a column of `X`."""
         check_false_alarm(self.false_alarm)
-        table, spec = to_table(_checked(X, fewest_rows=2)), DetectorSpec(self.detector, self.params or {})
-        roles: Json = {name: getattr(self, name) for name in ("label", "keep", "drop", "time", "group", "missing")}
+        table = to_table(_checked(X, fewest_rows=2))
+        roles: Json = {
+            name: getattr(self, name) for name in ("label", "keep", "drop", "time", "group", "missing", "log")
+        }
         prepared = to_prepared(table, target=self.targets, **roles)
+        spec = DetectorSpec(self.detector or advised_detector(prepared), self.params or {})
         self.model_ = fit_pattern(prepared, spec, create(spec.name, **spec.params), self.standardise)
-        self.warnings_ = (*self.model_.warnings, *too_few_for_rate(self.model_.calibration.rows, self.false_alarm))
+        self.warnings_ = (*self.model_.warnings, *too_few_for_rate(self.model_.fitted.held_rows, self.false_alarm))
+        self._columns = table.columns[len(table.index_columns) :]
         self.n_features_in_ = len(table.columns) - len(table.index_columns)
         if table.named:
             self.feature_names_in_ = np.array(table.columns[len(table.index_columns) :], dtype=object)
@@ -100,12 +108,24 @@ class OutlierFlagger(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     def score_samples(self, X: TableLike) -> Floats:
         """Each row's p-value, so that higher is more normal; NaN for a row with no values to go by."""
         check_is_fitted(self)
-        table, encoder = to_table(_checked(X), like=self.model_.reading), self.model_.encoder
-        if encoder.unnamed and not (table.named or self.label) and len(table.columns) != self.n_features_in_:
+        table = to_table(_checked(X), like=self.model_.fitted.reading)
+        return self.model_.fitted.judge(self._by_position(table)).p_values
+
+    def _by_position(self, table: Table) -> Table:
+        """As in scikit-learn, where either table lacks names. An array need not have the label."""
+        had_names, own = hasattr(self, "feature_names_in_"), table.columns[len(table.index_columns) :]
+        if had_names and table.named:
+            return table
+        without_label = [name for name in self._columns if name != self.label]
+        if not (names := next((each for each in (self._columns, without_label) if len(each) == len(own)), None)):
             expected = f"{type(self).__name__} is expecting {self.n_features_in_} features as input."
-            raise InputError(f"X has {len(table.columns)} features, but {expected}")
-        chunks = chunks_of(table, encoder.features)
-        return np.concatenate([np.empty(0), *(self.model_.measure(encoder.encode(chunk.table))[0] for chunk in chunks)])
+            raise InputError(f"X has {len(own)} features, but {expected}")
+        if had_names or table.named:
+            has, fitted = ("does not have valid", "with") if had_names else ("has", "without")
+            warnings.warn(
+                f"X {has} feature names, but {type(self).__name__} was fitted {fitted} feature names", stacklevel=3
+            )
+        return replace(as_table(table.frame[own].set_axis(names, axis=1), like=self.model_.fitted.reading), named=True)
 
     def decision_function(self, X: TableLike) -> Floats:
         """The p-value less `offset_`: negative for a flagged row."""

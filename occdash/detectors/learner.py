@@ -1,6 +1,7 @@
-"""Correcting a guess from a few labelled rows, by Gaussian-process classification."""
+"""The one learner, from known outliers and from a review's answers: Gaussian-process classification."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,6 +31,18 @@ class KernelSpace:
         return points
 
 
+@dataclass(frozen=True, eq=False)
+class Described:
+    """Where rows lie in a `KernelSpace`, and how any further `views` see them. Labels teach which of these matter."""
+
+    points: Floats
+    views: Floats | None = None
+
+    @cached_property
+    def squares(self) -> Floats:
+        return row_squares(self.points)
+
+
 @dataclass(frozen=True)
 class Kernel:
     """How much a label says of the points `near` it, of those `along` its direction, and of all points."""
@@ -38,16 +51,33 @@ class Kernel:
     along: float
     level: float
 
-    def __call__(self, points: Floats, labelled: Floats, squares: Floats | None = None) -> Floats:
-        """(points, labelled). `squares` are the points' squared lengths, where the caller has them."""
-        products = points @ labelled.T
-        squares = row_squares(points) if squares is None else squares
-        closeness = np.exp(2 * products - row_squares(labelled) - squares[:, None])
+    def __call__(self, rows: Described, labelled: Described, which: slice = slice(None)) -> Floats:
+        """(rows, labelled)."""
+        products = rows.points @ labelled.points[which].T
+        closeness = np.exp(2 * products - labelled.squares[which] - rows.squares[:, None])
         similarity: Floats = self.near * closeness + self.along * products + self.level
-        return similarity
+        return (
+            similarity
+            if rows.views is None or labelled.views is None
+            else similarity + rows.views @ labelled.views[which].T
+        )
 
 
-def label_weights(similarity: Floats, is_outlier: Bools, prior: Floats) -> Floats:
+class Learner:
+    """Corrects the `prior` log odds of being an outlier, from `labelled` rows. Each has one of the `weights`."""
+
+    def __init__(self, kernel: Kernel, labelled: Described, is_outlier: Bools, prior: Floats) -> None:
+        self.kernel, self.labelled = kernel, labelled
+        similarity = kernel(labelled, labelled)
+        self.weights = _label_weights(similarity, is_outlier, prior)
+        self.own_corrections: Floats = similarity @ self.weights
+
+    def correction(self, rows: Described) -> Floats:
+        correction: Floats = self.kernel(rows, self.labelled) @ self.weights
+        return correction
+
+
+def _label_weights(similarity: Floats, is_outlier: Bools, prior: Floats) -> Floats:
     """The likeliest correction of the `prior` log odds is `similarity @ weights`: Newton's method finds them."""
     weights, correction = np.zeros((2, len(prior)))
     for _ in range(25):

@@ -1,0 +1,29 @@
+"""Does a number lie far beyond the very highest or lowest of its column? A long tail hides that from `Value`."""
+
+import numpy as np
+
+from occdash.arrays import Floats, Ints
+from occdash.checks.base import USUAL, Check, Finding, Reference
+from occdash.checks.rows import Rows
+from occdash.checks.tails import Extremes, quantiles
+
+
+class Extreme(Check):
+    """A test for each number. They are so cautious that few of them are ever failed by chance."""
+
+    handicap = 0.5
+
+    def __init__(self, reference: Reference) -> None:
+        self._columns: Ints = np.flatnonzero(reference.sample.is_steady_number)
+        numbers = reference.sample.values[:, self._columns]
+        self._highest, self._lowest, self._usual = Extremes(numbers), Extremes(-numbers), quantiles(numbers, USUAL)
+        self.tests, self.chances = len(self._columns), max(len(self._columns) / 4, 1)
+
+    def surprises(self, rows: Rows) -> Floats:
+        numbers = rows.values[:, self._columns]
+        return np.maximum(self._highest.surprises(numbers), self._lowest.surprises(-numbers))
+
+    def explain(self, rows: Rows, row: int, test: int) -> Finding:
+        column = int(self._columns[test])
+        usual = f"it is usually {rows.span(column, *self._usual[:, test])}"
+        return Finding(column, f"{rows.name(column)} is {rows.cell(row, column)}; {usual}", usual)

@@ -1,0 +1,74 @@
+"""Do the last readings of a log make a shape that its history never had?"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from occdash.arrays import Floats, Ints
+from occdash.checks.base import Finding, Reference
+from occdash.checks.rows import Rows
+from occdash.checks.signals import WindowCheck
+from occdash.checks.tails import Tails
+from occdash.detectors.rows import row_squares
+
+_VALUES = 64  # in a shape, of all columns together
+_MOST_COLUMNS = 8  # with more, a shape is too short to be one
+_KNOWN = 1500
+
+
+class Shape(WindowCheck):
+    """One test: the distance from the latest rows to the most similar stretch of the history."""
+
+    def __init__(self, reference: Reference) -> None:
+        super().__init__(reference)
+        known = reference.sample.take(slice(_KNOWN))
+        self.tests = self.chances = int(0 < len(self.signals.columns) < _MOST_COLUMNS)
+        if not self.tests:
+            return
+        self._length, lines = _VALUES // len(self.signals.columns), known.stretch[1]
+        self._known = self._shapes(known).reshape(len(known), -1)
+        self._terms = np.vstack([-2 * self._known.T, row_squares(self._known)])
+        # A stretch is not compared with those that overlap it.
+        squares = np.where(np.abs(lines - lines[:, None]) < self._length, np.inf, self._squares(self._known))
+        distances = self._distances(self._known, squares.argmin(axis=1))
+        self._tails = Tails(distances[np.isfinite(squares.min(axis=1))][:, None], least_bend=0.2, finest=0.1)
+
+    def surprises(self, rows: Rows) -> Floats:
+        whole = rows.stretch[0].age[rows.stretch[1]] >= self._length - 1
+        distances = np.sqrt(rows.shared(self._misses).sum(axis=1, keepdims=True))
+        surprises: Floats = self.with_doubt(self._tails.all_surprises(distances), self._length // 4) * whole[:, None]
+        return surprises
+
+    def explain(self, rows: Rows, row: int, test: int) -> Finding:
+        column, (past, lines) = int(self.signals.columns[rows.shared(self._misses)[row].argmax()]), rows.stretch
+        usual = "it never ran like that in the normal rows"
+        return Finding(
+            column, f"{rows.name(column)} has taken an unusual course {past.since(lines[row], self._length)}", usual
+        )
+
+    def _shapes(self, rows: Rows) -> Floats:
+        return self._latest(rows, rows.shared(self.signals.bounded).astype(np.float32))
+
+    def _latest(self, rows: Rows, signals: NDArray[Any]) -> NDArray[Any]:
+        """(rows, steps back, columns)."""
+        past, lines = rows.stretch
+        return np.take(signals, lines[:, None] - np.minimum(np.arange(self._length), past.age[lines, None]), axis=0)
+
+    def _squares(self, shapes: Floats) -> Floats:
+        """Less each shape's own squared length."""
+        squares: Floats = np.hstack([shapes, np.ones((len(shapes), 1), np.float32)]) @ self._terms
+        return squares
+
+    def _distances(self, shapes: Floats, nearest: Ints) -> Floats:
+        return np.sqrt(row_squares((shapes - self._known[nearest]).astype(float)))
+
+    def _misses(self, rows: Rows) -> Floats:
+        """(rows, columns): the squared distance to the nearest shape."""
+        shapes = self._shapes(rows)
+        flat = shapes.reshape(len(rows), -1)
+        nearest = np.concatenate([self._squares(flat[at : at + 256]).argmin(axis=1) for at in range(0, len(flat), 256)])
+        gaps = (flat - self._known[nearest]).reshape(shapes.shape)
+        gross = self._latest(rows, rows.shared(self.signals.gross))
+        gaps[gross & ~gross[:, :1]] = 0
+        return np.einsum("rsc,rsc->rc", gaps, gaps).astype(float)
