@@ -2,6 +2,7 @@
 // Only the server reads links, so that there is one place where they are checked.
 window.occdash = (() => {
   const MAX_QUERY = 1800; // servers refuse long request lines, so a longer link goes in the fragment
+  const PANEL_PATIENCE_MS = 700;
   const TYPED = ["search", "targets", "features", "auc"]; // a run of changes to one of these is one step in history
   const VIEWPOINT = ["zoom", "camera"];
   const FRAME = ["atlas", "map", "dims", "axes", "layout"]; // a viewpoint means nothing once one of these has changed
@@ -47,22 +48,35 @@ window.occdash = (() => {
     history[newStep ? "pushState" : "replaceState"]({ query: queryOf(view) }, "", address);
   }
 
-  function noteUploads(drawn) {
+  // The map is where the user looks, so after a gesture that changes both, the panel waits until the map is painted.
+  let panelTimer = null;
+  function wakePanel() {
+    if (panelTimer === null) return;
+    clearTimeout(panelTimer);
+    panelTimer = null;
+    setStore("panel-changed", { visit, at: performance.now() });
+  }
+
+  function noteDrawn(drawn) {
+    requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(wakePanel)));
     if (same(marks, drawn)) return;
     marks = drawn;
     if (!reading) writeAddress(false);
   }
 
-  function publish() {
+  function publish({ mapFirst = false } = {}) {
     setStore("view", view);
+    const fired = new Set();
     const holds = ([key, value]) => (value === true ? Boolean(view[key]) : view[key] === value);
     for (const [signal, rule] of Object.entries(settings.signals)) {
       const keys = rule.while && Object.entries(rule.while).some(holds) ? [...rule.keys, ...rule.also] : rule.keys;
       const state = JSON.stringify([visit, keys.map((key) => view[key])]);
       if (published[signal] === state) continue;
       published[signal] = state;
-      setStore(signal, { visit, at: performance.now() });
+      fired.add(signal);
     }
+    if (mapFirst && fired.has("map-changed") && fired.delete("panel-changed")) panelTimer ??= setTimeout(wakePanel, PANEL_PATIENCE_MS);
+    for (const signal of fired) setStore(signal, { visit, at: performance.now() });
     listeners.forEach((listener) => listener(view));
   }
 
@@ -112,7 +126,7 @@ window.occdash = (() => {
     const stillTyping = TYPED.includes(lastChanged) && lastChanged === changed.join();
     if (!onlyViewpoint) lastChanged = changed.join();
     writeAddress(!(replace || onlyViewpoint || stillTyping));
-    publish();
+    publish({ mapFirst: true });
   }
 
   function obey({ changes, notice, newStep }) {
@@ -139,7 +153,7 @@ window.occdash = (() => {
     isReading: () => Boolean(reading),
     isFiltered: () => settings.filters.some((key) => view[key].length),
     sharedUploads: () => seenView().uploads.map((id) => `${marks[id]?.name ?? "an upload"}${marks[id]?.portrait ? " (with its portrait)" : ""}`),
-    noteUploads,
+    noteDrawn,
     abandon,
     onView: (listener) => void listeners.push(listener),
     updateView,

@@ -9,7 +9,9 @@
     const { data, layout } = structuredClone({ data: plot.data, layout: plot.layout });
     const { legend, remark, keys, categories, background, home, gallery } = layout.meta;
     const type = layout.scene ? "scatter3d" : "scatter";
-    data.find((trace) => trace.name === "problems").marker.showscale = !categories.length;
+    const problems = data.find((trace) => trace.name === "problems");
+    problems.visible = true;
+    problems.marker.showscale = !categories.length;
     for (const trace of data) {
       if (trace.type === "scattergl") trace.type = type;
       trace.showlegend = trace.name in keys && trace.x.length > 0 && !gallery;

@@ -53,6 +53,13 @@ RECOLOUR = (
 )
 SELECT = "occdash.updateView({select: [argument], panel: 'details'})"  # as a click on a dot or a portrait does
 FILTER = "document.querySelectorAll('[data-toggle=domain]')[argument].click()"
+TIME_DETAILS = f"""async (argument) => {{
+  const subject = () => document.querySelector('#panel > [data-subject]').dataset.subject;
+  const [before, start] = [subject(), performance.now()];
+  {SELECT};
+  while (subject() === before) await new Promise(requestAnimationFrame);
+  return (await {PAINTED}) - start;
+}}"""
 
 
 def bare_app(count):
@@ -148,4 +155,9 @@ def run(atlas_name=DEFAULT_ATLAS) -> list[Measurement]:
                 ]
                 results.append(compared(f"{name} in the {view}, from gesture to paint", pairs))
             page.context.close()
+        page, _ = open_page(browser, url)
+        pairs = [
+            (page.evaluate(TIME_DETAILS, name), time_gesture(bare, BARE_RECOLOUR)) for name in gestures["Selecting"][1]
+        ]
+        results.append(compared("Selecting in the gallery, until the details are painted too", pairs))
     return results

@@ -22,12 +22,12 @@ Rows = Iterator[Sequence[object]]
 SEEDS = range(1, 11)
 
 
-def agreement(one: AtlasMap, other: AtlasMap) -> tuple[float, float, float]:
-    """The adjusted Rand index, the share of problems that stay when regions are paired, and that of names."""
+def agreement(one: AtlasMap, other: AtlasMap) -> tuple[float, float]:
+    """The adjusted Rand index, and the share of problems that stay when regions are paired."""
     labels = [[found.region_by_id[entry.id].name for entry in one.entries] for found in (one, other)]
     counts = contingency_matrix(*labels)
     staying = counts[linear_sum_assignment(counts, maximize=True)].sum() / len(one.entries)
-    return adjusted_rand_score(*labels), staying, len(set(labels[0]) & set(labels[1])) / len(one.regions)
+    return adjusted_rand_score(*labels), staying
 
 
 def divided_again(atlases: Sequence[Atlas]) -> Rows:
@@ -37,8 +37,8 @@ def divided_again(atlases: Sequence[Atlas]) -> Rows:
             again = [replace(found, regions=named_regions(found, distances, seed)) for seed in SEEDS]
             figures = np.array([agreement(found, other) for other in again])
             mean, worst = figures.mean(axis=0), figures.min(axis=0)
-            shares = (f"{mean[at]:.0%} ({worst[at]:.0%})" for at in (1, 2))
-            yield atlas.name, found.name, len(found.regions), f"{mean[0]:.2f} ({worst[0]:.2f})", *shares
+            staying = f"{mean[1]:.0%} ({worst[1]:.0%})"
+            yield atlas.name, found.name, len(found.regions), f"{mean[0]:.2f} ({worst[0]:.2f})", staying
 
 
 def measured_again(atlas: Atlas, data_dir: Path | None) -> Rows:
@@ -55,7 +55,7 @@ def measured_again(atlas: Atlas, data_dir: Path | None) -> Rows:
 
 def main() -> None:
     data_dir, atlases = data_folder(__doc__), [load_atlas("paper"), load_atlas("wide")]
-    header = ["atlas", "map", "regions", "adjusted Rand index", "problems that stay", "names that recur"]
+    header = ["atlas", "map", "regions", "adjusted Rand index", "problems that stay"]
     print(table(header, divided_again(atlases)), flush=True)
     print(table(["atlas", "map", "get their own region"], measured_again(atlases[1], data_dir)))
 

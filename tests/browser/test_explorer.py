@@ -256,7 +256,7 @@ def test_the_keyboard_alone_finds_selects_compares_and_moves(visit):
 
 
 def test_without_webgl_the_map_is_drawn_flat_and_a_lost_server_is_reported(visit):
-    page = visit(webgl=False)
+    page = visit("atlas=small", webgl=False)
     points = page.locator("#map .scatterlayer .trace:has(.point)").first.locator(".point")
     expect(points).to_have_count(12)
     press(page, "3D")

@@ -6,7 +6,16 @@ import numpy as np
 from playwright.sync_api import expect
 
 from occdash import load_atlas
-from tests.browser.exploring import download, drag, expect_heading, link_keys, press, wait_for_tiles, wait_for_view
+from tests.browser.exploring import (
+    PLOT,
+    download,
+    drag,
+    expect_heading,
+    link_keys,
+    press,
+    wait_for_tiles,
+    wait_for_view,
+)
 
 INK = "(canvas) => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"
 
@@ -66,3 +75,13 @@ def test_a_portrait_selects_its_problem_and_two_that_are_compared_both_show(visi
     assert b"<image" in download(page, "Map as SVG")
     press(page, "2D")
     expect(page.locator(".gallery")).to_be_hidden()
+
+
+def test_a_box_selects_every_problem_beneath_it(visit):
+    page = visit("atlas=paper&gallery=1", webgl=False)
+    tiles = wait_for_tiles(page)
+    press(page, "Select with a box")
+    page.wait_for_function(f"{PLOT}._fullLayout.dragmode === 'select'")
+    middles = np.array([tile["middle"] for tile in tiles])
+    drag(page, middles.min(axis=0).tolist(), middles.max(axis=0).tolist())
+    wait_for_view(page, f"view.select.length > {len(tiles)}")

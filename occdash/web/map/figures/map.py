@@ -121,7 +121,7 @@ def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> 
             marker=marker,
             customdata=list(compress(scene.columns.ids, rows)),
             hovertext=list(compress(colours.hover, rows)),
-            **overlays.under_cards(scene, opacity),
+            **overlays.under_cards(scene, canvas, opacity),
         )
 
     known, opacity = ~np.isnan(colours.values), 0.28 if _faded(scene) else 1

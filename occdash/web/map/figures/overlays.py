@@ -90,13 +90,15 @@ def uploads(scene: Scene, canvas: Canvas) -> Json:
         | {
             "customdata": [upload.id for upload, _ in drawn],
         }
-        | under_cards(scene)
+        | under_cards(scene, canvas)
     )
 
 
-def under_cards(scene: Scene, opacity: float = 1) -> Json:
-    """For marks that have a hover card, and a tile in the gallery. There they stay, unseen, for the lasso to find."""
-    return {"hoverinfo": "skip", "opacity": 0} if scene.view.gallery else {"hoverinfo": "none", "opacity": opacity}
+def under_cards(scene: Scene, canvas: Canvas, opacity: float = 1) -> Json:
+    """For marks that have a hover card, and a tile in the gallery. There Plotly draws them only for a lasso to find."""
+    if scene.view.gallery:
+        return {"hoverinfo": "skip", "opacity": 0, "visible": canvas.tool != "pan"}
+    return {"hoverinfo": "none", "opacity": opacity, "visible": True}
 
 
 def path_colour(scene: Scene, name: str) -> str:

@@ -155,9 +155,9 @@ def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
         limits["real"] = "Real anomalies only"
     chips = [html.Button(text, className="chip", **toggles(key)) for key, text in limits.items()]
     parts: list[Component] = [html.Div(chips, className="row")]
-    hint = "By the true distance G, which the map only approximates."
+    hint = "With their mean AUC, and the true distance G."
     if neighbours := scene.neighbours(subject):
-        hint += f" Even the last of these is {how_far(scene.map, neighbours[-1].distance)}."
+        hint += f" It and the last of them are {how_far(scene.map, neighbours[-1].distance)}."
         parts += _strips(scene, subject, neighbours)
     else:
         none = "The atlas has no other family" + " with real anomalies" * scene.view.real + "."

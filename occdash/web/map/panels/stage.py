@@ -69,7 +69,7 @@ def stage() -> html.Section:
 
 
 def register(app: Dash, workspace: Workspace) -> None:
-    app.clientside_callback("(drawn) => occdash.noteUploads(drawn.uploads)", Input(_DRAWN, "data"))
+    app.clientside_callback("(drawn) => occdash.noteDrawn(drawn.uploads)", Input(_DRAWN, "data"))
 
     @app.callback(
         Output("map", "figure"),
