@@ -67,7 +67,7 @@ window.occdash = (() => {
   function publish({ mapFirst = false } = {}) {
     setStore("view", view);
     const fired = new Set();
-    const holds = ([key, value]) => (value === true ? Boolean(view[key]) : view[key] === value);
+    const holds = ([key, value]) => (value === true ? !same(view[key], settings.defaults[key]) : view[key] === value);
     for (const [signal, rule] of Object.entries(settings.signals)) {
       const keys = rule.while && Object.entries(rule.while).some(holds) ? [...rule.keys, ...rule.also] : rule.keys;
       const state = JSON.stringify([visit, keys.map((key) => view[key])]);

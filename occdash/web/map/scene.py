@@ -19,6 +19,7 @@ from occdash.jobs.state import JobState
 from occdash.method.embedding import Plane
 from occdash.web.map.columns import MapColumns, columns_of
 from occdash.web.map.filters import matching
+from occdash.web.map.suites import ShownSuite, shown_suite
 from occdash.web.map.view import View, read_link, write_link
 from occdash.web.server.workspace import RunningTrace, UploadView, Workspace, named_apart
 
@@ -74,6 +75,21 @@ class Scene:
     def listed(self) -> list[str]:
         """The ids in the table: the uploads, then the problems that pass the filters."""
         return [*self.view.uploads, *(entry.id for entry in self.matching_entries)]
+
+    @property
+    def suite_ground(self) -> tuple[Entry, ...]:
+        """What a suite is to stand for."""
+        among = set(self.view.among)
+        return tuple([entry for entry in self.map.entries if entry.id in among] if among else self.matching_entries)
+
+    @cached_property
+    def suite(self) -> ShownSuite | None:
+        view = self.view
+        return (
+            shown_suite(self.atlas, self.map, view.suite, view.pick, self.suite_ground)
+            if view.suite or view.pick
+            else None
+        )
 
     @property
     def region(self) -> Region | None:

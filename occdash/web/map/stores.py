@@ -22,14 +22,14 @@ TOUR_CHANGED = "tour-changed"
 
 FILTERS = ("search", "domain", "origin", "region", "targets", "features", "auc")
 _FRAME = ("atlas", "map", "dims", "axes", "layout")
-_SUBJECTS = ("select", "compare", "others", "real", "uploads", "traces")
+_SUBJECTS = ("select", "compare", "others", "real", "uploads", "traces", "suite", "pick", "among")
 # A signal fires when one of its keys changes, and also for some more of them while the view has any of certain values.
 SIGNALS = {
     MAP_CHANGED: {"keys": (*_FRAME, "gallery", "colour", "labels", "hide_regions", *FILTERS, *_SUBJECTS)},
     ATLAS_CHANGED: {"keys": ("atlas",)},
     PANEL_CHANGED: {
         "keys": (*_FRAME, "gallery", "panel", "detector", "origin", "region", *_SUBJECTS),
-        "while": {"panel": "filters", "region": True},
+        "while": {"panel": "filters", "region": True, "suite": True, "pick": True},
         "also": FILTERS,
     },
     SEARCH_CHANGED: {"keys": ("search",), "while": {"search": True}, "also": ("atlas", "map", *FILTERS)},

@@ -11,9 +11,10 @@ from occdash.atlas.atlas import ORIGINS, Atlas
 from occdash.atlas.profile import MapName
 from occdash.atlas.regions import find_region
 from occdash.atlas.trace import QUANTITIES
+from occdash.web.map.suites import MOST_PICKED, members_named
 
 VERSION = 1
-PANELS = ("details", "detectors", "filters", "about")
+PANELS = ("details", "detectors", "filters", "suites", "about")
 COLOURS = ("sample_size", "mean_auc", "features", "domain", "winner", "origin")
 DETECTOR_COLOURS = ("auc", "shortfall")
 AXES = ("1,2", "1,3", "2,3")
@@ -53,6 +54,9 @@ class View:
     others: bool = False  # neighbours come from other families only
     real: bool = False  # neighbours are problems with real anomalies only
     traces: tuple[str, ...] = ()  # each SUBJECT:MANIPULATION
+    suite: tuple[str, ...] = ()  # ids, and the names of suites
+    pick: int = 0  # how many problems are picked, and added to it
+    among: tuple[str, ...] = ()  # what the suite is to stand for, in place of what passes the filters
     panel: str = "details"
     detector: str = ""
     table: bool = False
@@ -171,6 +175,12 @@ def _read(
             return _one_of(text, {*atlas.by_id, *view.uploads} - {*view.select}), []
         case "traces":
             return _known(text, is_trace)
+        case "suite":
+            return _known(text, lambda word: bool(members_named(word, atlas)))
+        case "pick":
+            return int(_one_of(text, [str(count) for count in range(MOST_PICKED + 1)])), []
+        case "among":
+            return _known(text, atlas.by_id.__contains__)
         case "panel":
             return _one_of(text, PANELS), []
         case "detector":
@@ -222,7 +232,7 @@ def _left_out(key: str, unknown: list[str]) -> str:
 
 
 def _lacking(view: View, key: str, items: list[str]) -> str:
-    what = {"select": "problem", "compare": "problem", "traces": "trace"}.get(key, key)
+    what = {"select": "problem", "compare": "problem", "among": "problem", "traces": "trace"}.get(key, key)
     return f"The atlas {view.atlas} has no {what} {_quoted(', '.join(items))}, so that was left out of the view."
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from occdash.arrays import Bools, Json
 from occdash.web.map import filters
 from occdash.web.map.cards import card
-from occdash.web.map.figures import overlays
+from occdash.web.map.figures import overlays, suite
 from occdash.web.map.figures.base import CLEAR, FONT, HOVER_LABEL, plain
 from occdash.web.map.figures.canvas import Canvas
 from occdash.web.map.figures.colouring import Colouring
@@ -32,7 +32,9 @@ def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
     paths = overlays.paths(scene, canvas, room)
     data = [
         outlines(room),
+        suite.gaps(scene, canvas, size),
         *_problems(scene, colours, canvas, size),
+        suite.members(scene, canvas),
         overlays.arrows(scene, canvas),
         tags("directions", directions, canvas, canvas.theme.muted, _ARROW_TIP),
         *paths,
@@ -99,6 +101,7 @@ def _keys(scene: Scene, colours: Colouring) -> dict[str, str]:
     """What the marks of each trace mean."""
     nearest = "its nearest by G" + " with real anomalies" * scene.view.real + ", of other families" * scene.view.others
     return {
+        **suite.KEYS,
         "dimmed": "left out by the filter",
         "missing": colours.missing,
         "selected": "selected",

@@ -11,6 +11,7 @@ from occdash.atlas.atlas import ORIGINS, REAL_ORIGINS
 from occdash.tables.table import counted
 from occdash.web.map.components import aria, button, chooses, data, section, sets, toggles
 from occdash.web.map.filters import RANGE_TITLES, ranges
+from occdash.web.map.panels.suites import pick_button
 from occdash.web.map.scene import Scene
 from occdash.web.map.stores import FILTERS
 from occdash.web.map.view import View, domain_key
@@ -24,7 +25,12 @@ def filters(scene: Scene) -> list[Component]:
     shown = f"{scene.matches.sum():,} of {counted(len(scene.matches), 'problem')}"
     clear = button("Clear all", "small", **sets(**NO_FILTERS))
     hint = "Drag across a histogram to choose a range. What is filtered out is dimmed on the map, not removed."
-    head = html.Div([html.Div([html.H2(shown), clear], className="title-row"), html.P(hint, className="hint")])
+    head = html.Div(
+        [
+            html.Div([html.H2(shown), html.Div([pick_button(), clear], className="row")], className="title-row"),
+            html.P(hint, className="hint"),
+        ]
+    )
     histograms = [_range(scene, key) for key in RANGE_TITLES if not np.isnan(ranges(scene.columns)[key]).all()]
     region = [section("Region", html.P(scene.region.name))] if scene.region else []
     return [head, *region, *_origins(scene), *histograms, _domains(scene)]

@@ -11,6 +11,7 @@ from occdash.atlas.summary import COMMON_NAMES, common_name
 from occdash.tables.table import counted
 from occdash.web.map import formatting
 from occdash.web.map.components import aria, button, data, does, icon, icon_button, sets
+from occdash.web.map.panels.suites import searched
 from occdash.web.map.panels.uploads import upload_buttons
 from occdash.web.map.scene import Scene
 from occdash.web.map.stores import SEARCH_CHANGED, VIEW
@@ -76,6 +77,7 @@ def search_results(scene: Scene) -> list[Component]:
         ):
             row = _result(name, ["detector", common_name(name)], panel="detectors", detector=name)
             rows.insert(0 if exact else len(rows), row)
+    rows[:0] = [_result(title, details, **changes) for title, details, changes in searched(typed, scene.atlas)]
     count = f"{counted(len(found), 'match', 'matches')} on the map"
     status = count if rows else "No problem matches. Try fewer words, or clear the filters."
     return [*rows, html.P(status, className="hint", role="status", **data(results_for=scene.view.search))]

@@ -13,6 +13,7 @@ from occdash.web.map.figures.colouring import Colouring
 from occdash.web.map.figures.overlays import DIRECTIONS
 from occdash.web.map.panels.filters import NO_FILTERS
 from occdash.web.map.panels.pieces import class_keys
+from occdash.web.map.panels.suites import legend_keys
 from occdash.web.map.scene import Scene
 
 
@@ -44,7 +45,7 @@ def legend(scene: Scene, colours: Colouring) -> list[Component]:
     parts += [html.Span(name, className="key", style={"--swatch": colour}) for name, colour in colours.categories]
     if missing := np.isnan(colours.values[scene.matches]).sum():
         parts.append(html.Span(f"{colours.missing} ({missing:,})", className="key missing"))
-    return parts
+    return [*parts, *legend_keys(scene)]
 
 
 def _gallery_key(scene: Scene) -> list[Component]:

@@ -195,7 +195,7 @@ def _disagreement(scene: Scene, profile: Profile) -> html.Details:
     return lazy_fold("disagreement", "How detectors disagree on it", html.P(hint, className="hint"), chart)
 
 
-def source(entry: Entry) -> html.Section:
+def source(entry: Entry, *more: Component) -> html.Section:
     facts_known = {
         "Target class": entry.target,
         "Family": entry.family,
@@ -213,4 +213,4 @@ def source(entry: Entry) -> html.Section:
         )
     origin = entry.origin or ("classes" if entry.kind == "multiclass" else "")
     hint = f"The outliers are {ORIGINS[origin]}." if origin in ORIGINS else ""
-    return section("Source", html.Div(lines, className="source"), hint=hint)
+    return section("Source", html.Div(lines, className="source"), *more, hint=hint)

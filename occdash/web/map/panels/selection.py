@@ -7,6 +7,7 @@ from occdash.tables.table import counted
 from occdash.web.map import formatting
 from occdash.web.map.components import button, data, does, facts, icon, section, sets
 from occdash.web.map.panels.pieces import heading, medians, problem_button, standings
+from occdash.web.map.panels.suites import selection_buttons
 from occdash.web.map.scene import Scene
 
 _LISTED = 8
@@ -24,7 +25,7 @@ def selection(scene: Scene) -> list[Component]:
         )
     parts: list[Component] = [
         heading(f"{len(ids):,} problems", "Shift-click a point to add it or take it out.", select=[]),
-        html.Div(buttons, className="row"),
+        html.Div([*buttons, *selection_buttons(entries)], className="row"),
     ]
     if entries:
         figures = facts(medians([subject.profile for subject in subjects]))

@@ -16,6 +16,7 @@ from occdash.web.map.panels.filters import filters
 from occdash.web.map.panels.jobs import REVISION
 from occdash.web.map.panels.regions import one_region
 from occdash.web.map.panels.selection import selection
+from occdash.web.map.panels.suites import loading_line, suites
 from occdash.web.map.panels.tour import TOUR_ATLAS
 from occdash.web.map.panels.uploads import upload_status
 from occdash.web.map.panels.welcome import welcome
@@ -25,7 +26,13 @@ from occdash.web.map.stores import PANEL_CHANGED, VIEW
 from occdash.web.server.workspace import Workspace
 
 _DRAWN = "panel-drawn"
-_TABS = {"details": "Details", "detectors": "Detectors", "filters": "Filters", "about": "How it works"}
+_TABS = {
+    "details": "Details",
+    "detectors": "Detectors",
+    "filters": "Filters",
+    "suites": "Suites",
+    "about": "How it works",
+}
 
 # Parts of a problem's details that follow a running job, by their ids. They are redrawn alone, so that the controls
 # round them keep their values.
@@ -49,6 +56,8 @@ def _content(scene: Scene, workspace: Workspace) -> list[Component]:
         return about(scene)
     if view.panel == "filters":
         return filters(scene)
+    if view.panel == "suites":
+        return suites(scene)
     if view.panel == "detectors":
         return one_detector(scene, view.detector) if view.detector else all_detectors(scene)
     if scene.region and not view.select:
@@ -86,7 +95,7 @@ def _details(scene: Scene, live: LiveParts, workspace: Workspace) -> list[Compon
             section("What if", html.Div(live["what-if"], id="what-if", className="stack"), hint=hint),
         ]
         if subject.entry:
-            parts.append(problem.source(subject.entry))
+            parts.append(problem.source(subject.entry, *loading_line(subject.entry, scene.atlas)))
         parts.insert(1, problem.shortcuts(parts))
     return parts
 
