@@ -9,6 +9,7 @@ BENCHMARKS = (
     "scoring",
     "reviewing",
     "placing",
+    "playground",
     "detectors",
     "solver",
     "scaling",

@@ -2,7 +2,8 @@
 
 import atexit
 import gc
-from importlib import import_module
+import sys
+from importlib import import_module, util
 
 
 def import_quickly(*modules: str) -> None:
@@ -10,8 +11,20 @@ def import_quickly(*modules: str) -> None:
     atexit.register(gc.freeze)  # nor anything at exit
     gc.disable()
     try:
+        for name in ("f2py", "testing"):  # SciPy names all that NumPy has, which would import these too
+            _postpone("numpy", name)
         for module in modules:
             import_module(module)
     finally:
         gc.freeze()
         gc.enable()
+
+
+def _postpone(package: str, name: str) -> None:
+    """The module is imported when something in it is first used."""
+    parent, spec = import_module(package), util.find_spec(f"{package}.{name}")
+    if spec and spec.loader and spec.name not in sys.modules:
+        spec.loader = util.LazyLoader(spec.loader)
+        module = sys.modules[spec.name] = util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        setattr(parent, name, module)

@@ -118,6 +118,13 @@ def region_of(placement: Placement, atlas: Atlas) -> Region | None:
     return atlas.maps[placement.map].region_among(placement.position.neighbours)
 
 
+def flat_position(atlas_map: AtlasMap, profile: Profile) -> tuple[float, ...]:
+    """The `xy` of `position_on` alone, in a fraction of its time."""
+    distances = atlas_map.distances_to(profile)
+    known = ~np.isnan(distances)
+    return tuple(place_point(atlas_map.xy[known], distances[known])[0].tolist())
+
+
 def position_on(atlas_map: AtlasMap, profile: Profile) -> Position:
     distances = atlas_map.distances_to(profile)
     known = ~np.isnan(distances)

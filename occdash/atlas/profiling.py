@@ -14,7 +14,7 @@ from occdash.atlas.profile import Profile
 from occdash.detectors.base import Detector
 from occdash.detectors.digest import code_digest
 from occdash.detectors.plugin import Plugin, Plugins, describe, matches
-from occdash.detectors.registry import REVISION, create, is_built_in
+from occdash.detectors.registry import REVISION, is_built_in
 from occdash.errors import InputError
 from occdash.method.folds import Fold, make_folds
 from occdash.method.protocol import Protocol
@@ -57,8 +57,7 @@ class Validation:
             if entry and (estimator is None or str(entry.get("digest")) == validation.digests[name]):
                 validation.known[name] = _from_arrays(entry)
             elif is_built_in(name):
-                detector = create(name, reject=protocol.reject, random_state=protocol.seed, **spec.params)
-                validation.missing[name] = detector
+                validation.missing[name] = protocol.detector(name)
             elif estimator is not None:
                 validation.missing[name] = Plugin(estimator, reject=protocol.reject, random_state=protocol.seed)
             else:

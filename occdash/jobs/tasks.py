@@ -15,6 +15,7 @@ from occdash.atlas.sources import problem_of
 from occdash.atlas.trace import Trace
 from occdash.jobs.checking import check_rows, fit_upload
 from occdash.jobs.context import Work
+from occdash.jobs.plane import plane_of
 from occdash.jobs.previewing import mixed_classes, preview_upload
 from occdash.jobs.reviewing import next_question
 from occdash.jobs.state import JobProgress
@@ -35,7 +36,7 @@ def place_upload(work: Work) -> None:
     refined = -_REFINE_SECONDS
     known = _about(prepared) | {"portrait": portrait_of(prepared.problem, work.atlas.protocol.scaling).to_text()}
 
-    def save(placement: Placement, *, provisional: bool = False, **more: Json) -> None:
+    def save(placement: Placement, *, provisional: bool = False, **more: Json | None) -> None:
         work.job.save_result(known | {"placement": placement.to_json(), "provisional": provisional} | more)
 
     def on_progress(folds: FoldProgress) -> None:
@@ -51,7 +52,7 @@ def place_upload(work: Work) -> None:
             work.report(JobProgress("Working out the advice", 0.9))
 
     placed = place(prepared, atlas=work.atlas, plugins=work.plugins, jobs=work.context.jobs, on_progress=on_progress)
-    save(placed.placement, advice=placed.advice.to_json())
+    save(placed.placement, advice=placed.advice.to_json(), plane=plane_of(prepared, work.atlas.protocol))
 
 
 def score_rows(work: Work) -> None:

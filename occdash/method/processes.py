@@ -32,7 +32,7 @@ def run_tasks(tasks: Iterable[Task[Result]], jobs: int = -1) -> Iterator[Result]
 
     # Memory-mapping large arguments costs more than it saves on tasks this short.
     parallel = Parallel(n_jobs=jobs, return_as="generator", batch_size=1, max_nbytes=None)
-    results: Iterator[Result] = parallel(map(delayed(_on_one_thread), tasks))
+    results: Iterator[Result] = parallel(map(delayed(on_one_thread), tasks))
     return results
 
 
@@ -54,12 +54,12 @@ def _run_in_forks(tasks: Iterable[Task[Result]], jobs: int) -> Iterator[Result]:
     import_module("scipy.spatial.distance")
     with (
         _thread_pools().limit(limits=1),
-        ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _end_with, (os.getpid(),)) as pool,
+        ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), end_with, (os.getpid(),)) as pool,
     ):
-        yield from pool.map(_on_one_thread, tasks)
+        yield from pool.map(on_one_thread, tasks)
 
 
-def _end_with(parent: int) -> None:
+def end_with(parent: int) -> None:
     """A parent that was killed outright cannot end its workers, so they watch it."""
 
     def watch() -> None:
@@ -70,7 +70,7 @@ def _end_with(parent: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _on_one_thread(task: Task[Result]) -> Result:
+def on_one_thread(task: Task[Result]) -> Result:
     # The cores are busy with other tasks, and one BLAS thread gives the same sums however many there are.
     with _thread_pools().limit(limits=1):
         return task[0](*task[1])

@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass, field, fields
 
 from occdash.arrays import Json
+from occdash.detectors.base import Detector
+from occdash.detectors.registry import create
 from occdash.method.scaling import ScalingRule
 
 _FIRST_FIELDS = (
@@ -60,6 +62,11 @@ class Protocol:
         settings = {name: getattr(self, name) for name in _FIRST_FIELDS} | self.changes
         rest = ", ".join(f"{name}={value!r}" for name, value in settings.items())
         return f"Protocol(detectors=({', '.join(specs)}{',' * (len(specs) == 1)}), {rest})"
+
+    def detector(self, name: str) -> Detector:
+        """A built-in one, unfitted, with the parameters that it has here."""
+        params = next((spec.params for spec in self.detectors if spec.name == name), {})
+        return create(name, reject=self.reject, random_state=self.seed, **params)
 
     def to_json(self) -> Json:
         return asdict(self)

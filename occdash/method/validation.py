@@ -1,6 +1,6 @@
 """Cross-validation: every detector's verdict on every held-out row."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -81,10 +81,15 @@ def cross_validate(
     problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], rule: ScalingRule, jobs: int = -1
 ) -> Iterator[HeldOut]:
     """Yield the verdicts so far as folds finish; the last result holds them all. `jobs` is as in joblib."""
-    parts: list[dict[str, Verdicts]] = []
-    for part in run_tasks(fold_tasks(problem, folds, detectors, rule), workers_for_one_problem(jobs)):
-        parts.append(part)
-        yield HeldOut(folds[: len(parts) * FOLDS_PER_TASK], join_verdicts(parts))
+    return so_far(folds, run_tasks(fold_tasks(problem, folds, detectors, rule), workers_for_one_problem(jobs)))
+
+
+def so_far(folds: Sequence[Fold], results: Iterable[dict[str, Verdicts]]) -> Iterator[HeldOut]:
+    """The verdicts so far, for each result of `fold_tasks`."""
+    joined: list[dict[str, Verdicts]] = []
+    for count, part in enumerate(results, 1):
+        joined = [join_verdicts([*joined, part])]
+        yield HeldOut(folds[: count * FOLDS_PER_TASK], joined[0])
 
 
 def fold_tasks(

@@ -11,6 +11,7 @@ from occdash.errors import InputError, StaleError
 from occdash.jobs.runner import QueueFullError
 from occdash.jobs.state import DISK_FULL, DiskFullError, is_disk_full
 from occdash.notices import plainly
+from occdash.web.map.playground import routes as playground
 from occdash.web.server import guards
 from occdash.web.server.routes import jobs, results, uploads
 from occdash.web.server.routes.lookup import NO_UPLOAD, WORKSPACE
@@ -37,13 +38,14 @@ def attach(app: Dash, workspace: Workspace) -> None:
         server.add_url_rule(path, "health", _health)
 
     api = Blueprint("api", __name__, url_prefix=f"{prefix}api", template_folder="server/templates")
-    for module in (uploads, jobs, results, table):
+    for module in (uploads, jobs, results, table, playground):
         api.register_blueprint(module.routes)
     api.after_request(_never_stored)
     for kind in (InputError, HTTPException, OSError):
         api.register_error_handler(kind, _refusal)
     server.register_blueprint(api)
-    server.register_blueprint(table.pages, url_prefix=prefix)
+    for module in (table, playground):
+        server.register_blueprint(module.pages, url_prefix=prefix)
 
 
 def _health() -> ResponseReturnValue:

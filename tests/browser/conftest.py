@@ -72,7 +72,8 @@ class Visitor:
         page.on("pageerror", lambda error: self.complaints.append(error.stack))
         page.on("request", lambda request: self._check_host(request.url, address))
         page.goto(address)
-        wait_for_map(page)
+        if "/playground" not in address:
+            wait_for_map(page)
         return page
 
     def allow(self, text):

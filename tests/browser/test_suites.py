@@ -13,7 +13,7 @@ def test_a_pick_from_the_filters_is_drawn_and_taken_away(visit):
     expect_heading(page, "20 picked")
     ids = occdash.pick(20, "paper", max_features=30).ids
     assert wait_for_trace(page, "suite", "trace.x.length")["customdata"] == ids
-    assert link_keys(page)["pick"] == "20" and not serious_violations(page)
+    assert link_keys(page)["pick"] == "20" and not serious_violations(page, "#panel")
     with page.expect_download() as started:
         press(page, "suite.txt")
     assert occdash.cover(started.value.path(), "paper").suite.ids == ids

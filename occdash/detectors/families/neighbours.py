@@ -7,7 +7,7 @@ from math import lgamma
 import numpy as np
 
 from occdash.arrays import Floats
-from occdash.detectors.auc import auc
+from occdash.detectors.auc import column_aucs
 from occdash.detectors.base import Detector, round_half_up
 from occdash.detectors.rows import Query, TrainingSet, row_squares, squared_gaps
 from occdash.detectors.solvers.quadratic import minimise_on_simplex
@@ -70,7 +70,7 @@ class AucNearestNeighbours(NearestNeighbour):
         for index, block in enumerate(blocks):
             held_out = np.sort(np.delete(train.squared_distances[block], block, axis=1), axis=1)
             noise = np.sort(np.hstack(noise_by_block[:index] + noise_by_block[index + 1 :]), axis=1)
-            aucs += [auc(-held_out[:, k], -noise[:, k]) for k in range(most)]
+            aucs += column_aucs(-held_out[:, :most], -noise[:, :most])
         self.k = int(aucs.round(12).argmax()) + 1
 
 

@@ -1,6 +1,7 @@
 """Detectors that measure the distance to the nearest of a few prototypes."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -69,18 +70,25 @@ class SelfOrganisingMap(Detector):
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
         rows = train.coordinates
-        grid = np.indices((self.side, self.side)).reshape(2, -1).T.astype(float)
-        grid_gaps = squared_gaps(grid, grid)
+        grid, pulls = _sheet(self.side, self.epochs)
         # The sheet starts flat, along the first two principal axes.
         spreads = np.sqrt(train.decomposition.variances[:2])
         self.units = np.zeros((len(grid), rows.shape[1]))
-        self.units[:, :2] = (grid - grid.mean())[:, : len(spreads)] * spreads
-        for radius in np.geomspace(self.side / 3, 0.3, self.epochs):
-            pull = np.exp(-grid_gaps / (2 * radius**2))[_winners(rows, self.units)]
+        self.units[:, :2] = grid[:, : len(spreads)] * spreads
+        for by_unit in pulls:
+            pull = by_unit[_winners(rows, self.units)]
             self.units = pull.T @ rows / pull.sum(axis=0)[:, None]
 
     def _score(self, query: Query) -> Floats:
         return -_to_nearest(query, self.units)
+
+
+@cache
+def _sheet(side: int, epochs: int) -> tuple[Floats, list[Floats]]:
+    """The units' places on the sheet, and for each epoch how much each unit pulls each other along."""
+    grid = np.indices((side, side)).reshape(2, -1).T.astype(float)
+    gaps = squared_gaps(grid, grid)
+    return grid - grid.mean(), [np.exp(-gaps / (2 * radius**2)) for radius in np.geomspace(side / 3, 0.3, epochs)]
 
 
 def k_means(rows: Floats, k: int, rng: np.random.Generator) -> Floats:
@@ -100,10 +108,10 @@ def k_means(rows: Floats, k: int, rng: np.random.Generator) -> Floats:
 def _k_centres(squared: Floats, centres: Ints) -> Ints:
     """Move each centre to the member of its cluster whose farthest fellow is nearest, until none moves."""
     for _ in range(50):
-        cluster, moved = squared[centres].argmin(axis=0), centres.copy()
-        for index in range(len(centres)):
-            if len(members := (cluster == index).nonzero()[0]):
-                moved[index] = members[squared.take(members, axis=0).max(axis=0).take(members).argmin()]
+        cluster = squared[centres].argmin(axis=0)
+        members = cluster == np.arange(len(centres))[:, None]
+        farthest = (squared * members[cluster]).max(axis=0)
+        moved = np.where(members.any(axis=1), np.where(members, farthest, np.inf).argmin(axis=1), centres)
         if (moved == centres).all():
             break
         centres = moved

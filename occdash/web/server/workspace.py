@@ -16,6 +16,7 @@ from occdash.atlas.portraits import Portrait
 from occdash.atlas.trace import QUANTITIES, Trace
 from occdash.errors import InputError
 from occdash.jobs.checking import OWN
+from occdash.jobs.playing import PlayWorkers
 from occdash.jobs.state import JobState
 from occdash.limits import Limits
 from occdash.reports.placement import describe
@@ -53,6 +54,7 @@ class UploadView:
     settings: Json = field(default_factory=dict)
     portrait: Portrait | None = None
     portrait_shared: bool = False
+    plane: Json | None = None  # the boundaries of a table of two numeric columns, for the uploader alone
 
     @property
     def model_auc(self) -> str:
@@ -100,6 +102,7 @@ class Workspace:
     def __init__(self, folders: Mapping[str, Path], data_dir: Path | None = None, jobs: int = -1) -> None:
         self.atlases: dict[str, Atlas] = {name: load_atlas(folder) for name, folder in folders.items()}
         self.limits = Limits.from_environment()
+        self.play_workers = PlayWorkers(jobs)
         self.store = UploadStore(paths.home().resolve() / "uploads", self.limits.max_disk_bytes)
         self.store.sweep()
         context = {
@@ -176,6 +179,7 @@ class Workspace:
             placed,
             portrait=Portrait.from_text(portrait) if portrait and (placed.owned or shared) else None,
             portrait_shared=shared,
+            plane=result.get("plane") if placed.owned else None,
             placement=Placement.from_json(result["placement"]),
             provisional=result["provisional"],
             warnings=tuple(result["warnings"]),

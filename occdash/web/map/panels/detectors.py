@@ -21,6 +21,7 @@ from occdash.web.map.figures.base import graph
 from occdash.web.map.figures.heat_map import disagreement_figure
 from occdash.web.map.panels.filters import origin_choice
 from occdash.web.map.panels.pieces import heading, problem_button, rank, ranking, shares, standings
+from occdash.web.map.playground.pieces import example_boundary
 from occdash.web.map.scene import Scene
 
 _LISTED = 5
@@ -51,6 +52,7 @@ def one_detector(scene: Scene, name: str) -> list[Component]:
     return [
         heading(name, " · ".join(filter(None, [common_name(name), f"family: {detector_family(name)}"])), detector=""),
         html.P(detector_assumes(name)),
+        *example_boundary(name),
         html.Div([html.Span("Colour the map by", className="muted"), *colours], className="row"),
         *origin_choice(scene),
         *_record(scene, name),

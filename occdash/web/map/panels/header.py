@@ -13,6 +13,7 @@ from occdash.web.map import formatting
 from occdash.web.map.components import aria, button, data, does, icon, icon_button, sets
 from occdash.web.map.panels.suites import searched
 from occdash.web.map.panels.uploads import upload_buttons
+from occdash.web.map.playground.pieces import playground_link
 from occdash.web.map.scene import Scene
 from occdash.web.map.stores import SEARCH_CHANGED, VIEW
 from occdash.web.server.workspace import Workspace
@@ -28,6 +29,7 @@ def header(atlases: Mapping[str, Atlas]) -> html.Header:
         html.Div(id="search-results", className="search-results"),
     ]
     tools = [
+        playground_link("button quiet widest-only"),
         icon_button("theme", "Switch between light and dark", **does("switchTheme")),
         icon_button("download", "Export", **does("openMenu"), **aria(controls="export-menu", haspopup="true")),
         _export_menu(),

@@ -39,7 +39,8 @@ from occdash.web.map.view import VERSION, write_link
 _SIZES = (10, 20, 40)
 _USUAL_SIZE = 20
 _TILES, _DETECTORS_SHOWN = 150, 5
-_NO_SUITE = {"suite": [], "pick": 0, "among": []}
+_NO_SUITE: dict[str, object] = {"suite": [], "pick": 0, "among": []}
+_SHOW: dict[str, object] = {"panel": "suites", "gallery": False}  # Gaps show only among dots.
 
 
 def suites(scene: Scene) -> list[Component]:
@@ -59,12 +60,12 @@ def suites(scene: Scene) -> list[Component]:
 
 def pick_button(among: tuple[str, ...] = ()) -> html.Button:
     """From these problems, or else from those that pass the filters."""
-    return button(f"Pick {_USUAL_SIZE}", "small", **sets(panel="suites", suite=[], pick=_USUAL_SIZE, among=among))
+    return button(f"Pick {_USUAL_SIZE}", "small", **sets(**_SHOW, suite=[], pick=_USUAL_SIZE, among=among))
 
 
 def selection_buttons(entries: list[Entry]) -> list[html.Button]:
     ids = tuple(entry.id for entry in entries)
-    cover = button("Use as a suite", "small", **sets(panel="suites", suite=ids, pick=0, among=[], select=[]))
+    cover = button("Use as a suite", "small", **sets(**_SHOW, suite=ids, pick=0, among=[], select=[]))
     return [pick_button(ids), cover] if len(ids) > _USUAL_SIZE else [cover] if ids else []
 
 
@@ -89,20 +90,23 @@ def searched(typed: str, atlas: Atlas) -> Iterator[tuple[str, list[str], dict[st
     for name, title in named.TITLES.items():
         is_meant = typed in f"{name} {title} benchmark suites".casefold() or typed.startswith(f"{name}.")
         if len(typed) > 2 and is_meant and (members := named_suites(atlas).get(name)):
-            changes = _NO_SUITE | {"suite": [name], "panel": "suites", "search": ""}
+            changes = _NO_SUITE | _SHOW | {"suite": [name]}
             yield title, ["suite", counted(len(members), "problem")], changes
 
 
 def _controls(scene: Scene) -> list[Component]:
     view = scene.view
-    sizes = [button(str(size or "None"), **chooses(pick=size)) for size in (0, *_SIZES)]
+    sizes = [button("None", **chooses(pick=0)), *(button(str(size), **chooses(**_SHOW, pick=size)) for size in _SIZES)]
     chips = [
-        html.Button(named.TITLES[name], className="chip", **toggles("suite", name))
+        html.Button(named.TITLES[name], className="chip", **sets(**_SHOW), **toggles("suite", name))
         for name in named_suites(scene.atlas)
     ]
     count = counted(len(scene.suite_ground), "problem")
     if view.among:
-        ground: list[str | Component] = [f"Set against the {count} that were selected. ", link_button("Use the filters.", **sets(among=[]))]
+        ground: list[str | Component] = [
+            f"Set against the {count} that were selected. ",
+            link_button("Use the filters.", **sets(among=[])),
+        ]
     else:
         used = "; ".join(in_words(view, scene.region))
         words = f"Set against the {count} that pass the filters: {used}. " if used else f"Set against all {count}. "

@@ -18,12 +18,14 @@ from occdash.atlas.summary import quantities
 from occdash.atlas.trace import Vary, shipped_traces
 from occdash.method.embedding import Plane, fit_plane
 from occdash.web.map.components import button, data, does, icon_button
+from occdash.web.map.playground.pieces import playground_link
 from occdash.web.map.scene import Scene
 from occdash.web.map.stores import TOUR_CHANGED, VIEW
 from occdash.web.map.view import VERSION, write_link
 from occdash.web.server.workspace import Workspace
 
 TOUR_ATLAS = "paper"
+_PLAYS = {"sample-size": "targets=20", "features": "noise=10", "mean-shift": "separation=1", "label-flip": "flipped=20"}
 _QUANTITIES = {"sample_size": ("smaller", "larger", "sample size"), "mean_auc": ("lower", "higher", "mean AUC")}
 
 
@@ -36,6 +38,11 @@ class Stop:
     finding: Callable[[Scene], str]
     view: Json
     vary: Vary | None = None
+
+    @property
+    def play(self) -> str:
+        """The query of a playground in which the same can be varied."""
+        return _PLAYS.get(self.vary or "", "")
 
 
 def _plane(scene: Scene, quantity: str) -> Plane:
@@ -166,7 +173,11 @@ def tour_card(scene: Scene) -> list[Component]:
     finding = (
         "Choose 2D to see this: the present layout has no directions." if scene.by_neighbours else stop.finding(scene)
     )
-    text = html.P(f"{stop.claim} {finding}", role="status", **data(stop=number))
+    text = html.P(
+        [f"{stop.claim} {finding} ", playground_link("", "Try it in the playground.", stop.play)],
+        role="status",
+        **data(stop=number),
+    )
     return [html.H2(f"Figure {number}: {stop.title}"), html.Div(controls, className="row"), text]
 
 

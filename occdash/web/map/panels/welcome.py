@@ -12,6 +12,7 @@ from occdash.web.map.panels.regions import region_list
 from occdash.web.map.panels.tour import tour_link
 from occdash.web.map.panels.uploads import upload_action
 from occdash.web.map.panels.what_if import QUESTIONS
+from occdash.web.map.playground.pieces import playground_link
 from occdash.web.map.scene import Scene
 
 _MEANINGS = {
@@ -64,8 +65,10 @@ def _reading(scene: Scene, tour_atlas: Atlas | None) -> html.Section:
         ]
     )
     lines.insert(0, html.P([html.Span("●", className="glyph"), point], className="lettered"))
-    tour = [html.Div(tour_link(1, tour_atlas, [icon("play"), "Take the tour"], "button"))] if tour_atlas else []
-    return section("Reading the map", *lines, *tour)
+    tour = [tour_link(1, tour_atlas, [icon("play"), "Take the tour"], "button")] if tour_atlas else []
+    return section(
+        "Reading the map", *lines, html.Div([*tour, playground_link("button", "Open the playground")], className="row")
+    )
 
 
 def _on_the_map(scene: Scene) -> list[html.Section]:
