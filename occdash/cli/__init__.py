@@ -12,6 +12,7 @@ from occdash.cli import (
     cover,
     credits,
     evaluate,
+    example,
     export,
     find,
     fit,
@@ -28,7 +29,23 @@ from occdash.cli.signals import ending_cleanly
 from occdash.errors import InputError
 
 # Each has `add_arguments(parser)` and `run(arguments)`, and its docstring is its help.
-COMMANDS = (serve, place, find, fit, score, trace, export, build, pick, cover, compare, upgrade, evaluate, credits)
+COMMANDS = (
+    serve,
+    example,
+    place,
+    find,
+    fit,
+    score,
+    trace,
+    export,
+    build,
+    pick,
+    cover,
+    compare,
+    upgrade,
+    evaluate,
+    credits,
+)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from occdash.arrays import Floats
 from occdash.tables.choices import Choices
 from occdash.tables.export import to_csv
 
@@ -14,6 +15,7 @@ EXAMPLE_NAME = "breast-cancer.csv"
 EXAMPLE_CHOICES = Choices(label="diagnosis", targets=("benign",))
 
 _UNLABELLED = {"benign": 32, "malignant": 8}
+_DAY = 144  # readings
 
 
 def example_csv() -> str:
@@ -31,25 +33,35 @@ def example_csv() -> str:
 
 
 def pump_csv(week: int, faults: bool) -> str:
-    """A reading every ten minutes. The faults are three spells and three slips, most within their column's range."""
-    random, rows = np.random.default_rng(week), 7 * 144
-    times = pd.date_range(pd.Timestamp("2025-03-03") + pd.Timedelta(weeks=week), periods=rows, freq="10min")
-    load = 60 - 20 * np.cos(2 * np.pi * np.arange(rows) / 144) + random.normal(0, 5, rows)
+    """A reading every ten minutes. The load follows the day, heat lags behind it, and a filter slowly clogs.
+
+    The faults: the motor drags for three hours, the pressure sensor sticks for six, and a bearing wears out for good.
+    """
+    random, rows = np.random.default_rng(week), 7 * _DAY
+    days = 7 * week + np.arange(rows) / _DAY
+
+    def wander(size: float, steps: float) -> Floats:
+        """Noise that remembers so many steps."""
+        smooth = pd.Series(random.normal(size=rows + _DAY)).ewm(span=steps).mean().to_numpy()[_DAY:]
+        return np.asarray(size * np.sqrt(steps) * smooth)
+
+    load = 62 - 18 * np.cos(2 * np.pi * days) - 5 * np.sin(4 * np.pi * days) + wander(3, 4)
+    heat = pd.Series(load).ewm(span=6).mean().to_numpy()
     frame = pd.DataFrame(
         {
             "load (%)": load,
-            "current (A)": 2 + 0.1 * load + random.normal(0, 0.15, rows),
-            "temperature (°C)": 40 + 0.3 * load + random.normal(0, 1, rows),
-            "pressure (bar)": 6 - 0.02 * load + random.normal(0, 0.08, rows),
-            "vibration (mm/s)": random.normal(2.2, 0.2, rows),
+            "current (A)": 2 + 0.1 * load + wander(0.1, 1),
+            "temperature (°C)": 40 + 0.3 * heat + wander(0.5, 12) + wander(0.2, 1),
+            "pressure (bar)": 6 - 0.012 * days + wander(0.012, 20) + wander(0.012, 1),
+            "vibration (mm/s)": 1.9 + 0.005 * load + wander(0.1, 2),
         }
     )
     if faults:
-        frame.loc[290:301, "current (A)"] += 2.5
-        frame.loc[560:575, "temperature (°C)"] += np.linspace(8, 20, 16)
-        frame.loc[850:858, "vibration (mm/s)"] += 2
-        frame.loc[[97, 433, 731], "pressure (bar)"] *= [10, 0.1, 0.8]
-    frame = frame.round(2)
+        frame.loc[430:447, "current (A)"] += 1.4
+        frame.loc[600:635, "pressure (bar)"] = frame["pressure (bar)"][600]
+        frame.loc[790:, "vibration (mm/s)"] += np.linspace(0.6, 1.2, rows - 790)
+    frame = frame.round({"load (%)": 1, "temperature (°C)": 1}).round(3)
+    times = pd.date_range(pd.Timestamp("2025-03-03") + pd.Timedelta(weeks=week), periods=rows, freq="10min")
     frame.insert(0, "time", times.strftime("%Y-%m-%d %H:%M"))
     return to_csv(frame)
 
@@ -64,7 +76,8 @@ class Example:
 
 EXAMPLES = {
     "unknown": Example(
-        "A week of a made-up pump's log, with faults in it", {"pump-log.csv": partial(pump_csv, 2, True)}
+        "A week of a made-up pump's log, with two passing faults and one that lasts",
+        {"pump-log.csv": partial(pump_csv, 2, True)},
     ),
     "normal": Example(
         "A healthy week of that pump, and the next week to check",

@@ -43,6 +43,7 @@ class Preview:
     outliers: int
     features: int
     units: dict[str, str] = field(default_factory=dict)
+    structure: Json = field(default_factory=dict)  # as `Structure.named` gives it
 
     def to_json(self) -> Json:
         return asdict(self)
@@ -59,9 +60,10 @@ class Preview:
 
 def preview(table: Table, choices: Choices, limits: Limits | None = None) -> Preview:
     """Raises InputError only where `choices` names a column that the table lacks, or one column for two roles."""
-    labels = read_labels(table, choices)
+    labels, structure = read_labels(table, choices), Json()
     try:
         prepared = prepare(table, choices, limits)
+        structure = prepared.structure.named(prepared.encoder)
         problem, columns, warnings, refusal = (
             prepared.problem,
             prepared.columns,
@@ -94,4 +96,5 @@ def preview(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
         outliers=len(problem.outliers) if problem else 0,
         features=problem.features if problem else 0,
         units=dict(table.units),
+        structure=structure,
     )

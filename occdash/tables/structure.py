@@ -48,6 +48,11 @@ class Structure:
             text = f"Rows with the same “{group}” are taken to belong together. If they do not, leave it out."
             yield Notice(text, "drop", columns=[group], kind="group")
 
+    def named(self, encoder: Encoder) -> Json:
+        """With its columns by name, under the names that `Choices` gives them."""
+        group = None if self.group is None else encoder.checked[self.group].name
+        return {"log": self.is_log, "time": self.clock.column if self.clock else None, "group": group}
+
     def to_json(self) -> Json:
         return asdict(self)
 

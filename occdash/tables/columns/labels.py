@@ -152,5 +152,14 @@ def suggest_targets(labels: Labels) -> tuple[str, ...]:
     return tuple([name for name in names if _key(name) in _NORMAL_NAMES][:1] or names[:1])
 
 
+def names_faults(labels: Labels) -> bool:
+    """Whether the classes tell good rows from bad, and not merely one kind from another, as species do."""
+    keys = {_key(count.name) for count in labels.classes}
+    is_yes_or_no = keys <= {"0", "1", "-1", "true", "false", "yes", "no", "y", "n", "x"}
+    return is_yes_or_no or any(
+        key in _NORMAL_NAMES or any(map(_ODD_NAME.fullmatch, _words(key).split())) for key in keys
+    )
+
+
 def _key(value: object) -> str:
     return category_key(cell_text(value)) or EMPTY_LABEL
