@@ -1,5 +1,5 @@
 // The view: held here, mirrored in the address, and published to the stores of occdash/web/map/stores.py.
-// Only the server reads links, so that there is one place where they are checked.
+// Only the server reads links, so that there is one place where they are checked. A saved page stands in for it.
 window.occdash = (() => {
   const MAX_QUERY = 1800; // servers refuse long request lines, so a longer link goes in the fragment
   const PANEL_PATIENCE_MS = 700;
@@ -8,7 +8,7 @@ window.occdash = (() => {
   const FRAME = ["atlas", "map", "dims", "axes", "layout"]; // a viewpoint means nothing once one of these has changed
 
   let view = null;
-  let settings = null; // from the server: version, defaults, signals, filters
+  let settings = null; // from the server: version, defaults, signals, filters, and inFile for a saved page
   let visit = 0; // counts the links opened; a new one redraws the map at the link's viewpoint
   let reading = null; // changes that were asked for while the server reads a link
   let lastChanged = "";
@@ -44,7 +44,10 @@ window.occdash = (() => {
   // The address can be passed on, so it holds what is seen. The tab's own history keeps the rest.
   function writeAddress(newStep) {
     const query = queryOf(seenView());
-    const address = location.pathname + (query.length > MAX_QUERY ? "#" : "?") + query;
+    // A saved page has no server to read a query. In a frame, it leaves the history to its host.
+    const start = settings.inFile ? `${location.href.split("#")[0]}#` : location.pathname + (query.length > MAX_QUERY ? "#" : "?");
+    const address = start + query;
+    newStep &&= !(settings.inFile && window.parent !== window);
     history[newStep ? "pushState" : "replaceState"]({ query: queryOf(view) }, "", address);
   }
 

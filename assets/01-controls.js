@@ -98,13 +98,20 @@
   occdash.onView(showView);
   new MutationObserver(afterRedraw).observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-set", "data-stop", "data-subject", "data-results-for"] });
 
-  occdash.notify = (text, { stay = false } = {}) => {
+  /** `offer` is a button's label, and what it does. */
+  occdash.notify = (text, { stay = false, offer } = {}) => {
     const shelf = document.getElementById("notices");
-    if ([...shelf.children].some((notice) => notice.textContent === text)) return;
+    if ([...shelf.children].some((notice) => notice.firstChild.textContent === text)) return;
     const notice = Object.assign(document.createElement("div"), { className: "notice", textContent: text });
     const close = Object.assign(document.createElement("button"), { className: "button quiet icon-only icon-close" });
     close.ariaLabel = "Dismiss";
     close.onclick = () => notice.remove();
+    if (offer) {
+      const button = Object.assign(document.createElement("button"), { className: "button small", textContent: offer[0] });
+      button.addEventListener("click", offer[1]);
+      button.addEventListener("click", close.onclick);
+      notice.append(button);
+    }
     notice.append(close);
     shelf.append(notice);
     setTimeout(() => notice.remove(), stay ? 30_000 : 5_000);
@@ -114,19 +121,16 @@
     const menu = document.getElementById(button.getAttribute("aria-controls"));
     const { bottom, right } = button.getBoundingClientRect();
     menu.popover = "auto";
-    Object.assign(menu.style, { top: `${bottom + 6}px`, left: `${Math.max(8, right - 220)}px` });
+    Object.assign(menu.style, { top: `${bottom + 6}px`, left: `${Math.max(8, right - 250)}px` });
     menu.showPopover();
-    menu.querySelector("button, a").focus();
+    [...menu.querySelectorAll("button, a")].find((item) => item.offsetParent).focus();
   };
 
-  actions.copyLink = async () => {
-    // Browsers offer the clipboard only to https and localhost, and a team's server is often neither.
-    const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
-    const uploads = new Intl.ListFormat("en").format(occdash.sharedUploads());
-    const shares = uploads ? `shares the results and column names of ${uploads}, but no rows` : "shares no upload";
-    const about = `It opens this view, and ${shares}.`;
-    if (copied) occdash.notify(`Link copied. ${about}`, { stay: Boolean(uploads) });
-    else window.prompt(`Copy this link. ${about}`, location.href);
+  /** Says `about` once the text is copied. Browsers offer the clipboard only to https and localhost. */
+  occdash.copy = async (text, about, options) => {
+    const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+    if (copied) occdash.notify(about, options);
+    else window.prompt(about.replace(/^Link copied|^Copied/, "Copy this"), text);
   };
 
   actions.switchTheme = () => {
@@ -139,45 +143,4 @@
       // Without storage, the choice lasts until the page is left.
     }
   };
-
-  // Dash keeps quiet about a request that fails, which would leave a page that ignores its user. The banner stays
-  // until the whole view has been drawn afresh, which happens by itself once a lost server answers again.
-  let lost = false;
-  let failedIn = null; // the visit in which a request failed
-  const banner = () => document.getElementById("offline");
-
-  function fail(unreachable) {
-    lost ||= unreachable;
-    failedIn = occdash.visit();
-    occdash.abandon();
-    banner()?.removeAttribute("hidden");
-  }
-
-  function recover() {
-    if (lost && !occdash.isReading()) occdash.openAddress();
-    lost = false;
-  }
-
-  occdash.onView(() => occdash.visit() !== failedIn && banner().setAttribute("hidden", ""));
-  window.addEventListener("online", recover);
-
-  const plainFetch = window.fetch;
-  window.fetch = async (resource, options) => {
-    if (!String(resource).includes("_dash-update-component")) return plainFetch(resource, options);
-    try {
-      const response = await plainFetch(resource, options);
-      if (response.ok) recover();
-      else fail(response.status > 501); // a proxy's answer for a server that is down
-      return response;
-    } catch (error) {
-      fail(true);
-      throw error;
-    }
-  };
-  actions.hideUpload = (button) => occdash.hideUpload(button.dataset.id);
-  actions.sharePortrait = async ({ dataset, ariaPressed }) => {
-    const change = occdash.api.request(ariaPressed === "true" ? "DELETE" : "PUT", `uploads/${dataset.id}/shared-portrait`);
-    await change.then(occdash.refreshJobs, (error) => occdash.notify(error.message));
-  };
-  actions.reload = () => location.reload();
 })();

@@ -4,20 +4,20 @@
   const { paint, colour } = occdash.portraits;
   const LEVELS = 3; // of the grid, for each doubling of the zoom
   const GAP = 5;
-  const LABEL = 14;
+  const LINE = 11; // of a tile's name
   const KEPT = 300; // painted portraits
   const ENTITIES = { "&lt;": "<", "&gt;": ">", "&amp;": "&", "&#37;": "%" };
 
   /** Text as it was before it was escaped for Plotly. */
   occdash.unescaped = (text = "") => text.replace(/&(lt|gt|amp|#37);/g, (entity) => ENTITIES[entity]);
 
-  function colourOn(scale, value) {
+  occdash.colourOn = (scale, value) => {
     const upper = Math.max(1, scale.findIndex(([place]) => place >= value));
     const [[from, low], [to, high]] = [scale[upper - 1], scale[upper]];
     const channel = (hex, at) => Number.parseInt(hex.slice(at, at + 2), 16);
     const share = (value - from) / (to - from || 1);
     return `rgb(${[1, 3, 5].map((at) => channel(low, at) + share * (channel(high, at) - channel(low, at)))})`;
-  }
+  };
 
   /** The problems and uploads of a figure. */
   occdash.marksOf = (plot) =>
@@ -28,12 +28,12 @@
       );
 
   /** The grid fills the frame at the whole map's zoom. It is fixed to the map, so that panning changes no tile. */
-  function gridOf(plot) {
+  function gridOf(plot, { label, smallest }) {
     const { width, height, xaxis, yaxis } = plot._fullLayout;
     const [[left, right], [bottom, top]] = ["xaxis.range", "yaxis.range"].map((key) => plot.layout.meta.home[key]);
     const home = Math.min(width / (right - left), height / (top - bottom));
     const scale = width / (xaxis.range[1] - xaxis.range[0]);
-    const wanted = Math.min(104, Math.max(62, Math.sqrt(width * height) / 9.5));
+    const wanted = Math.min(104, Math.max(smallest, Math.sqrt(width * height) / 9.5));
     const level = Math.floor(LEVELS * Math.log2(scale / home) + 0.01);
     const step = (pixels, cell) => pixels / Math.max(1, Math.round(pixels / cell)) / home / 2 ** (level / LEVELS);
     return {
@@ -42,7 +42,7 @@
       // The first view leaves no problem out: a stray goes to the nearest cell within the frame.
       within: (value, pixels, cell) => (level ? value : Math.min(Math.max(value, 0), pixels / home / cell - 1e-6)),
       origin: [(left + right - width / home) / 2, (bottom + top + height / home) / 2],
-      cell: [step(width, wanted), step(height, wanted + LABEL)],
+      cell: [step(width, wanted), step(height, wanted + label)],
       pixel: (x, y) => [(x - xaxis.range[0]) * scale, (yaxis.range[1] - y) * scale],
     };
   }
@@ -98,10 +98,32 @@
     return cut();
   }
 
-  /** `cardOf` gives the card of an id. The gallery shows while the figure's `meta.gallery` is true. */
-  occdash.gallery = (plot, frame, cardOf) => {
-    const canvas = Object.assign(document.createElement("canvas"), { className: "gallery" });
-    frame.prepend(canvas);
+  /** A text broken at its spaces. */
+  function wrapped(pen, text, width) {
+    const lines = [];
+    for (const word of text.split(" ")) {
+      const fits = lines.length && pen.measureText(`${lines.at(-1)} ${word}`).width <= width;
+      lines.push(fits ? `${lines.pop()} ${word}` : word);
+    }
+    return lines;
+  }
+
+  /** A name on so many `lines`. One that is too long is cut, unless it is `inPrint`, where it is set smaller. */
+  function writeName(pen, name, [left, top], width, { lines, inPrint, font }) {
+    for (let size = 9.5; ; size -= 0.5) {
+      pen.font = `${size}px ${font}`;
+      const all = wrapped(pen, name, width);
+      const fits = all.length * size <= lines * 9.5 && all.every((line) => pen.measureText(line).width <= width);
+      if (inPrint && !fits && size > 3) continue;
+      const shown = inPrint ? all : [...all.slice(0, lines - 1), all.slice(lines - 1).join(" ")];
+      for (const [at, line] of shown.entries()) pen.fillText(fitted(pen, line, width), left, top + (at * LINE * size) / 9.5);
+      return;
+    }
+  }
+
+  /** `style` has the `lines` of a name, the `smallest` cell, and whether the gallery is `inPrint`. */
+  function painter(plot, canvas, cardOf, style) {
+    const label = style.lines * LINE + 3;
     const pictures = new Map();
     let arranged = null;
     let shown = [];
@@ -123,66 +145,91 @@
       pen.fillStyle = look.tile;
       pen.fill();
       if (card.portrait) pen.drawImage(picture(card.portrait, size, look), left, top, size, size);
+      else if (isUpload) {
+        Object.assign(pen, { fillStyle: mark.trace.marker.color, font: `${size / 2}px ${look.font}` });
+        pen.fillText("★", left + (size - pen.measureText("★").width) / 2, top + size / 2);
+      }
       pen.lineWidth = isSelected || isUpload ? 2 : 1;
       pen.strokeStyle = isUpload ? mark.trace.marker.color : isSelected || isNear ? look.ink : look.border;
       pen.stroke();
 
       const { color, colorscale } = mark.trace.marker;
-      const line = top + size + LABEL / 2 + 1;
-      pen.fillStyle = colorscale ? colourOn(colorscale, color[mark.at]) : color;
+      const line = top + size + LINE / 2 + 2;
+      pen.font = `9px ${look.font}`;
+      pen.fillStyle = colorscale ? occdash.colourOn(colorscale, color[mark.at]) : color;
       pen.fillText(isUpload ? "★" : mark.kind === "missing" ? "×" : "●", left, line);
       pen.fillStyle = isSelected ? look.ink : look.muted;
-      pen.fillText(fitted(pen, occdash.unescaped(card.name), room - 11), left + 11, line);
+      if (style.names) writeName(pen, occdash.unescaped(card.name), [left + 9, line], room - 9, { ...style, font: look.font });
     }
 
-    function draw(target = canvas, resolution = devicePixelRatio) {
+    function draw(resolution = devicePixelRatio) {
       const ready = plot.layout?.meta?.gallery && plot._fullLayout?.xaxis && cardOf(occdash.marksOf(plot)[0].id);
-      target.hidden = !ready;
+      canvas.hidden = !ready;
       shown = [];
-      if (!ready) return target;
-      const grid = gridOf(plot);
+      if (!ready) return;
+      const grid = gridOf(plot, { ...style, label });
       if (arranged?.level !== grid.level) arranged = { level: grid.level, tiles: arrange(plot, grid, cardOf) };
       const { width, height } = plot._fullLayout;
       const [across, down] = grid.cell.map((length) => length * grid.scale);
-      const size = Math.min(across, down - LABEL) - GAP;
+      const size = Math.min(across, down - label) - GAP;
       const corner = grid.pixel(...grid.origin);
       shown = arranged.tiles
         .map((tile) => {
           const left = corner[0] + (tile.place[0] + 0.5) * across - size / 2;
-          const top = corner[1] + (tile.place[1] + 0.5) * down - (size + LABEL) / 2;
+          const top = corner[1] + (tile.place[1] + 0.5) * down - (size + label) / 2;
           return { ...tile, size, room: across - GAP, left: Math.round(left), top: Math.round(top) };
         })
-        .filter(({ left, top }) => left > -size && left < width && top > -size - LABEL && top < height);
+        .filter(({ left, top }) =>
+          style.inPrint
+            ? left >= 0 && left + size <= width && top >= 0 && top + size + label <= height
+            : left > -size && left < width && top > -size - label && top < height,
+        );
 
-      Object.assign(target, { width: width * resolution, height: height * resolution });
-      Object.assign(target.style, { width: `${width}px`, height: `${height}px` });
-      const pen = target.getContext("2d", { willReadFrequently: true });
+      Object.assign(canvas, { width: width * resolution, height: height * resolution });
+      Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
+      const pen = canvas.getContext("2d", { willReadFrequently: true });
       pen.scale(resolution, resolution);
-      Object.assign(pen, { font: `10px ${colour("font")}`, textBaseline: "middle", imageSmoothingQuality: "high" });
-      const names = { targets: "target", outliers: "outlier", tile: "bg", border: "border", ink: "text", muted: "muted" };
+      Object.assign(pen, { textBaseline: "middle", imageSmoothingQuality: "high" });
+      const names = { targets: "target", outliers: "outlier", tile: "bg", border: "border", ink: "text", muted: "muted", font: "font" };
       const look = Object.fromEntries(Object.entries(names).map(([part, name]) => [part, colour(name)]));
       for (const tile of shown) drawTile(pen, tile, look);
-      return target;
     }
 
     function redraw() {
       arranged = null;
       draw();
     }
+    return { draw, redraw, label, tiles: () => shown };
+  }
+
+  /** `cardOf` gives the card of an id. The gallery shows while the figure's `meta.gallery` is true. */
+  occdash.gallery = (plot, frame, cardOf) => {
+    const canvas = Object.assign(document.createElement("canvas"), { className: "gallery" });
+    frame.prepend(canvas);
+    const { draw, redraw, label, tiles } = painter(plot, canvas, cardOf, { lines: 2, smallest: 70, names: true });
     plot.on("plotly_afterplot", redraw);
     plot.on("plotly_relayouting", () => draw());
     redraw();
 
     return {
       redraw,
-      tiles: () => shown,
+      tiles,
       /** The tile under a pointer event, if any. */
       at({ x, y }) {
         const box = frame.getBoundingClientRect();
         const within = (offset, length) => offset >= 0 && offset <= length;
-        return shown.find(({ left, top, size }) => within(x - box.x - left, size) && within(y - box.y - top, size + LABEL));
+        return tiles().find(({ left, top, size }) => within(x - box.x - left, size) && within(y - box.y - top, size + label));
       },
-      toDataURL: () => draw(document.createElement("canvas"), 3).toDataURL(),
     };
+  };
+
+  /** The gallery of a figure of occdash/web/map/figures/picture.py, as an image's address. */
+  occdash.galleryPicture = ({ data, layout }, cardOf) => {
+    const { margin, meta } = layout;
+    const plot = { data, layout, _fullLayout: { ...layout, height: layout.height - margin.t - margin.b } };
+    const canvas = document.createElement("canvas");
+    const style = meta.names ? { lines: 3, smallest: 86, names: true } : { lines: 1, smallest: 62 };
+    painter(plot, canvas, cardOf, { ...style, inPrint: true }).draw(4);
+    return canvas.toDataURL();
   };
 })();

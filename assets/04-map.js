@@ -76,14 +76,15 @@
     if (cards[atlas]) return;
     cards[atlas] = {};
     try {
-      cards[atlas] = await (await fetch(new URL(`cards?${new URLSearchParams({ atlas })}`, occdash.api.root))).json();
+      cards[atlas] = await occdash.fetchCards(atlas);
     } catch {
       delete cards[atlas]; // the next change of view tries again
     }
     portrayal?.gallery.redraw();
   });
   occdash.tiles = () => portrayal?.gallery.tiles() ?? [];
-  occdash.galleryPicture = () => portrayal.gallery.toDataURL();
+  occdash.cards = () => cards[occdash.view()?.atlas] ?? {};
+  occdash.display = display;
 
   function onDot(event) {
     const { xaxis, yaxis } = plot()._fullLayout;
@@ -138,7 +139,7 @@
     const graph = plot();
     if (!graph?.on || wired.has(graph)) return;
     wired.add(graph);
-    portrayal = occdash.portray(graph, document.getElementById("map-frame"), () => cards[occdash.view()?.atlas] ?? {});
+    portrayal = occdash.portray(graph, document.getElementById("map-frame"), occdash.cards);
     graph.on("plotly_relayout", rememberViewpoint);
     graph.on("plotly_selected", selectRegion);
     graph.on("plotly_hover", afterTap);

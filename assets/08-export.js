@@ -1,50 +1,60 @@
-// Taking the map away: as a picture that explains itself, or as CSV from the server.
+// Taking the map away: as a link, or as a page, a picture or CSV, which occdash/web/map/exports.py makes.
 (() => {
   const { actions } = occdash;
-  const WIDTH = 1200;
-  const HEIGHT = 860;
+  const DOTS_PER_MM = 600 / 25.4;
+  const PIXELS = 2400; // of a picture for the screen
 
-  /** The map as it stands, with the legend that the page draws beside it, and as vectors where it is flat. */
-  function figureToExport(plot) {
-    const { data, layout } = structuredClone({ data: plot.data, layout: plot.layout });
-    const { legend, remark, keys, categories, background, home, gallery } = layout.meta;
-    const type = layout.scene ? "scatter3d" : "scatter";
-    const problems = data.find((trace) => trace.name === "problems");
-    problems.visible = true;
-    problems.marker.showscale = !categories.length;
-    for (const trace of data) {
-      if (trace.type === "scattergl") trace.type = type;
-      trace.showlegend = trace.name in keys && trace.x.length > 0 && !gallery;
-      trace.name = keys[trace.name] ?? trace.name;
-    }
-    const classes = gallery ? ["target", "outlier"].map((name) => [`${name}s`, occdash.portraits.colour(name)]) : [];
-    if (gallery) {
-      const [[left, right], [bottom, top]] = [layout.xaxis.range, layout.yaxis.range];
-      const place = { xref: "x", yref: "y", x: left, y: top, sizex: right - left, sizey: top - bottom };
-      layout.images = [{ source: occdash.galleryPicture(), sizing: "stretch", layer: "below", ...place }];
-    }
-    for (const [name, color] of [...classes, ...categories]) {
-      data.push({ type, name, mode: "markers", x: [null], y: [null], z: [null], marker: { color, size: 9 } });
-    }
-    // The ranges on screen are stretched to the frame's shape. A zoomed map keeps that shape, and a whole one drops it.
-    const zoomed = gallery || occdash.view().zoom.length > 0;
-    if (!layout.scene && !zoomed) {
-      layout.xaxis.range = [...home["xaxis.range"]];
-      layout.yaxis.range = [...home["yaxis.range"]];
-    }
-    const margin = { l: 20, r: 20, t: remark ? 70 + 16 * remark.split("<br>").length : 50, b: 20 };
-    const title = { text: legend, x: 0.02, y: 1, yanchor: "top", pad: { t: 18 }, font: { size: 16 }, subtitle: { text: remark } };
-    Object.assign(layout, { title, margin, showlegend: true, legend: { orientation: "h" }, paper_bgcolor: background });
-    const height = zoomed ? Math.round(((WIDTH - 130) * plot.clientHeight) / plot.clientWidth) + margin.t + 60 : HEIGHT;
-    return { figure: { data, layout }, height };
+  document.addEventListener("click", ({ target }) => {
+    if (target.dataset.layer) target.ariaPressed = target.ariaPressed !== "true";
+  });
+
+  function want(format) {
+    const { theme, webgl } = occdash.display;
+    const size = document.getElementById("picture-size").value;
+    const layers = [...document.querySelectorAll("[data-layer][aria-pressed=true]")].map((chip) => chip.dataset.layer);
+    if (format === "page") occdash.notify("Making the page…");
+    occdash.setStore("export-wanted", { format, size, layers, theme, webgl, at: performance.now() });
   }
+  actions.export = ({ dataset }) => want(dataset.format);
 
-  actions.exportFigure = async ({ dataset: { format } }) => {
-    const { figure, height } = figureToExport(document.querySelector("#map .js-plotly-plot"));
-    const href = await Plotly.toImage(figure, { format, width: WIDTH, height, scale: format === "png" ? 2 : 1 });
-    Object.assign(document.createElement("a"), { href, download: `occdash-${occdash.view().atlas}.${format}` }).click();
+  /** A link to this computer is of no use to others, so the file is offered with it. */
+  occdash.copyLink = (link, about, stay) => {
+    if (!occdash.api.isLocal) return occdash.copy(link, `Link copied. ${about}`, { stay });
+    const local = "Others cannot open it, since its address is on this computer. Send them a file instead.";
+    return occdash.copy(link, `Link copied. ${about} ${local}`, { stay: true, offer: ["Save the file", () => want("page")] });
   };
 
-  actions.exportTable = ({ dataset: { format } }) =>
-    occdash.setStore("export-wanted", { format, at: performance.now() });
+  actions.copyLink = () => {
+    const uploads = new Intl.ListFormat("en").format(occdash.sharedUploads());
+    const shares = uploads ? `shares the results and column names of ${uploads}, but no rows` : "shares no upload";
+    occdash.copyLink(location.href, `It opens this view, and ${shares}.`, Boolean(uploads));
+  };
+
+  function galleryImage(figure) {
+    const { xaxis, yaxis, meta } = figure.layout;
+    const [[left, right], [bottom, top]] = [xaxis.range, yaxis.range];
+    const { dataset } = document.documentElement;
+    const theme = dataset.theme;
+    dataset.theme = meta.theme; // The gallery takes its colours from the page.
+    const source = occdash.galleryPicture(figure, (id) => meta.cards?.[id] ?? occdash.cards()[id]);
+    dataset.theme = theme;
+    return { source, xref: "x", yref: "y", x: left, y: top, sizex: right - left, sizey: top - bottom, sizing: "stretch", layer: "below" };
+  }
+
+  /** An SVG's address, with the size at which it is to be printed. */
+  function inMillimetres(address, { width, height }, millimetres) {
+    const size = `width="${millimetres}mm" height="${((millimetres * height) / width).toFixed(2)}mm"`;
+    return address.replace(encodeURIComponent(`width="${width}" height="${height}"`), encodeURIComponent(size));
+  }
+
+  occdash.savePicture = async ({ figure: made, format }) => {
+    const figure = structuredClone(made);
+    const { layout } = figure;
+    const { gallery, millimetres } = layout.meta;
+    if (gallery) layout.images = [galleryImage(figure)];
+    const scale = format === "png" ? (millimetres ? millimetres * DOTS_PER_MM : PIXELS) / layout.width : 1;
+    const image = await Plotly.toImage(figure, { format, width: layout.width, height: layout.height, scale });
+    const href = format === "svg" && millimetres ? inMillimetres(image, layout, millimetres) : image;
+    Object.assign(document.createElement("a"), { href, download: `occdash-${occdash.view().atlas}.${format}` }).click();
+  };
 })();

@@ -2,12 +2,10 @@
 (() => {
   const { actions } = occdash;
 
-  actions.copyText = async ({ dataset: { text, query } }) => {
+  actions.copyText = ({ dataset: { text, query } }) => {
+    if (text) return occdash.copy(text, "Copied.");
     // In the fragment, a link of any length reaches no server's limit.
-    const words = text ?? `${location.origin}${location.pathname}#${query}`;
-    const copied = await navigator.clipboard?.writeText(words).then(() => true, () => false);
-    if (copied) occdash.notify("Copied.");
-    else window.prompt("Copy this.", words);
+    return occdash.copyLink(`${location.origin}${location.pathname}#${query}`, "It opens this suite.");
   };
 
   actions.saveText = ({ dataset: { text, name } }) => {

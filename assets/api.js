@@ -45,5 +45,7 @@
     });
   }
 
-  window.occdash.api = { root, request, sendFile };
+  const isLocal = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(location.hostname); // Others cannot open its links.
+
+  window.occdash.api = { root, isLocal, request, sendFile };
 })();

@@ -1,4 +1,4 @@
-"""Find the suspect rows of a table, keep the model, and see the table on a map of one-class datasets.
+"""A map of one-class datasets: browse it, see where your table lands, find its suspect rows, and keep the model.
 
 The names here, and `occdash.detectors.make`, are the public interface. They are imported on first use, because
 every command and every worker process passes through this file.
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from occdash.scoring.scores import Scores
     from occdash.tables.reading import read_table
     from occdash.tables.table import ReadOptions
+    from occdash.web.map.saved.showing import Shown, show
     from occdash.web.serving import serve
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "ReadOptions",
     "Review",
     "Scores",
+    "Shown",
     "Suite",
     "Trace",
     "build",
@@ -70,6 +72,7 @@ __all__ = [
     "score",
     "score_file",
     "serve",
+    "show",
     "trace",
     "upgrade",
 ]
@@ -87,6 +90,7 @@ _MODULES = {
     "ReadOptions": "tables.table",
     "Review": "scoring.review",
     "Scores": "scoring.scores",
+    "Shown": "web.map.saved.showing",
     "Suite": "atlas.suites.suite",
     "Trace": "atlas.trace",
     "build": "api.building",
@@ -106,6 +110,7 @@ _MODULES = {
     "score": "api.scoring",
     "score_file": "api.scoring",
     "serve": "web.serving",
+    "show": "web.map.saved.showing",
     "trace": "api.tracing",
     "upgrade": "api.upgrading",
 }

@@ -28,7 +28,8 @@ const actions = {
   async copyLink() {
     // Browsers offer the clipboard only to https and localhost, and a team's server is often neither.
     const copied = await navigator.clipboard?.writeText(link()).then(() => true, () => false);
-    if (copied) notify("Link copied. It holds everything, your points too.");
+    const local = occdash.api.isLocal ? " Its address is on this computer, so others must put that of their own occdash before /playground." : "";
+    if (copied) notify(`Link copied. It holds everything, your points too.${local}`, local ? 15 : 6);
     else window.prompt("Copy this link.", link());
   },
   switchTheme() {

@@ -74,7 +74,7 @@ class AllRound:
         return cls(detector, atlas, len(aucs), *(round(float(weights @ figure), 4) for figure in figures))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Evidence:
     """What `occdash.evaluate` found.
 
@@ -91,6 +91,9 @@ class Evidence:
     atlas_fingerprint: str
     all_round: AllRound
     comparisons: dict[str, Comparison]
+
+    def __repr__(self) -> str:
+        return f"Evidence({self.all_round}, comparisons: {', '.join(self.comparisons)})"
 
     def gain(self, outliers: int) -> Interval:
         """What labelling so many outliers adds to the all-round choice's AUC."""

@@ -47,7 +47,7 @@ class SuspectRow:
     column: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Advice:
     """Which detector to use on a table, and why.
 
@@ -74,6 +74,9 @@ class Advice:
     findings: tuple[Finding, ...]
     suspects: tuple[SuspectRow, ...]
     warnings: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"Advice({self.headline})"
 
     def to_json(self) -> Json:
         return asdict(self)

@@ -41,6 +41,10 @@ class Placed:
     advice: Advice
 
     @property
+    def name(self) -> str:
+        return self.prepared.problem.name or "Your table"
+
+    @property
     def map(self) -> MapName:
         return self.placement.map
 
@@ -116,9 +120,8 @@ class Placed:
         """A self-contained report, for someone with no access to occdash."""
         from occdash.reports.placement import describe, html_report
 
-        name = self.prepared.problem.name or "Your table"
         description = describe(self.prepared.choices, self.prepared.outlier_names)
-        return html_report(name, self.placement, self.advice, self.atlas, self.prepared.warnings, description)
+        return html_report(self.name, self.placement, self.advice, self.atlas, self.prepared.warnings, description)
 
     def _named(self, neighbours: tuple[Neighbour, ...]) -> list[Json]:
         return [asdict(found) | {"name": self.atlas.by_id[found.id].name} for found in neighbours]
@@ -128,10 +131,13 @@ class Placed:
         return [f"\n{title}, by G:", *lines] if lines else []
 
     def _repr_html_(self) -> str:
+        from occdash.reports.placement_charts import map_image
+
         nearest = ", ".join(self.atlas.by_id[near.id].name for near in self.neighbours[:3])
         place = "".join(f"{sentence} " for sentence in surroundings(self.placement, self.atlas))
         lines = [self.advice.headline, " ".join(self.advice.reasons), f"{place}Its nearest problems: {nearest}."]
-        return as_paragraphs("\n".join([*lines, *(f"Warning: {text}" for text in self.warnings)]))
+        words = as_paragraphs("\n".join([*lines, *(f"Warning: {text}" for text in self.warnings)]))
+        return words + str(map_image(self.atlas.map(self.map), self.placement.position))
 
     def __repr__(self) -> str:
         profile, (x, y) = self.profile, self.xy

@@ -55,7 +55,7 @@ class Identity:
         return self.origin in REAL_ORIGINS
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Entry(Identity):
     """A problem of an atlas. One of an earlier release has no `portrait` until the atlas is upgraded."""
 
@@ -65,6 +65,9 @@ class Entry(Identity):
     @classmethod
     def of(cls, identity: Identity, profile: Profile, portrait: Portrait | None = None) -> "Entry":
         return cls(**asdict(identity), profile=profile, portrait=portrait)
+
+    def __repr__(self) -> str:
+        return f"Entry({self.id!r})"
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ class Region:
     """A named part of a map. `rows` are its problems' places in the map's `entries`, the most central first."""
 
     name: str
-    rows: tuple[int, ...]
+    rows: tuple[int, ...] = field(repr=False)
     former: str = ""  # its id in the links of an earlier release
 
     @property
@@ -87,7 +90,7 @@ class Region:
         return re.sub(r"[\s,]+", "-", self.name)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class AtlasMap:
     """The problems that lie on one map. `xy`, `xyz` and `xy_neighbours` have a row for each of `entries`.
 
@@ -104,6 +107,9 @@ class AtlasMap:
     remote_distance: float  # 95% of the problems have one of another family nearer than this
     regions: tuple[Region, ...] = ()
     xy_neighbours: Floats | None = None  # the layout that keeps neighbours together
+
+    def __repr__(self) -> str:
+        return f"AtlasMap({self.name!r}: {len(self.entries):,} problems, {len(self.regions)} regions)"
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -133,13 +139,20 @@ class AtlasMap:
         return distances_to(self.disagreement(profile), self.disagreements, len(self.protocol.detectors))
 
     def neighbours(
-        self, profile: Profile, count: int = 10, *, without_family: str | None = None, real_anomalies: bool = False
+        self,
+        profile: Profile,
+        count: int = 10,
+        *,
+        without_family: str | None = None,
+        real_anomalies: bool = False,
+        distances: Floats | None = None,
     ) -> tuple[Neighbour, ...]:
         """The nearest problems by G. An entry's own profile does not find that entry.
 
         `without_family` leaves one family out, and `real_anomalies` all problems whose outliers are not real anomalies.
+        `distances` are the profile's, where they are known already.
         """
-        distances = self.distances_to(profile)
+        distances = self.distances_to(profile) if distances is None else distances
         nearest = (
             Neighbour(self.entries[row].id, float(distances[row]))
             for row in distances.argsort(kind="stable")
@@ -163,7 +176,7 @@ class AtlasMap:
         return tuple(place_among(points, np.array([near.distance for near in neighbours])).tolist())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Atlas:
     """Many problems, profiled under one protocol, and their maps. `load_atlas` opens one and `build` makes one.
 
@@ -191,6 +204,9 @@ class Atlas:
     left_out: Mapping[str, str] = field(default_factory=dict)
     extras: Mapping[str, Json] = field(default_factory=dict)
     revision: int = REVISION
+
+    def __repr__(self) -> str:
+        return f"Atlas({self.name!r}: {len(self.entries):,} problems, {len(self.detectors)} detectors)"
 
     @property
     def warnings(self) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Where a new problem lies on an atlas."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Position:
     xyz: tuple[float, ...]
     stress_2d: float
     stress_3d: float
-    neighbours: tuple[Neighbour, ...]
+    neighbours: tuple[Neighbour, ...] = field(repr=False)
     remote: bool  # no problem of the atlas is as near as problems usually are
 
     @classmethod

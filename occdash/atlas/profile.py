@@ -1,6 +1,7 @@
 """What cross-validation says of one problem."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ MAPS: tuple[MapName, ...] = ("all-rows", "targets-only")
 ARRAY_FIELDS = ("auc", "auc_spread", "target_disagreement", "outlier_disagreement")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Profile:
     """Each detector's AUC or reason for failing, and D.
 
@@ -60,6 +61,10 @@ class Profile:
             outlier_disagreement=_rounded(disagreement(accepted[:, is_outlier], ran)),
         )
 
+    def __repr__(self) -> str:
+        ease = "" if self.mean_auc is None else f", mean AUC {self.mean_auc:.3f}"
+        return f"Profile({self.targets:,} targets, {self.outliers:,} outliers, {self.features:,} features{ease})"
+
     @property
     def sample_size(self) -> float:
         """Targets used for each feature (eq. 7)."""
@@ -69,7 +74,7 @@ class Profile:
     def auc_by_detector(self) -> dict[str, float | None]:
         return dict(zip(self.detectors, _with_nulls(self.auc), strict=True))
 
-    @property
+    @cached_property
     def mean_auc(self) -> float | None:
         """Over the detectors that ran (eq. 8)."""
         return None if np.isnan(self.auc).all() else float(np.nanmean(self.auc))

@@ -1,7 +1,7 @@
 """Traces: the placements of one problem as one of its properties is varied."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -37,7 +37,7 @@ class Step:
     """One value of the varied quantity. Where over half the detectors fail, there are no `positions`."""
 
     value: float
-    positions: dict[MapName, Position]
+    positions: dict[MapName, Position] = field(repr=False)
     mean_auc: float | None
     best_auc: float | None
     best_detector: str | None

@@ -90,7 +90,7 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
 
 
 def _parser() -> argparse.ArgumentParser:
-    description = "Find the suspect rows of a table, and see it on a map of one-class datasets."
+    description = "A map of one-class datasets: see where your table lands, and find its suspect rows."
     parser = argparse.ArgumentParser(prog="occdash", description=description, allow_abbrev=False)
     commands = parser.add_subparsers(title="commands", dest="command", required=True, metavar="COMMAND")
     for module in COMMANDS:

@@ -1,20 +1,35 @@
-"""Print an atlas's problems, positions and AUCs as CSV."""
+"""Print an atlas's problems, positions and AUCs as CSV, or save its map as one HTML file."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 
 import occdash
-from occdash.cli import given, options
-from occdash.cli.printing import as_json
+from occdash.cli import given, options, outputs
+from occdash.cli.printing import as_json, warn
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.atlas(parser)
     options.as_json(parser)
     parser.add_argument("--map", choices=("all-rows", "targets-only"), help="default: all-rows")
+    outputs.add(
+        parser, "--html", outputs.HTML, metavar="FILE.html", help="write the map as a page that needs no server"
+    )
+    parser.add_argument("--view", metavar="LINK", help="for --html: a link of the dashboard, or its keys")
+
+
+def mistake(arguments: Namespace) -> str | None:
+    if arguments.html and arguments.json:
+        return "give either --html or --json"
+    return "--view needs --html FILE" if arguments.view and not arguments.html else None
 
 
 def run(arguments: Namespace) -> None:
+    if arguments.html:
+        shown = occdash.show(*filter(None, [arguments.view]), **given.values(arguments, "atlas", "map"))
+        warn(shown.warnings)
+        shown.save(arguments.html)
+        return
     from occdash.tables.export import write_csv
 
     exported = occdash.export(**given.values(arguments, "atlas", "map"))

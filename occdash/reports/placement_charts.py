@@ -1,11 +1,13 @@
 """The report's pictures, as SVG that needs no script."""
 
+from base64 import b64encode
 from collections.abc import Sequence
 
 import numpy as np
 from markupsafe import Markup
 
 from occdash.advice.results import ROC_RATES, Ranked
+from occdash.arrays import Json
 from occdash.atlas.atlas import AtlasMap
 from occdash.atlas.placement import Position
 from occdash.reports.rendering import render
@@ -13,13 +15,26 @@ from occdash.reports.rendering import render
 
 def map_chart(atlas_map: AtlasMap, position: Position) -> Markup:
     """The atlas in grey, the nearest problems in blue, and the problem itself as a ring. Both axes have one scale."""
-    width, height, margin = 720, 400, 24
+    return render("position.svg", **_on_the_map(atlas_map, position, 720, 400))
+
+
+def map_image(atlas_map: AtlasMap, position: Position) -> Markup:
+    """As an image with its own styles, which a notebook shows even where it is not trusted."""
+    image = render("position_image.svg", **_on_the_map(atlas_map, position, 520, 340))
+    words = "Its place on the map, with its nearest problems in blue. occdash.show draws the map alive."
+    return Markup('<img src="data:image/svg+xml;base64,{0}" alt="{1}" title="{1}">').format(
+        b64encode(image.encode()).decode(), words
+    )
+
+
+def _on_the_map(atlas_map: AtlasMap, position: Position, width: int, height: int) -> Json:
+    margin = 24
     points = np.vstack([atlas_map.xy, position.xy]) * [1, -1]
     scale = min((np.array([width, height]) - 2 * margin) / np.ptp(points, axis=0).clip(1e-9))
     *others, own = (points - (points.min(axis=0) + points.max(axis=0)) / 2) * scale + [width / 2, height / 2]
     near = {neighbour.id for neighbour in position.neighbours}
     problems = sorted((entry.id in near, entry.name, *xy) for entry, xy in zip(atlas_map.entries, others, strict=True))
-    return render("position.svg", width=width, height=height, problems=problems, own=own)
+    return {"width": width, "height": height, "problems": problems, "own": own}
 
 
 def interval_chart(ranked: Ranked) -> Markup:

@@ -30,7 +30,7 @@ from occdash.tables.table import Table, counted, listed
 from occdash.tables.unread import UnreadCells
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Prepared:
     """A problem, and what ties it to its table.
 

@@ -29,7 +29,7 @@ def create_app(
         description="A map of one-class datasets: see where yours lands, and which detector to use.",
         update_title=None,
         assets_folder=str(paths.shipped("assets")),
-        assets_path_ignore=["^table$", "^playground$"],  # those pages have their own
+        assets_path_ignore=["^table$", "^playground$", "^saved$"],  # those pages have their own
         index_string=_text("index.html").replace("{%head%}", _text("table/templates/head.html")),
         url_base_pathname=f"/{prefix.strip('/')}/".replace("//", "/"),
         suppress_callback_exceptions=True,  # the panels' components come and go

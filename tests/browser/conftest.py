@@ -1,9 +1,11 @@
 """A real browser on a real server. A page fails its test by any console error or request to another host."""
 
 import os
+import re
 import shutil
 import threading
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -23,6 +25,7 @@ HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
 @dataclass(frozen=True)
 class Site:
     url: str
+    home: Path
 
 
 @pytest.fixture(scope="session")
@@ -40,11 +43,11 @@ def browser():
 def site(browser, small_atlas_folder, tmp_path_factory):
     """The dashboard under a path prefix, with the small atlas as its default."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OCCDASH_HOME", str(tmp_path_factory.mktemp("site")))
+        patch.setenv("OCCDASH_HOME", str(home := tmp_path_factory.mktemp("site")))
         app = create_app(small_atlas_folder, prefix="/tools/occdash/")
     server = create_server(app.server, host="127.0.0.1", port=0, threads=8)
     threading.Thread(target=server.run, daemon=True).start()
-    return Site(f"http://127.0.0.1:{server.effective_port}/tools/occdash/")
+    return Site(f"http://127.0.0.1:{server.effective_port}/tools/occdash/", home)
 
 
 class Visitor:
@@ -72,7 +75,7 @@ class Visitor:
         page.on("pageerror", lambda error: self.complaints.append(error.stack))
         page.on("request", lambda request: self._check_host(request.url, address))
         page.goto(address)
-        if "/playground" not in address:
+        if not re.search("/playground|/notebooks/|/host", address):
             wait_for_map(page)
         return page
 

@@ -191,7 +191,7 @@ def test_recolouring_sends_no_positions_and_no_viewpoint(scene_of, draw):
     panned = tuple(scene_of().extent.T.ravel() + 0.001)
     (before, _), (after, _) = draw(scene_of()), draw(scene_of(colour="mean_auc", zoom=panned))
     operations = patch_to(after, fingerprints(after), fingerprints(before)).to_plotly_json()["operations"]
-    assert {operation["location"][-1] for operation in operations} == {"marker", "hovertext", "meta"}
+    assert {operation["location"][-1] for operation in operations} == {"marker", "hovertext"}
 
 
 def test_in_3d_an_uploads_star_and_name_and_all_other_text_are_in_front(scene_of, draw, small_atlas, upload_of):

@@ -1,9 +1,9 @@
 """A view with everything that it names looked up: what figures and panels are drawn from."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from occdash.atlas.summary import directions
 from occdash.atlas.trace import Step, shipped_traces
 from occdash.jobs.state import JobState
 from occdash.method.embedding import Plane
+from occdash.web.map import formatting
 from occdash.web.map.columns import MapColumns, columns_of
 from occdash.web.map.filters import matching
 from occdash.web.map.suites import ShownSuite, shown_suite
@@ -36,15 +37,23 @@ class Subject:
     entry: Entry | None = None
     portrait: Portrait | None = None
 
+    @property
+    def family(self) -> str:
+        return self.entry.family if self.entry else ""
+
 
 @dataclass(frozen=True)
 class Scene:
-    """`traces` holds None for a trace that the view names and nobody has started."""
+    """`traces` holds None for a trace that the view names and nobody has started.
+
+    `own_suite` is one from Python, which no link can name.
+    """
 
     view: View
     atlas: Atlas
     uploads: Mapping[str, UploadView] = field(default_factory=dict)
     traces: Mapping[str, RunningTrace | None] = field(default_factory=dict)
+    own_suite: ShownSuite | None = None
 
     @classmethod
     def of(cls, stored: Json, workspace: Workspace) -> Self:
@@ -54,6 +63,9 @@ class Scene:
         uploads = named_apart(upload for each in view.uploads if (upload := placed(each, view.atlas)))
         traces = {name: find_trace(name, view.atlas, workspace) for name in view.traces}
         return cls(view, workspace.atlases[view.atlas], uploads, traces)
+
+    def with_view(self, **keys: Any) -> Self:
+        return replace(self, view=replace(self.view, **keys))
 
     @property
     def map(self) -> AtlasMap:
@@ -85,11 +97,9 @@ class Scene:
     @cached_property
     def suite(self) -> ShownSuite | None:
         view = self.view
-        return (
-            shown_suite(self.atlas, self.map, view.suite, view.pick, self.suite_ground)
-            if view.suite or view.pick
-            else None
-        )
+        if self.own_suite or not (view.suite or view.pick):
+            return self.own_suite
+        return shown_suite(self.atlas, self.map, view.suite, view.pick, self.suite_ground)
 
     @property
     def region(self) -> Region | None:
@@ -99,6 +109,15 @@ class Scene:
     @property
     def by_neighbours(self) -> bool:
         return self.view.layout == "neighbours"
+
+    @property
+    def distortion(self) -> str:
+        """How far this layout can be trusted."""
+        if self.by_neighbours:
+            return "Laid out by t-SNE: the gaps between groups, and their sizes, mean little"
+        if self.view.axes:
+            return "A flat view of the 3D map: points that look close may be far apart"
+        return formatting.faithfulness(self.map.stress_2d if self.view.dims == 2 else self.map.stress_3d)
 
     @cached_property
     def axes(self) -> list[int]:
@@ -192,11 +211,12 @@ class Scene:
         [subject] = self.subjects(self.view.select)
         return [self.view.compare] if self.view.compare else [near.id for near in self.neighbours(subject)]
 
-    def neighbours(self, subject: Subject) -> tuple[Neighbour, ...]:
+    def neighbours(self, subject: Subject, distances: Floats | None = None) -> tuple[Neighbour, ...]:
         if self.map.name not in subject.profile.maps:
             return ()
         family = subject.entry.family if subject.entry and self.view.others else None
-        return self.map.neighbours(subject.profile, without_family=family, real_anomalies=self.view.real)
+        real = self.view.real
+        return self.map.neighbours(subject.profile, without_family=family, real_anomalies=real, distances=distances)
 
 
 def find_trace(name: str, atlas_name: str, workspace: Workspace) -> RunningTrace | None:

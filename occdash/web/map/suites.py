@@ -21,6 +21,10 @@ class ShownSuite:
     whole: tuple[Entry, ...]
     coverage: Coverage | None
 
+    @classmethod
+    def of(cls, suite: Suite, atlas_map: AtlasMap, whole: tuple[Entry, ...]) -> "ShownSuite":
+        return cls(suite, whole, Coverage(suite, atlas_map, whole) if whole and suite.on(atlas_map) else None)
+
     @property
     def picked(self) -> Picked | None:
         return self.suite if isinstance(self.suite, Picked) else None
@@ -51,4 +55,4 @@ def shown_suite(
     own = set(suite.entries)
     if count := min(count, sum(entry.profile.mean_auc is not None and entry not in own for entry in whole)):
         suite = picked(count, whole, suite)
-    return ShownSuite(suite, whole, Coverage(suite, atlas_map, whole) if whole and suite.on(atlas_map) else None)
+    return ShownSuite.of(suite, atlas_map, whole)

@@ -1,4 +1,4 @@
-"""The view: everything that a link restores. docs/reading-the-map.md lists its keys."""
+"""The view: everything that a link restores. docs/sharing.md lists its keys."""
 
 import math
 import re
@@ -86,6 +86,10 @@ def has_gallery(atlas: Atlas) -> bool:
     return any(entry.portrait for entry in atlas.entries)
 
 
+def colours_of(atlas: Atlas) -> list[str]:
+    return [*COLOURS, *(f"{kind}:{name}" for kind in DETECTOR_COLOURS for name in atlas.detectors)]
+
+
 def write_link(values: Mapping[str, object]) -> str:
     """The query of a view, or of a part of one."""
     return urlencode({key: _as_text(value) for key, value in values.items() if value}, safe=":,")
@@ -151,8 +155,7 @@ def _read(
         case "layout":
             return _one_of(text, LAYOUTS[:1] if atlas_map.xy_neighbours is None else LAYOUTS), []
         case "colour":
-            by_detector = [f"{kind}:{name}" for kind in DETECTOR_COLOURS for name in atlas.detectors]
-            return _one_of(text, [*COLOURS, *by_detector]), []
+            return _one_of(text, colours_of(atlas)), []
         case "gallery":
             return _one_of(text, ("0", "1") if has_gallery(atlas) else ("0",)) == "1", []
         case "sort":

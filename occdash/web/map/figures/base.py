@@ -28,6 +28,10 @@ def plain(text: str) -> str:
     return markup.escape(text, quote=False).replace("%", "&#37;")
 
 
+def plain_lines(text: str) -> str:
+    return "<br>".join(map(plain, text.splitlines()))
+
+
 def chart_layout(**overrides: object) -> Json:
     """A small chart's layout. A dict among `overrides` adds to the default of its key."""
     axis = {"fixedrange": True, "automargin": True, "zeroline": False}

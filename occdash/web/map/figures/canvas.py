@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import fill
 from typing import Any
 
 import numpy as np
 
 from occdash.arrays import Floats, Json
+from occdash.web.map import formatting
 from occdash.web.map.figures.theme import THEMES, Theme
 
 GAP = None  # between the pieces of a broken line
+_LINE_LETTERS = 26
 
 Points = Floats | Sequence[Sequence[float] | None]
 
@@ -24,6 +27,8 @@ class Canvas:
     tool: str = "pan"
     width: int = 1000
     height: int = 700
+    enlarged: float = 1  # the magnification at which the whole map would have this size
+    in_print: bool = False  # where nobody can hover or pan, so text is whole or left out
 
     def trace(self, name: str, points: Points, *, many: bool = False, **style: Any) -> Json:
         """WebGL draws `many` points faster; SVG draws a few of them, and their text, more crisply."""
@@ -31,6 +36,9 @@ class Canvas:
         coordinates = {letter: _along(axis, points) for axis, letter in enumerate("xyz" if self.solid else "xy")}
         hover = {} if "hovertemplate" in style else {"hoverinfo": "skip"}
         return {"type": kind, "name": name, "mode": "markers", **coordinates, **hover, **style}
+
+    def name(self, text: str, length: int) -> str:
+        return fill(text, _LINE_LETTERS) if self.in_print else formatting.shortened(text, length)
 
     def size(self, pixels: float) -> float:
         """Plotly draws a 3D marker about twice as wide as a 2D marker of the same size."""

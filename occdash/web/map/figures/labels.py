@@ -8,7 +8,7 @@ import numpy as np
 
 from occdash.arrays import Bools, Floats, Json
 from occdash.web.map import formatting
-from occdash.web.map.figures.base import CLEAR, plain
+from occdash.web.map.figures.base import CLEAR, plain_lines
 from occdash.web.map.figures.canvas import Canvas
 from occdash.web.map.scene import Point, Scene
 
@@ -29,8 +29,8 @@ class Tag:
     below: bool = False
 
     @property
-    def width(self) -> float:
-        return _BOLD_LETTER * len(self.text) + _SPACE
+    def size(self) -> tuple[float, float]:
+        return _size(self.text, _BOLD_LETTER)
 
     @property
     def position(self) -> str:
@@ -46,7 +46,8 @@ class Room:
 
     @property
     def magnification(self) -> float:
-        return 1 if self.canvas.solid else self._scale(self._corners) / self._scale(self.scene.extent)
+        zoom = 1 if self.canvas.solid else self._scale(self._corners) / self._scale(self.scene.extent)
+        return zoom * self.canvas.enlarged
 
     @property
     def close_up(self) -> bool:
@@ -83,17 +84,18 @@ class Room:
             sides: tuple[Side, ...] = (tag.side, "center", "left", "right")
             options = [replace(tag, side=side, below=below) for below in (tag.below, not tag.below) for side in sides]
             boxes = np.array([self._box(option, clearance) for option in options])
-            free = self.free(boxes)
-            best = int((2 * self.in_view(boxes) + free).argmax())
+            free, in_view = self.free(boxes), self.in_view(boxes)
+            best = int((2 * in_view + free).argmax())
             if always or free[best]:
                 self.take(boxes[best])
-                fitted.append(options[best])
+                fitted.append(options[best] if in_view[best] or not self.canvas.in_print else replace(tag, text=""))
         return fitted
 
     def _box(self, tag: Tag, clearance: int) -> list[float]:
         across, upward = self.pixels(np.array(tag.point))
-        shift = {"left": -0.5, "center": 0, "right": 0.5}[tag.side] * (tag.width + clearance)
-        return [across + shift, upward + (-1 if tag.below else 1) * (8 + 0.65 * clearance), tag.width, _LINE]
+        width, height = tag.size
+        shift = {"left": -0.5, "center": 0, "right": 0.5}[tag.side] * (width + clearance)
+        return [across + shift, upward + (-1 if tag.below else 1) * (height / 2 - 2 + 0.65 * clearance), width, height]
 
     @property
     def _corners(self) -> Floats:
@@ -110,7 +112,7 @@ def tags(name: str, shown: Sequence[Tag], canvas: Canvas, colour: str, clearance
         [tag.point for tag in shown],
         mode="markers+text",
         marker={"size": canvas.size(clearance), "color": CLEAR},
-        text=[plain(tag.text) for tag in shown],
+        text=[plain_lines(tag.text) for tag in shown],
         textposition=[tag.position for tag in shown] or "top center",
         textfont={"size": 12, "color": colour, "weight": 600},
     )
@@ -125,23 +127,30 @@ def labels(room: Room) -> Json:
         scene.points[rows],
         mode="markers+text",
         marker={"size": canvas.size(6), "color": CLEAR},
-        text=[plain(_label(scene, row)) for row in rows],
+        text=[plain_lines(_label(room, row)) for row in rows],
         textposition="top center",
         textfont={"size": 11, "color": canvas.theme.ink},
     )
 
 
-def _label(scene: Scene, row: int) -> str:
+def _size(text: str, letter: float) -> tuple[float, float]:
+    lines = text.split("\n")
+    return letter * max(map(len, lines)) + _SPACE, _LINE + 16 * (len(lines) - 1)
+
+
+def _label(room: Room, row: int) -> str:
     """The end of a name is kept, because it tells the classes of one table apart."""
-    table, comma, target = scene.map.entries[row].name.rpartition(", ")
+    name = room.scene.map.entries[row].name
+    if room.canvas.in_print:
+        return room.canvas.name(name, len(name))
+    table, comma, target = name.rpartition(", ")
     return formatting.shortened(table, 20) + comma + formatting.shortened(target, 16 if table else 30)
 
 
 def _with_room(room: Room) -> list[int]:
     scene, entries = room.scene, room.scene.map.entries
-    widths = [_LETTER * len(_label(scene, row)) + _SPACE for row in range(len(entries))]
-    heights = np.full(len(entries), _LINE * (2 if room.canvas.solid else 1))
-    boxes = np.column_stack([room.pixels(scene.points) + np.array([0, _LINE / 2]), widths, heights])
+    sizes = np.array([_size(_label(room, row), _LETTER) for row in range(len(entries))])
+    boxes = np.column_stack([room.pixels(scene.points) + sizes * [0, 0.5], sizes * [1, 2 if room.canvas.solid else 1]])
     chosen = []
     candidates = np.flatnonzero(scene.matches & room.in_view(boxes)).tolist()
     for row in sorted(candidates, key=lambda row: entries[row].paper_id is None):

@@ -1,15 +1,13 @@
 """The map. It has the same traces whatever is coloured, filtered or selected, so those changes can be patches."""
 
 from itertools import compress
-from textwrap import wrap
 
 import numpy as np
 
 from occdash.arrays import Bools, Json
-from occdash.web.map import filters
 from occdash.web.map.cards import card
 from occdash.web.map.figures import overlays, suite
-from occdash.web.map.figures.base import CLEAR, FONT, HOVER_LABEL, plain
+from occdash.web.map.figures.base import CLEAR, FONT, HOVER_LABEL
 from occdash.web.map.figures.canvas import Canvas
 from occdash.web.map.figures.colouring import Colouring
 from occdash.web.map.figures.foreground import lift_text
@@ -17,6 +15,7 @@ from occdash.web.map.figures.labels import Room, Tag, labels, tags
 from occdash.web.map.figures.regions import outlines, place_names
 from occdash.web.map.scene import Scene
 
+FADED = 0.28  # the opacity of problems that step back
 _ARROW_TIP, _RING = 2, 18  # the widths in pixels of the marks that text stays clear of
 
 BLANK: Json = {
@@ -26,7 +25,7 @@ BLANK: Json = {
 
 
 def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
-    """`layout.meta` tells the browser how to reset the viewpoint, what the gallery shows, and an export's legend."""
+    """`layout.meta` tells the browser how to reset the viewpoint, and what the gallery shows."""
     size = float(np.clip(0.26 * np.sqrt(canvas.width * canvas.height / len(scene.points)), 4.5, 11).round())
     room, directions, names = _fit_tags(scene, canvas)
     paths = overlays.paths(scene, canvas, room)
@@ -52,11 +51,6 @@ def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
         "gallery": scene.view.gallery,
         "picked": {"selected": scene.picked, "near": scene.joined, "faded": _faded(scene)},
         "cards": {one.id: card(one.name, one.profile, one.portrait) for one in scene.subjects(scene.uploads)},
-        "legend": plain(f"{scene.atlas.name} atlas, {scene.map.name} map · {colours.title}"),
-        "remark": "<br>".join(plain(line) for remark in _remarks(scene) for line in wrap(remark, 150)),
-        "categories": [(plain(name), colour) for name, colour in colours.categories],
-        "keys": {name: plain(text) for name, text in _keys(scene, colours).items()},
-        "background": canvas.theme.background,
     }
     layout = {
         "font": {"family": FONT, "color": canvas.theme.ink},
@@ -75,7 +69,7 @@ def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
 
 def _fit_tags(scene: Scene, canvas: Canvas) -> tuple[Room, list[Tag], list[Tag]]:
     """Names step aside for the arrows' labels. Where they cannot, the arrows' labels give way."""
-    room, directions, names = Room(scene, canvas), overlays.arrow_tags(scene), overlays.name_tags(scene)
+    room, directions, names = Room(scene, canvas), overlays.arrow_tags(scene), overlays.name_tags(scene, canvas)
     if canvas.solid:
         middle = room.pixels(scene.points.mean(axis=0))
         directions = [
@@ -87,27 +81,6 @@ def _fit_tags(scene: Scene, canvas: Canvas) -> tuple[Room, list[Tag], list[Tag]]
     room = Room(scene, canvas)
     names = room.fit(names, _RING)
     return room, room.fit(directions, _ARROW_TIP, always=False), names
-
-
-def _remarks(scene: Scene) -> list[str]:
-    """What an exported picture must say, since it leaves the page behind."""
-    remarks = ["This layout keeps neighbours together. Its long distances mean little."] if scene.by_neighbours else []
-    if used := filters.in_words(scene.view, scene.region):
-        remarks.append(f"{scene.matches.sum():,} of {len(scene.matches):,} problems pass the filter: {'; '.join(used)}")
-    return remarks
-
-
-def _keys(scene: Scene, colours: Colouring) -> dict[str, str]:
-    """What the marks of each trace mean."""
-    nearest = "its nearest by G" + " with real anomalies" * scene.view.real + ", of other families" * scene.view.others
-    return {
-        **suite.KEYS,
-        "dimmed": "left out by the filter",
-        "missing": colours.missing,
-        "selected": "selected",
-        "neighbours": "compared with it" if scene.view.compare else nearest,
-        "uploads": "★ " * (len(scene.axes) == 3) + "uploaded table",
-    }
 
 
 def _faded(scene: Scene) -> bool:
@@ -127,7 +100,7 @@ def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> 
             **overlays.under_cards(scene, canvas, opacity),
         )
 
-    known, opacity = ~np.isnan(colours.values), 0.28 if _faded(scene) else 1
+    known, opacity = ~np.isnan(colours.values), FADED if _faded(scene) else 1
     coloured = {
         "size": canvas.size(size),
         "color": colours.values[scene.matches & known].round(4).tolist(),
@@ -135,14 +108,6 @@ def _problems(scene: Scene, colours: Colouring, canvas: Canvas, size: float) -> 
         "cmin": 0,
         "cmax": 1,
         "opacity": 0.9,
-        "showscale": False,
-        "colorbar": {
-            "tickvals": [place for place, _ in colours.ticks],
-            "ticktext": [label for _, label in colours.ticks],
-            "thickness": 12,
-            "len": 0.5,
-            "outlinewidth": 0,
-        },
     }
     cross = {
         "symbol": "x",

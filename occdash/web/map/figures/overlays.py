@@ -39,15 +39,15 @@ def arrow_tags(scene: Scene) -> list[Tag]:
     return found
 
 
-def name_tags(scene: Scene) -> list[Tag]:
+def name_tags(scene: Scene, canvas: Canvas) -> list[Tag]:
     """For every upload, and for the selected problems if they are few. The gallery names its own tiles."""
     if scene.view.gallery:
         return []
     chosen = scene.picked
     names = {name: scene.name(name) for name in chosen} if len(chosen) <= _NAMED_AT_MOST else {}
-    names = {name: formatting.shortened(text, 44) for name, text in names.items()}
+    names = {name: canvas.name(text, 44) for name, text in names.items()}
     for upload in scene.uploads.values():
-        names[upload.id] = formatting.shortened(upload.name, 32) + " (provisional)" * upload.provisional
+        names[upload.id] = canvas.name(upload.name, 32) + " (provisional)" * upload.provisional
     placed = [(text, point) for name, text in names.items() if (point := scene.point(name))]
     # Two that are compared often lie close together, so the lower one is named from below.
     lowest = min((point[1] for _, point in placed), default=0)

@@ -33,11 +33,19 @@ class Territory:
 
 
 def outlines(room: Room) -> Json:
-    rings = [[*found.outline.tolist(), found.outline[0].tolist(), GAP] for _, found in _shown(room)]
+    def is_whole(outline: Floats) -> bool:
+        return bool(room.in_view(np.pad(room.pixels(outline), ((0, 0), (0, 2)), constant_values=4)).all())
+
+    shown = [found.outline for _, found in _shown(room) if not room.canvas.in_print or is_whole(found.outline)]
+    rings = [[*outline.tolist(), outline[0].tolist(), GAP] for outline in shown]
     line = {"color": room.canvas.theme.muted, "width": 1} | ({} if room.canvas.solid else {"shape": "spline"})
     return room.canvas.trace(
         "outlines", [point for ring in rings for point in ring], mode="lines", line=line, opacity=0.3
     )
+
+
+def outline_points(room: Room) -> list[Floats]:
+    return [found.outline for _, found in _shown(room)]
 
 
 def place_names(room: Room) -> Json:

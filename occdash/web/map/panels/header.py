@@ -11,6 +11,7 @@ from occdash.atlas.summary import COMMON_NAMES, common_name
 from occdash.tables.table import counted
 from occdash.web.map import formatting
 from occdash.web.map.components import aria, button, data, does, icon, icon_button, sets
+from occdash.web.map.figures.picture import LAYERS, SIZES
 from occdash.web.map.panels.suites import searched
 from occdash.web.map.panels.uploads import upload_buttons
 from occdash.web.map.playground.pieces import playground_link
@@ -19,6 +20,7 @@ from occdash.web.map.stores import SEARCH_CHANGED, VIEW
 from occdash.web.server.workspace import Workspace
 
 _RESULTS_SHOWN = 7
+_SAVING = "One HTML file with this view, which anyone can open without a server"
 
 
 def header(atlases: Mapping[str, Atlas]) -> html.Header:
@@ -33,6 +35,7 @@ def header(atlases: Mapping[str, Atlas]) -> html.Header:
         icon_button("theme", "Switch between light and dark", **does("switchTheme")),
         icon_button("download", "Export", **does("openMenu"), **aria(controls="export-menu", haspopup="true")),
         _export_menu(),
+        button("Save as a page", "widest-only", title=_SAVING, **does("export"), **data(format="page")),
         button([icon("link"), html.Span("Copy link", className="wide-only")], **does("copyLink")),
     ]
     return html.Header(
@@ -48,15 +51,28 @@ def header(atlases: Mapping[str, Atlas]) -> html.Header:
 
 
 def _export_menu() -> html.Div:
-    choices = [
-        ("Map as PNG", "exportFigure", "png"),
-        ("Map as SVG", "exportFigure", "svg"),
-        ("Table as CSV", "exportTable", "table"),
-        ("Selection as CSV", "exportTable", "selection"),
-        ("Distances (G) as CSV", "exportTable", "distances"),
+    def item(label: str, what: str, kind: str = "") -> html.Button:
+        return button(label, f"quiet {kind}", **does("export"), **data(format=what))
+
+    sizes = [html.Option(size.title, value=name) for name, size in SIZES.items()]
+    layers = [
+        html.Button(layer.capitalize(), className="chip", **data(layer=layer), **aria(pressed="true"))
+        for layer in LAYERS
     ]
-    buttons = [button(label, "quiet", **does(action), **data(format=format)) for label, action, format in choices]
-    return html.Div(buttons, id="export-menu", className="menu")
+    settings = [
+        html.Select(sizes, id="picture-size", className="field", **aria(label="Size of the picture")),
+        html.Div(layers, className="row", role="group", **aria(label="Layers of the picture")),
+    ]
+    children = [
+        item("Save as a page", "page", "narrow-only"),
+        item("Map as PNG", "png"),
+        item("Map as SVG", "svg"),
+        html.Div(settings, className="picture-settings"),
+        item("Table as CSV", "table"),
+        item("Selection as CSV", "selection"),
+        item("Distances (G) as CSV", "distances"),
+    ]
+    return html.Div(children, id="export-menu", className="menu")
 
 
 def search_results(scene: Scene) -> list[Component]:

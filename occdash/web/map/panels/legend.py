@@ -7,7 +7,6 @@ from dash import html
 from dash.development.base_component import Component
 
 from occdash.tables.table import counted
-from occdash.web.map import formatting
 from occdash.web.map.components import link_button, sets
 from occdash.web.map.figures.colouring import Colouring
 from occdash.web.map.figures.overlays import DIRECTIONS
@@ -36,7 +35,7 @@ def caption(scene: Scene, webgl: bool) -> list[Any]:
 
 
 def legend(scene: Scene, colours: Colouring) -> list[Component]:
-    parts: list[Component] = [*_gallery_key(scene), html.Strong(colours.title)]
+    parts: list[Component] = [*gallery_key(scene), html.Strong(colours.title)]
     if colours.ticks:
         stops = ", ".join(f"{colour} {place:.1%}" for place, colour in colours.scale)
         ticks = [html.Span(label, style={"--at": f"{place:.1%}"}) for place, label in colours.ticks]
@@ -48,7 +47,7 @@ def legend(scene: Scene, colours: Colouring) -> list[Component]:
     return [*parts, *legend_keys(scene)]
 
 
-def _gallery_key(scene: Scene) -> list[Component]:
+def gallery_key(scene: Scene) -> list[Component]:
     """The two classes, and the arrows for which the gallery has no room."""
     if not scene.view.gallery:
         return []
@@ -64,11 +63,3 @@ def count(scene: Scene) -> list[Any]:
         return [counted(total, "problem") + selected]
     text = f"{passing:,} of {total:,} problems" if passing else "No problem matches"
     return [f"{text}{selected} · ", link_button("Clear filters", **sets(**NO_FILTERS))]
-
-
-def stress(scene: Scene) -> str:
-    if scene.by_neighbours:
-        return "Laid out by t-SNE: the gaps between groups, and their sizes, mean little"
-    if scene.view.axes:
-        return "A flat view of the 3D map: points that look close may be far apart"
-    return formatting.faithfulness(scene.map.stress_2d if scene.view.dims == 2 else scene.map.stress_3d)

@@ -18,7 +18,7 @@ def selection(scene: Scene) -> list[Component]:
     subjects = scene.subjects(ids)
     entries = [subject.entry for subject in subjects if subject.entry]
     families = counted(len({entry.family for entry in entries}), "family", "families")
-    buttons = [button([icon("download"), "Export as CSV"], "small", **does("exportTable"), **data(format="selection"))]
+    buttons = [button([icon("download"), "Export as CSV"], "small", **does("export"), **data(format="selection"))]
     if len(subjects) == len(ids) == 2:
         buttons.insert(
             0, button([icon("compare"), "Compare the two"], "small primary", **sets(select=ids[:1], compare=ids[1]))

@@ -1,5 +1,6 @@
 """The panel beside the map, and which of its faces it shows."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update, set_props
@@ -23,6 +24,7 @@ from occdash.web.map.panels.welcome import welcome
 from occdash.web.map.panels.what_if import what_if
 from occdash.web.map.scene import Scene
 from occdash.web.map.stores import PANEL_CHANGED, VIEW
+from occdash.web.map.view import PANELS
 from occdash.web.server.workspace import Workspace
 
 _DRAWN = "panel-drawn"
@@ -39,8 +41,8 @@ _TABS = {
 LiveParts = dict[str, Any]
 
 
-def side_panel() -> html.Aside:
-    tabs = [html.Button(label, className=name, **chooses(panel=name)) for name, label in _TABS.items()]
+def side_panel(panels: Sequence[str] = PANELS) -> html.Aside:
+    tabs = [html.Button(_TABS[name], className=name, **chooses(panel=name)) for name in panels]
     panel = html.Div(
         id="panel", className="panel", tabIndex=0, role="region", **data(keeps_focus=""), **aria(label="Panel")
     )

@@ -1,6 +1,5 @@
 """The map on the page. After its first drawing it is changed by patches, which keep the zoom and the camera."""
 
-from dataclasses import replace
 from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
@@ -21,6 +20,7 @@ from occdash.web.map.scene import Scene
 from occdash.web.map.stores import DISPLAY, MAP_CHANGED, VIEW
 from occdash.web.server.workspace import Workspace
 
+MAP_CONFIG: Any = CONFIG | {"scrollZoom": True, "doubleClick": False}
 _DRAWN = "map-drawn"  # what is on screen, so that only the difference is sent
 _WORDS = ("caption", "legend", "count", "stress")
 _TOOLS = {
@@ -44,9 +44,8 @@ def stage() -> html.Section:
         icon_button("minus", "Zoom out", **does("zoomOut")),
         icon_button("fit", "Show the whole map", **does("resetZoom")),
     ]
-    config: Any = CONFIG | {"scrollZoom": True, "doubleClick": False}
     frame = html.Div(
-        dcc.Graph(id="map", figure=BLANK, config=config, responsive=True),
+        dcc.Graph(id="map", figure=BLANK, config=MAP_CONFIG, responsive=True),
         id="map-frame",
         className="map-frame",
         tabIndex=0,
@@ -91,7 +90,7 @@ def register(app: Dash, workspace: Workspace) -> None:
             legend.caption(scene, canvas.webgl),
             legend.legend(scene, colours),
             legend.count(scene),
-            legend.stress(scene),
+            scene.distortion,
         )
         # A patch cannot change the axes or the number of traces, and must not outlive the link that it began with.
         frame = [
@@ -125,7 +124,7 @@ def register(app: Dash, workspace: Workspace) -> None:
 
 def _fit_to_display(scene: Scene, display: Json) -> tuple[Scene, Canvas]:
     if not display["webgl"] and len(scene.axes) == 3:
-        scene = replace(scene, view=replace(scene.view, axes="1,2"))
+        scene = scene.with_view(axes="1,2")
     size = max(display["width"], 100), max(display["height"], 100)
     return scene, Canvas(len(scene.axes) == 3, THEMES[display["theme"]], display["webgl"], display["tool"], *size)
 

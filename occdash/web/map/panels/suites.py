@@ -58,6 +58,12 @@ def suites(scene: Scene) -> list[Component]:
     return [*parts, _take_away(scene, suite), *(_details(coverage) if coverage else ()), _problems(scene, suite)]
 
 
+def suite_report(scene: Scene, shown: ShownSuite) -> list[Component]:
+    """The panel without its controls."""
+    covered = [_summary(shown, shown.coverage), *_details(shown.coverage)] if shown.coverage else []
+    return [heading(shown.suite.name, shown.suite.size), *covered, _problems(scene, shown.suite)]
+
+
 def pick_button(among: tuple[str, ...] = ()) -> html.Button:
     """From these problems, or else from those that pass the filters."""
     return button(f"Pick {_USUAL_SIZE}", "small", **sets(**_SHOW, suite=[], pick=_USUAL_SIZE, among=among))

@@ -50,6 +50,15 @@ def toolbar() -> html.Div:
     )
 
 
+def choices(atlas: Atlas) -> dict[str, list[Component]]:
+    """What fills the toolbar's menus, by their ids."""
+    return {
+        "colour-detector": [html.Option(name, value=name, title=common_name(name)) for name in atlas.detectors],
+        "layout-choice": _layouts(atlas),
+        "map-choice": [button(_MAPS[name][0], title=_MAPS[name][1], **chooses(map=name)) for name in atlas.maps],
+    }
+
+
 def _layouts(atlas: Atlas) -> list[Component]:
     flat: Json = {"dims": 2, "axes": "", "gallery": False}
     gallery = button("Gallery", title="Draw the problems as portraits", **chooses(**flat | {"gallery": True}))
@@ -71,9 +80,4 @@ def register(app: Dash, workspace: Workspace) -> None:
         State(VIEW, "data"),
     )
     def offer(_signal: Json, view: Json) -> tuple[list[Component], ...]:
-        atlas = Scene.of(view, workspace).atlas
-        maps = [button(_MAPS[name][0], title=_MAPS[name][1], **chooses(map=name)) for name in atlas.maps]
-        detectors: list[Component] = [
-            html.Option(name, value=name, title=common_name(name)) for name in atlas.detectors
-        ]
-        return detectors, _layouts(atlas), list(maps)
+        return tuple(choices(Scene.of(view, workspace).atlas).values())

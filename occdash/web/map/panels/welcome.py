@@ -35,6 +35,7 @@ def welcome(scene: Scene, tour_atlas: Atlas | None) -> list[Component]:
         html.P(pitch, className="muted"),
         html.Div(actions, className="row"),
     ]
+    tour = [tour_link(1, tour_atlas, [icon("play"), "Take the tour"], "button")] if tour_atlas else []
     leaders = [
         standings(scene.map.entries, 5),
         link_button(f"All {len(scene.atlas.detectors)} detectors", **sets(panel="detectors", detector="")),
@@ -43,13 +44,13 @@ def welcome(scene: Scene, tour_atlas: Atlas | None) -> list[Component]:
         *(note(text, "warning") for text in scene.atlas.warnings),
         *_on_the_map(scene),
         html.Div(intro, className="stack section"),
-        _reading(scene, tour_atlas),
+        reading(scene, html.Div([*tour, playground_link("button", "Open the playground")], className="row")),
         region_list(scene),
         section("Best all round on this atlas", *leaders),
     ]
 
 
-def _reading(scene: Scene, tour_atlas: Atlas | None) -> html.Section:
+def reading(scene: Scene, *more: Component) -> html.Section:
     lines = [
         html.P(
             [html.Span("→", className="glyph"), html.Span([html.Strong(f"{title}. "), meaning])], className="lettered"
@@ -65,10 +66,7 @@ def _reading(scene: Scene, tour_atlas: Atlas | None) -> html.Section:
         ]
     )
     lines.insert(0, html.P([html.Span("●", className="glyph"), point], className="lettered"))
-    tour = [tour_link(1, tour_atlas, [icon("play"), "Take the tour"], "button")] if tour_atlas else []
-    return section(
-        "Reading the map", *lines, html.Div([*tour, playground_link("button", "Open the playground")], className="row")
-    )
+    return section("Reading the map", *lines, *more)
 
 
 def _on_the_map(scene: Scene) -> list[html.Section]:

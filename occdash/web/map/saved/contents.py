@@ -1,0 +1,50 @@
+"""What of a scene may leave with the file: what is drawn, and nothing else."""
+
+from dataclasses import replace
+
+from occdash.atlas.suites.suite import Suite
+from occdash.jobs.state import JobState
+from occdash.web.map.scene import Scene
+from occdash.web.server.workspace import UploadView
+
+
+def only_drawn(scene: Scene) -> Scene:
+    """An upload's id opens it on its server, so it gets another here. Its portrait stays only if that is shared."""
+    traces = {name: running for name, running in scene.traces.items() if scene.path(name)}
+    traced = {name.rpartition(":")[0] for name in traces}
+    kept = [upload for upload in scene.uploads.values() if scene.point(upload.id) or upload.id in traced]
+    aliases = {upload.id: f"table-{number}" for number, upload in enumerate(kept, 1)}
+    uploads = {
+        aliases[upload.id]: UploadView(
+            aliases[upload.id],
+            upload.name,
+            JobState("", "done"),
+            placement=upload.placement if scene.point(upload.id) else None,
+            provisional=upload.provisional,
+            portrait=upload.portrait if upload.portrait_shared else None,
+            portrait_shared=upload.portrait_shared,
+        )
+        for upload in kept
+    }
+
+    def renamed(trace: str) -> str:
+        subject, _, vary = trace.rpartition(":")
+        return f"{aliases.get(subject, subject)}:{vary}"
+
+    view = scene.view
+    select = tuple(aliases.get(name, name) for name in view.select if scene.point(name))
+    comparing = len(select) == len(view.select) == 1 and scene.point(view.compare)
+    view = replace(
+        view,
+        uploads=tuple(uploads),
+        traces=tuple(map(renamed, traces)),
+        select=select,
+        compare=aliases.get(view.compare, view.compare) if comparing else "",
+        region=scene.region.id if scene.region else "",
+    )
+    return Scene(view, scene.atlas, uploads, {renamed(name): one for name, one in traces.items()}, scene.suite)
+
+
+def without_own_portraits(suite: Suite) -> Suite:
+    own = {name for name, guest in suite.guests.items() if guest.folder}
+    return replace(suite, entries=tuple(replace(one, portrait=None) if one.id in own else one for one in suite.entries))
