@@ -22,7 +22,9 @@ _LIGHT = THEMES["light"]
 
 
 def frames(scene: Scene) -> list[Json]:
-    flat: list[Json] = [{"layout": layout} for layout in ("mds", "neighbours")[: 1 + (scene.map.xy_neighbours is not None)]]
+    flat: list[Json] = [
+        {"layout": layout} for layout in ("mds", "neighbours")[: 1 + (scene.map.xy_neighbours is not None)]
+    ]
     galleries = [keys | {"gallery": True} for keys in flat if has_gallery(scene.atlas)]
     solid: list[Json] = [{"dims": 3, "axes": axes} for axes in ("", *AXES)]
     start = scene.with_view(dims=2, axes="", layout="mds", gallery=False)
