@@ -33,7 +33,7 @@ def was_tuned_on(family: str) -> bool:
 
 
 def untuned(by_family: pd.Series) -> pd.Series:
-    return by_family[[not was_tuned_on(family) for family in by_family.index]]
+    return by_family.loc[[not was_tuned_on(family) for family in by_family.index]]
 
 
 def with_interval(by_family: pd.Series, style: str = ".3f") -> str:

@@ -16,6 +16,7 @@ Learnt = TypeVar("Learnt")
 USUAL = (0.05, 0.95)  # "usually" is the middle 90% of the comparable rows
 SAMPLE = 4000  # rows are enough to learn what is usual
 RARE = 0.02
+ONE_IN_A_HUNDRED = 4.6  # as a surprise
 FEWEST_ALIKE = 5  # rows with one word, to be compared among themselves
 
 _MOST_LEVELS, _MOST_CODES = 300, 30
@@ -82,6 +83,7 @@ class Check(ABC):
 
     needs_past: ClassVar[bool] = False
     sets_aside: ClassVar[bool] = True  # a row that fails it grossly is not learnt from
+    is_rule: ClassVar[bool] = False  # it says exactly what was to be expected, so its reason comes first
     is_gradual: ClassVar[bool] = False  # a slight surprise says something too
     handicap: ClassVar[float] = 1.0  # taken off its surprises, so that it raises fewer alarms than the all-round check
 

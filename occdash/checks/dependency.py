@@ -34,7 +34,7 @@ class _Rule:
 class Dependency(Check):
     """A test for each pair of columns in which the first settles the second."""
 
-    sets_aside = False
+    sets_aside, is_rule = False, True
 
     def __init__(self, reference: Reference) -> None:
         self._all = reference.all

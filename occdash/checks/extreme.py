@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from occdash.arrays import Floats, Ints
-from occdash.checks.base import USUAL, Check, Finding, Reference
+from occdash.arrays import Floats
+from occdash.checks.base import Check, Finding, Reference
 from occdash.checks.rows import Rows
-from occdash.checks.tails import Extremes, quantiles
+from occdash.checks.tails import Extremes
+from occdash.checks.value import Value
 
 
 class Extreme(Check):
@@ -14,9 +15,10 @@ class Extreme(Check):
     handicap = 0.5
 
     def __init__(self, reference: Reference) -> None:
-        self._columns: Ints = np.flatnonzero(reference.sample.is_steady_number)
+        self._value = reference.shared(Value)
+        self._columns = self._value.columns
         numbers = reference.sample.values[:, self._columns]
-        self._highest, self._lowest, self._usual = Extremes(numbers), Extremes(-numbers), quantiles(numbers, USUAL)
+        self._highest, self._lowest = Extremes(numbers), Extremes(-numbers)
         self.tests, self.chances = len(self._columns), max(len(self._columns) / 4, 1)
 
     def surprises(self, rows: Rows) -> Floats:
@@ -24,6 +26,4 @@ class Extreme(Check):
         return np.maximum(self._highest.surprises(numbers), self._lowest.surprises(-numbers))
 
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
-        column = int(self._columns[test])
-        usual = f"it is usually {rows.span(column, *self._usual[:, test])}"
-        return Finding(column, f"{rows.name(column)} is {rows.cell(row, column)}; {usual}", usual)
+        return self._value.explain(rows, row, test)

@@ -54,6 +54,8 @@ class Equation:
 class Formula(Check):
     """A test for each equation."""
 
+    is_rule = True
+
     def __init__(self, reference: Reference) -> None:
         self._all, self._equations = reference.all, reference.shared(find_formulas)
         misses = [equation.misses(reference.all) for equation in self._equations]

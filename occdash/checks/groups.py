@@ -20,6 +20,7 @@ class Groups:
         self._sample, self._columns, self._levels = reference.sample, columns, dict(reference.levels)
         self._by = self._most_telling(numbers)
         self._units = {by: self._group_units(by, numbers[:, self._told_by(by)]) for by in set(self._by.tolist()) - {-1}}
+        self.ungrouped: Ints = np.flatnonzero(self._by < 0)
         self.finest: Floats = 0.6 * (self._by >= 0)  # of a tail, in the units of its group
         self._range = cache(self._range_among)
 

@@ -6,8 +6,8 @@ from occdash.arrays import Floats
 from occdash.checks import phrases
 from occdash.checks.base import USUAL, Finding, Reference
 from occdash.checks.rows import Rows
-from occdash.checks.signals import WindowCheck
-from occdash.checks.tails import Tails, quantiles
+from occdash.checks.signals import BORNE_OUT, WindowCheck
+from occdash.checks.tails import quantiles
 
 _WINDOWS = (32, 128)
 
@@ -18,18 +18,24 @@ class Noise(WindowCheck):
     def __init__(self, reference: Reference) -> None:
         super().__init__(reference)
         count, sample = len(self.signals.columns), reference.sample
-        self.tests = self.chances = count * len(_WINDOWS)
+        self.tests = count * len(_WINDOWS)
         if not count:
             return
         squares = self._squares(sample)[sample.stretch[1]]
         self._typical = np.nansum(squares, axis=0) / len(squares) + 1e-9
         levels = self._levels(sample)
         self._middle, self._usual = quantiles(levels, (0.5,))[0], quantiles(levels, USUAL)
-        self._tails = Tails(np.abs(levels - self._middle), least_bend=0.3, finest=0.1)
+        worst = self.sizes(sample, even_if_over=True).reshape(len(sample), len(_WINDOWS), count).max(axis=2)
+        self.set_bars(worst.repeat(count, axis=1), np.repeat(_WINDOWS, count), least=0.5)
 
-    def surprises(self, rows: Rows) -> Floats:
-        surprises = self._tails.all_surprises(np.abs(rows.shared(self._levels) - self._middle))
-        return self.with_doubt(surprises, np.repeat(_WINDOWS, len(self.signals.columns)))
+    def sizes(self, rows: Rows, even_if_over: bool = False) -> Floats:
+        anew = even_if_over and rows.shared(self.signals.gross).any()
+        changes = (self._levels(rows, even_if_over) if anew else rows.shared(self._levels)) - self._middle
+        sizes, count = np.abs(changes), len(self.signals.columns)
+        if not even_if_over:
+            lately = changes[:, :count] * np.sign(changes[:, count:])
+            sizes[:, count:] = np.minimum(sizes[:, count:], BORNE_OUT * lately.clip(0))
+        return np.asarray(sizes / (self._usual[1] - self._usual[0] + 0.2))
 
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
         (window, at), (past, lines) = divmod(test, len(self.signals.columns)), rows.stretch
@@ -44,14 +50,16 @@ class Noise(WindowCheck):
         text = f"has been {'noisier' if size > high else 'quieter'} {past.since(lines[row], _WINDOWS[window])}"
         return Finding(column, f"{rows.name(column)} {text}, with steps of {phrases.roughly(size, 2)}; {usual}", usual)
 
-    def _squares(self, rows: Rows) -> Floats:
-        mild = np.where(rows.shared(self.signals.gross), np.nan, rows.shared(self.signals.plain))
-        squares: Floats = (mild - rows.stretch[0].earlier(mild, 1)) ** 2
+    def _squares(self, rows: Rows, even_if_over: bool = False) -> Floats:
+        signal = rows.shared(self.signals.plain)
+        signal = signal if even_if_over else np.where(rows.shared(self.signals.gross), np.nan, signal)
+        squares: Floats = (signal - rows.stretch[0].earlier(signal, 1)) ** 2
         return squares
 
-    def _levels(self, rows: Rows) -> Floats:
+    def _levels(self, rows: Rows, even_if_over: bool = False) -> Floats:
         """The logarithm of the mean square, in units of the typical one. Where a step is not known, it is typical."""
-        (past, lines), sums, have, levels = rows.stretch, np.nan_to_num(self._squares(rows) / self._typical - 1), 1, []
+        (past, lines), excess = rows.stretch, self._squares(rows, even_if_over) / self._typical - 1
+        sums, have, levels = np.where(np.isnan(excess), 0, excess), 1, []
         for window in _WINDOWS:
             sums, have = past.sums(sums, window, have), window
             levels.append(np.log((1 + sums[lines] / window).clip(0) + 0.01))

@@ -17,6 +17,8 @@ _MOST_BROKEN = 0.02
 class Order(Check):
     """A test for each pair of columns whose values overlap, yet keep one order within a row."""
 
+    is_rule = True
+
     handicap = 1.5
 
     def __init__(self, reference: Reference) -> None:

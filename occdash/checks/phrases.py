@@ -22,12 +22,13 @@ def moment(seconds: float) -> str:
 
 
 def span(low: float, high: float) -> str:
-    """With as many digits as it takes to tell the two apart, and two more."""
-    if not 1e-9 * max(abs(low), abs(high)) < high - low < 1e15:
+    """With as many digits as it takes to tell the two apart, and two more. It is rounded outward."""
+    if not 1e-9 * max(abs(low), abs(high)) + 1e-290 < high - low < 1e15:
         return number(low) if number(low) == number(high) else f"{number(low)} to {number(high)}"
     width = min(high - low, low) if low > 0 else high - low
     digits = 2 - math.floor(math.log10(max(width, (high - low) / 100)))
-    return " to ".join(f"{round(float(end), digits) + 0:.11g}" for end in (low, high))
+    ends = math.floor(round(low * 10.0**digits, 3)), math.ceil(round(high * 10.0**digits, 3))
+    return " to ".join(f"{end / 10.0**digits:.11g}" for end in ends)
 
 
 def roughly(value: float, digits: int = 3) -> str:

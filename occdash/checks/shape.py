@@ -9,7 +9,6 @@ from occdash.arrays import Floats, Ints
 from occdash.checks.base import Finding, Reference
 from occdash.checks.rows import Rows
 from occdash.checks.signals import WindowCheck
-from occdash.checks.tails import Tails
 from occdash.detectors.rows import row_squares
 
 _VALUES = 64  # in a shape, of all columns together
@@ -23,7 +22,7 @@ class Shape(WindowCheck):
     def __init__(self, reference: Reference) -> None:
         super().__init__(reference)
         known = reference.sample.take(slice(_KNOWN))
-        self.tests = self.chances = int(0 < len(self.signals.columns) < _MOST_COLUMNS)
+        self.tests = int(0 < len(self.signals.columns) < _MOST_COLUMNS)
         if not self.tests:
             return
         self._length, lines = _VALUES // len(self.signals.columns), known.stretch[1]
@@ -32,13 +31,16 @@ class Shape(WindowCheck):
         # A stretch is not compared with those that overlap it.
         squares = np.where(np.abs(lines - lines[:, None]) < self._length, np.inf, self._squares(self._known))
         distances = self._distances(self._known, squares.argmin(axis=1))
-        self._tails = Tails(distances[np.isfinite(squares.min(axis=1))][:, None], least_bend=0.2, finest=0.1)
+        self.set_bars(distances[np.isfinite(squares.min(axis=1))][:, None], self._length // 4, least=0.1)
 
-    def surprises(self, rows: Rows) -> Floats:
+    def sizes(self, rows: Rows, even_if_over: bool = False) -> Floats:
         whole = rows.stretch[0].age[rows.stretch[1]] >= self._length - 1
-        distances = np.sqrt(rows.shared(self._misses).sum(axis=1, keepdims=True))
-        surprises: Floats = self.with_doubt(self._tails.all_surprises(distances), self._length // 4) * whole[:, None]
-        return surprises
+        misses = (
+            row_squares(rows.shared(self._gaps).reshape(len(rows), -1))
+            if even_if_over
+            else rows.shared(self._misses).sum(axis=1)
+        )
+        return np.asarray(np.sqrt(misses * whole, dtype=float)[:, None])
 
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
         column, (past, lines) = int(self.signals.columns[rows.shared(self._misses)[row].argmax()]), rows.stretch
@@ -63,12 +65,15 @@ class Shape(WindowCheck):
     def _distances(self, shapes: Floats, nearest: Ints) -> Floats:
         return np.sqrt(row_squares((shapes - self._known[nearest]).astype(float)))
 
-    def _misses(self, rows: Rows) -> Floats:
-        """(rows, columns): the squared distance to the nearest shape."""
+    def _gaps(self, rows: Rows) -> Floats:
+        """(rows, steps back, columns), to the nearest shape."""
         shapes = self._shapes(rows)
         flat = shapes.reshape(len(rows), -1)
         nearest = np.concatenate([self._squares(flat[at : at + 256]).argmin(axis=1) for at in range(0, len(flat), 256)])
-        gaps = (flat - self._known[nearest]).reshape(shapes.shape)
-        gross = self._latest(rows, rows.shared(self.signals.gross))
-        gaps[gross & ~gross[:, :1]] = 0
-        return np.einsum("rsc,rsc->rc", gaps, gaps).astype(float)
+        return np.asarray((flat - self._known[nearest]).reshape(shapes.shape))
+
+    def _misses(self, rows: Rows) -> Floats:
+        """(rows, columns): the squared gaps, but for gross readings that are over."""
+        over = self._latest(rows, rows.shared(self.signals.gross)) & ~rows.shared(self.signals.going_on)[:, None]
+        gaps = np.where(over, 0, rows.shared(self._gaps))
+        return np.asarray(np.einsum("rsc,rsc->rc", gaps, gaps), dtype=float)

@@ -6,8 +6,9 @@ from occdash.arrays import Floats
 from occdash.checks import phrases
 from occdash.checks.base import USUAL, Finding, Reference
 from occdash.checks.rows import Rows
-from occdash.checks.signals import WindowCheck
-from occdash.checks.tails import Tails, quantiles
+from occdash.checks.signals import BORNE_OUT, WindowCheck
+from occdash.checks.tails import quantiles
+from occdash.detectors.rows import row_squares
 
 _WINDOWS = (8, 32, 128)
 
@@ -15,27 +16,31 @@ _WINDOWS = (8, 32, 128)
 class Shift(WindowCheck):
     """For each window, a test of all the moving averages together, by their Mahalanobis distance."""
 
+    margin, doubt = 1.0, 10.0  # healthy machines drift
+
     def __init__(self, reference: Reference) -> None:
         super().__init__(reference)
         self._sample = reference.sample
         count = len(self.signals.columns)
-        self.tests = self.chances = len(_WINDOWS) * bool(count)
+        self.tests = len(_WINDOWS) * bool(count)
         if not count:
             return
         self._whitening = []
-        for window, means in zip(_WINDOWS, self._means(self._sample), strict=True):
-            # Few windows are independent, so the covariance leans on that of single rows.
-            rows = self._sample.shared(self.signals.bounded)[self._sample.stretch[1]]
-            lean = count / (count + len(means) / window)
-            own = means.T @ means / len(means)
-            scale = np.sqrt(own.diagonal() / (rows**2).mean(axis=0))
-            covariance = (1 - lean) * own + lean * (rows.T @ rows / len(rows)) * np.outer(scale, scale)
-            variances, axes = np.linalg.eigh(covariance + np.diag(0.02 * own.diagonal() + 1e-6))
+        for means in self._sample.shared(self._means):
+            covariance = means.T @ means / len(means)
+            variances, axes = np.linalg.eigh(covariance + np.diag(0.02 * covariance.diagonal() + 1e-6))
             self._whitening.append(axes / np.sqrt(variances) @ axes.T)
-        self._tails = Tails(self._distances(self._sample), least_bend=0.2)
+        self.set_bars(self.sizes(self._sample, even_if_over=True), np.array(_WINDOWS), least=0.5)
 
-    def surprises(self, rows: Rows) -> Floats:
-        return self.with_doubt(self._tails.all_surprises(self._distances(rows)), np.array(_WINDOWS))
+    def sizes(self, rows: Rows, even_if_over: bool = False) -> Floats:
+        means, sizes = rows.shared(self._all_means if even_if_over else self._means), list[Floats]()
+        for each, whitening in zip(means, self._whitening, strict=True):
+            size = np.sqrt(row_squares(white := each @ whitening))
+            if not even_if_over and sizes:
+                lately = np.einsum("rc,rc->r", means[0] @ whitening, white) / (size + 1e-300)
+                size = np.minimum(size, BORNE_OUT * lately.clip(0))
+            sizes.append(size)
+        return np.column_stack(sizes)
 
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
         sizes, others = np.abs(rows.shared(self._means)[test][row] @ self._whitening[test]), tuple[int, ...]()
@@ -61,18 +66,15 @@ class Shift(WindowCheck):
             tuple(other for other in others if other != column),
         )
 
-    def _means(self, rows: Rows) -> list[Floats]:
-        """Rows before the start count as 0, so that a few first rows are not taken for a shift."""
-        (past, lines), bounded, gross = rows.stretch, rows.shared(self.signals.bounded), rows.shared(self.signals.gross)
-        all_sums, mild_sums, have, means = bounded, np.where(gross, 0, bounded), 1, list[Floats]()
-        for window in _WINDOWS:
-            all_sums, mild_sums, have = past.sums(all_sums, window, have), past.sums(mild_sums, window, have), window
-            means.append(np.where(gross[lines], all_sums[lines], mild_sums[lines]) / window)
-        return means
+    def _all_means(self, rows: Rows) -> list[Floats]:
+        return _moving_means(rows, rows.shared(self.signals.filled))
 
-    def _distances(self, rows: Rows) -> Floats:
-        pairs = zip(rows.shared(self._means), self._whitening, strict=True)
-        return np.column_stack([np.linalg.norm(means @ whitening, axis=1) for means, whitening in pairs])
+    def _means(self, rows: Rows) -> list[Floats]:
+        if not (gross := rows.shared(self.signals.gross)).any():
+            return rows.shared(self._all_means)
+        mild = _moving_means(rows, np.where(gross, 0, rows.shared(self.signals.filled)))
+        pairs = zip(rows.shared(self._all_means), mild, strict=True)
+        return [np.where(rows.shared(self.signals.going_on), *pair) for pair in pairs]
 
     def _plain_means(self, rows: Rows) -> list[Floats]:
         past, lines = rows.stretch
@@ -81,3 +83,12 @@ class Shift(WindowCheck):
 
     def _usual(self, rows: Rows) -> list[Floats]:
         return [quantiles(means, USUAL) for means in self._plain_means(rows)]
+
+
+def _moving_means(rows: Rows, signal: Floats) -> list[Floats]:
+    """Rows before the start count as 0, so that a few first rows are not taken for a shift."""
+    (past, lines), have, means = rows.stretch, 1, list[Floats]()
+    for window in _WINDOWS:
+        signal, have = past.sums(signal, window, have), window
+        means.append(signal[lines] / window)
+    return means

@@ -5,6 +5,7 @@ import numpy as np
 from occdash.arrays import Floats, Ints
 from occdash.checks.base import Check, Finding, Reference
 from occdash.checks.groups import Groups
+from occdash.checks.modes import Modes
 from occdash.checks.rows import Rows
 from occdash.checks.tails import Tails, quantiles
 
@@ -13,36 +14,39 @@ class Value(Check):
     """A test for each number. Amounts that vary by ratios are judged by their logarithms."""
 
     def __init__(self, reference: Reference) -> None:
-        sample = reference.sample
-        self._columns: Ints = np.flatnonzero(sample.is_steady_number)
-        numbers = sample.values[:, self._columns]
+        self._sample = sample = reference.sample
+        self.columns: Ints = np.flatnonzero(sample.is_steady_number)
+        numbers = sample.values[:, self.columns]
         self._least, *levels = quantiles(numbers, (0, 0.05, 0.15, 0.5, 0.85, 0.95))
         with np.errstate(all="ignore"):
-            self._by_ratio = np.flatnonzero((self._least > 0) & (_lean(np.log(levels)) < _lean(np.array(levels))))
-        self._groups = Groups(reference, self._columns, self._scaled(sample))
+            is_wide = (self._least > 0) & (levels[-1] > 2 * levels[0])
+            self._by_ratio = np.flatnonzero(is_wide & (_lean(np.log(levels)) < _lean(np.array(levels))))
+        self._groups = Groups(reference, self.columns, self._scaled(sample))
+        self._modes = Modes(self._groups.standardise(sample, self._scaled(sample)), self._groups.ungrouped)
         numbers = self._standard(sample)
         self._high, self._low = (Tails(side * numbers, reference.clump, finest=self._groups.finest) for side in (1, -1))
-        self.tests, self.chances = len(self._columns), 2 * len(self._columns)
+        self.tests, self.chances = len(self.columns), 2 * len(self.columns)
 
     def surprises(self, rows: Rows) -> Floats:
         numbers = self._standard(rows)
         return np.maximum(self._high.surprises(numbers), self._low.surprises(-numbers))
 
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
-        column = int(self._columns[test])
+        column = int(self.columns[test])
         among, (low, high) = self._groups.comparable(rows, row, test)
-        usual = f"{among}it is usually {rows.span(column, low, high)}"
+        ranges = self._modes.ranges(test, self._sample.values[:, column]) or [(low, high)]
+        usual = f"{among}it is usually {', or '.join(rows.span(column, *ends) for ends in ranges)}"
         return Finding(column, f"{rows.name(column)} is {rows.cell(row, column)}; {usual}", usual)
 
     def _scaled(self, rows: Rows) -> Floats:
-        numbers = rows.values[:, self._columns].clip(-1e306, 1e306)
+        numbers = rows.values[:, self.columns].clip(-1e306, 1e306)
         # Straight below a tenth of the least, so that 0 and negative values have their place too.
         tenth, sizes = self._least[self._by_ratio] / 10, numbers[:, self._by_ratio]
         numbers[:, self._by_ratio] = np.sign(sizes) * (np.log(np.abs(sizes) + tenth) - np.log(tenth))
         return numbers
 
     def _standard(self, rows: Rows) -> Floats:
-        return self._groups.standardise(rows, self._scaled(rows))
+        return self._modes.standardise(self._groups.standardise(rows, self._scaled(rows)))
 
 
 def _lean(levels: Floats) -> Floats:

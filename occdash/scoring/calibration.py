@@ -58,12 +58,15 @@ class Baseline:
         return scores
 
     def p_values(self, scores: Floats) -> Floats:
-        """The share of held-out rows that score as high. Well beyond them all, it goes on falling, with caution."""
+        """The share of held-out rows that score as high. Well beyond them all, it goes on falling, with caution.
+
+        A log's later rows stray farther than its held-out ones, so there the score, with its margin, must agree.
+        """
         count = len(self.held_scores)
         as_high = count - self.held_scores.searchsorted(scores - 2e-8)
         beyond = (scores - max(self.held_scores[-1] + 2, gross_from(count))).clip(0)
         p_values: Floats = (1 + as_high) / (1 + count) * np.exp(-beyond / 2)
-        return p_values
+        return np.maximum(p_values, np.exp(-scores.clip(0))) if self.rows.past else p_values
 
     @cached_property
     def _lone_rows(self) -> tuple[Ints, Floats]:
@@ -119,12 +122,14 @@ def calibrate(rows: Rows, recipe: Recipe, blocks: Blocks | None, screened: bool 
     _, which, counts = np.unique(marks[order], return_inverse=True, return_counts=True)
     if len(copies := np.sort(order[counts[which] > 1])):
         scores[copies] = np.maximum(scores[copies], baseline.scorer.scores(baseline.scorer.measure(rows.take(copies))))
+    if rows.past:  # One odd stretch, such as a start or an old fault, must not set the bar.
+        order = np.setdiff1d(order, max(folds, key=lambda fold: np.quantile(scores[fold.targets], 0.95)).targets)
     return replace(baseline, held_scores=np.sort(scores[order]), own_scores=scores[learnt]), rows.take(np.sort(faults))
 
 
 def _marks(rows: Rows) -> Ints:
     """A number for each row that only its copies share. In a log, a copy has the same rows before it too."""
-    values = rows.values[:, : len(rows.encoder.columns)]
+    values = rows.values[:, ~rows.encoder.is_id]
     if rows.past:
         past, lines = rows.stretch
         values = np.hstack([values, past.averages(past.values.clip(-1e150, 1e150), 8)[lines]])

@@ -17,6 +17,7 @@ _FLAGGED_WITHIN = 0.6  # the share of an episode's rows that is expected to be f
 _PAUSE = 20  # times the usual step in time, which ends an episode
 _LULL = 32  # rows without a flag that do not end one
 _LONG = 100  # rows
+_RAISED, _RISE = 1.5, 4.0  # a score that few rows of a healthy log reach, and a sum beyond it that is no chance
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ class EpisodeLog:
         self._structure, self._rows = structure, 0
         self._parts: list[Floats] = []
         self._series: dict[str, int] = {}
-        self._flagged: dict[int, tuple[int, str, str, tuple[str, ...]]] = {}  # number, time, reason and columns
+        self._marks: dict[int, tuple[int, str]] = {}  # the number and time of each flagged or raised row
+        self._flagged: dict[int, tuple[str, tuple[str, ...], bool]] = {}  # its reason's text, columns and kind
 
     def add(self, verdicts: Verdicts, p_values: Floats) -> None:
         judged, clock = verdicts.judged, self._structure.clock
@@ -62,12 +64,14 @@ class EpisodeLog:
         codes, names = pd.factorize(judged.series)
         series = np.array([self._series.setdefault(name, len(self._series)) for name in names], dtype=int)[codes]
         self._parts.append(np.array([judged.times, series, np.where(verdicts.flagged, p_values, 1), judged.scores]))
-        rows, table = np.flatnonzero(verdicts.flagged & ~np.isnan(judged.scores)), judged.table
+        flagged, table = verdicts.flagged & ~np.isnan(judged.scores), judged.table
+        rows = np.flatnonzero(flagged | (self._structure.is_log & (judged.scores > _RAISED)))
         name, numbers = clock and table.lookup(clock.column), table.row_numbers[rows].tolist()
         stamps = map(cell_text, table.frame[name].iloc[rows]) if name else (f"row {number}" for number in numbers)
-        for row, number, stamp in zip(rows.tolist(), numbers, stamps, strict=True):
-            reason = verdicts.reasons[row]
-            self._flagged[self._rows + row] = number, stamp, reason.text, tuple(cell.column for cell in reason.cells)
+        self._marks |= zip((self._rows + rows).tolist(), zip(numbers, stamps, strict=True), strict=True)
+        for row in np.flatnonzero(flagged).tolist():
+            why = verdicts.reasons[row]
+            self._flagged[self._rows + row] = why.text, tuple(cell.column for cell in why.cells), why.of_stretch
         self._rows += len(table)
 
     @property
@@ -85,20 +89,35 @@ class EpisodeLog:
         flagged[list(self._flagged)] = p_values[list(self._flagged)] <= rate
         for name, code in self._series.items() if len(times) else ():
             own = np.flatnonzero((series == code) & ~np.isnan(scores))
+            own, free = own[np.argsort(times[own], kind="stable")], 0
             strong = p_values[own] <= beyond if self._structure.is_log else flagged[own]
             for places in find_episodes(times[own], flagged[own], rate, strong):
-                rows = own[places]
-                lasting = len(rows) >= _LONG and bool(np.sum(times[own] > times[rows[-1]]) < _LULL / 4)
-                found.append((times[rows[0]], self._episode(rows, int(rows[scores[rows].argmax()]), name, lasting)))
+                start, places = self._bounds(own, places, scores, free)
+                lasting = len(places) >= _LONG and len(own) - places[-1] <= _LULL / 4
+                found.append((times[start], self._episode(start, own[places], scores, name, bool(lasting))))
+                free = places[-1] + 1
         return tuple(episode for _, episode in sorted(found, key=lambda each: each[0]))
 
-    def _episode(self, rows: Ints, worst: int, series: str, lasting: bool) -> Episode:
-        (first, start, *_), (last, end, *_), (number, _, reason, _) = map(
-            self._flagged.__getitem__, (rows[0], rows[-1], worst)
-        )
-        blamed = Counter(column for row in rows.tolist() for column in self._flagged[row][3]).most_common(4)
+    def _bounds(self, series: Ints, places: Ints, scores: Floats, free: int) -> tuple[int, Ints]:
+        """An episode's first row, and the places in its `series` of its flagged ones. Places before `free` are taken.
+
+        Where most rows are odd in themselves, they say when it began and ended. A slight shift shows only after a
+        while, so it began when the scores started to rise.
+        """
+        by_itself = np.flatnonzero([not self._flagged[row][2] for row in series[places].tolist()])
+        if 2 * len(by_itself) > len(places):
+            places = places[by_itself[0] : by_itself[-1] + 1]
+        rise = np.append(0, np.cumsum(scores[series[free : places[0]]][::-1] - _RAISED))
+        return int(series[places[0] - rise.argmax() * (rise.max() > _RISE)]), places
+
+    def _episode(self, first: int, rows: Ints, scores: Floats, series: str, lasting: bool) -> Episode:
+        worst = int(rows[scores[rows].argmax()])
+        (first_row, start), (last_row, end), (worst_row, _) = (self._marks[row] for row in (first, rows[-1], worst))
+        blamed = Counter(column for row in rows.tolist() for column in self._flagged[row][1]).most_common(4)
         columns = tuple(column for column, count in blamed if count >= blamed[0][1] / 3)
-        return Episode(start, end, len(rows), first, last, number, reason, series, columns, lasting)
+        return Episode(
+            start, end, len(rows), first_row, last_row, worst_row, self._flagged[worst][0], series, columns, lasting
+        )
 
 
 def find_episodes(times: Floats, flagged: Bools, false_alarm: float, strong: Bools | None = None) -> list[Ints]:
@@ -122,14 +141,7 @@ def find_episodes(times: Floats, flagged: Bools, false_alarm: float, strong: Boo
             first = joined.pop()[0]
         joined.append((first, last))
     episodes = (order[places[(places >= first) & (places <= last)]] for first, last in joined)
-    if strong is None:
-        return list(episodes)
-    return [_trimmed(rows, strong[rows]) for rows in episodes if len(rows) >= _LONG or strong[rows].sum() >= 3]
-
-
-def _trimmed(rows: Ints, strong: Bools) -> Ints:
-    """Where most of an episode's rows are strong, they say when it began and ended."""
-    return rows[strong.argmax() : len(rows) - strong[::-1].argmax()] if strong.mean() > 0.5 else rows
+    return [rows for rows in episodes if strong is None or len(rows) >= _LONG or strong[rows].sum() >= 3]
 
 
 def _runs(places: Ints, pauses: Ints, false_alarm: float, rows: int) -> list[tuple[int, int]]:

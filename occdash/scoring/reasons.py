@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from occdash.arrays import Ints
-from occdash.checks.base import USUAL, Finding
+from occdash.checks.base import ONE_IN_A_HUNDRED, USUAL, Finding
 from occdash.checks.rows import Rows
 from occdash.checks.steps import Steps
 from occdash.checks.tails import quantiles
 from occdash.method.threads import in_batches
 from occdash.scoring.scorer import Scorer
 
-_WORTH_SAYING = 4.6  # the surprise of one in a hundred
 _WORTH_ADDING = 5.0  # beside a first finding, and after allowing for the number of tests
 _MOST_FINDINGS = 3
 SIMILAR = 3
@@ -35,6 +34,7 @@ class Reason:
     cells: tuple[UnusualCell, ...]
     text: str
     of_combination: bool = False  # no one value is odd
+    of_stretch: bool = False  # the row is odd only together with those before it
 
 
 def explain(scorer: Scorer, rows: Rows) -> list[Reason]:
@@ -67,46 +67,49 @@ def usual(rows: Rows, column: int) -> str:
 def _explain(scorer: Scorer, rows: Rows) -> list[Reason]:
     tests = [(check, test) for check in scorer.checks for test in range(check.tests)]
     raw = np.hstack([np.zeros((len(rows), 0)), *(check.surprises(rows) for check in scorer.checks)])
-    net = np.where(raw >= _WORTH_SAYING, raw - np.log([float(check.chances) for check, _ in tests]), -np.inf)
-    # What is wrong with the row itself is plainer than what is wrong with the stretch that it ends.
-    plainer = (net > _WORTH_ADDING) & np.array([not check.is_gradual for check, _ in tests], dtype=bool)
-    order = np.argsort(-np.where(plainer, net + 1e9, net.clip(max=1e9)), axis=1, kind="stable")[:, : 3 * _MOST_FINDINGS]
+    net = np.where(raw >= ONE_IN_A_HUNDRED, raw - np.log([float(check.chances) for check, _ in tests]), -np.inf)
+    # A broken rule is the plainest reason, and the stretch that a row ends is named only for want of any other.
+    plainness = (net > _WORTH_ADDING) * np.array([check.is_rule + (not check.is_gradual) for check, _ in tests])
+    net[plainness.any(axis=1, keepdims=True) & (plainness == 0)] = -np.inf
+    order = np.argsort(-net.clip(max=1e9) - 1e10 * plainness, axis=1, kind="stable")[:, : 3 * _MOST_FINDINGS]
     surprises, found = np.take_along_axis(net, order, axis=1).tolist(), list[list[Finding]]()
     for row, places in enumerate(order.tolist()):
         worthy = [at for rank, at in enumerate(places) if surprises[row][rank] > (_WORTH_ADDING if rank else -np.inf)]
         findings = [tests[at][0].explain(rows, row, tests[at][1]) for at in worthy]
-        found.append(_telling(scorer.reference.shared(Steps).blamed(rows, row, findings) if rows.past else findings))
+        rules = findings[: sum(plainness[row, worthy] > 1)]
+        findings = scorer.reference.shared(Steps).blamed(rows, row, findings) if rows.past else findings
+        found.append(_telling(findings, rules))
     if unexplained := [row for row, findings in enumerate(found) if not findings]:
         for row, finding in zip(
             unexplained, scorer.all_round.likeness.explain(rows.take(np.array(unexplained))), strict=True
         ):
             found[row] = [finding]
-    return [
-        _reason(rows, row, *each) for row, each in enumerate(zip(found, scorer.all_round.remarks(rows), strict=True))
-    ]
+    of_stretch = (net.max(axis=1, initial=0) > 0) & ~plainness.any(axis=1) & (rows.past is not None)
+    told = zip(found, scorer.all_round.remarks(rows), of_stretch.tolist(), strict=True)
+    return [_reason(rows, row, *each) for row, each in enumerate(told)]
 
 
-def _telling(findings: list[Finding]) -> list[Finding]:
-    """Of findings with the strongest first, one for each fault. A wrong value breaks all the rules that it is in."""
+def _telling(findings: list[Finding], rules: list[Finding]) -> list[Finding]:
+    """Of findings with the strongest first, one for each fault. A wrong value breaks every relation that it is in."""
     alone = {finding.column: finding for finding in reversed(findings) if not finding.others}
     telling, blamed = list[Finding](), set[int]()
     for finding in findings:
         if blamed & {finding.column, *finding.others}:
             continue
         causes = [other for other in findings if other.column in finding.others and other is alone.get(other.column)]
-        if causes and (
-            finding.column not in alone or findings.index(causes[0]) < findings.index(alone[finding.column])
-        ):
-            telling.append(causes[0])
-        telling.append(finding)
-        blamed |= {finding.column, *(cause.column for cause in causes[:1])}
+        if causes and finding.column in alone and findings.index(alone[finding.column]) < findings.index(causes[0]):
+            causes = []
+        told = [*causes[:1], *[finding] * (finding in rules or not causes)]
+        telling += told
+        blamed |= {each.column for each in told}
     return telling[:_MOST_FINDINGS]
 
 
-def _reason(rows: Rows, row: int, findings: list[Finding], remark: str) -> Reason:
+def _reason(rows: Rows, row: int, findings: list[Finding], remark: str, of_stretch: bool) -> Reason:
     first = findings[0]
     columns = {finding.column: finding.usual for finding in findings} | dict.fromkeys(
         () if first.usual else first.others, ""
     )
     cells = tuple(UnusualCell(rows.name(column), rows.cell(row, column), usual) for column, usual in columns.items())
-    return Reason(cells, ". ".join(filter(None, [*(finding.text for finding in findings), remark])), not first.usual)
+    text = ". ".join(filter(None, [*(finding.text for finding in findings), remark]))
+    return Reason(cells, text, not first.usual, of_stretch)

@@ -62,18 +62,20 @@ class Reranker:
         odds: Floats = self._oddness[self.pool] + _BASE_RATE + by_slot @ self._said[: len(by_slot)]
         return odds
 
-    def scores(self, answers: Mapping[int, bool]) -> Floats:
-        """Of every row, in the survey's units. Answers say which rows are suspect, and not how odd a typical one is."""
-        if not answers:
-            return self._survey.scores
+    def odds(self, answers: Mapping[int, bool]) -> Floats:
+        """The same for every row."""
         odds = self._oddness + _BASE_RATE
         odds[self.pool] = self.pool_odds(answers)
         others, (_, learner) = np.setdiff1d(np.flatnonzero(self._survey.usable), self.pool), self._learn(answers)
         for start in range(0, len(others), _POOL // 2):
             rows = others[start : start + _POOL // 2]
             odds[rows] += learner.correction(self._describe(rows))
-        # Even odds are the bar, and a gross row that no answer speaks for stays beyond it.
-        scores: Floats = np.sinh((odds / _PRIOR + np.arcsinh(self._survey.bar)).clip(-20, 20))
+        return odds
+
+    def scores(self, odds: Floats) -> Floats:
+        """In the survey's units. Answers say which rows are suspect, and not how odd a typical one is."""
+        typical = np.nanmedian(odds - self._oddness)
+        scores: Floats = np.sinh(((odds - typical) / _PRIOR).clip(-20, 20))
         return scores.round(8)
 
     def _learn(self, answers: Mapping[int, bool]) -> tuple[list[int], Learner]:

@@ -11,7 +11,7 @@ from typing import Self, Unpack
 import numpy as np
 import pandas as pd
 
-from occdash.arrays import Json
+from occdash.arrays import Bools, Floats, Json
 from occdash.checks import REVISION
 from occdash.errors import InputError
 from occdash.notices import Notice
@@ -21,7 +21,6 @@ from occdash.scoring.model import Model
 from occdash.scoring.reasons import Reason
 from occdash.scoring.reranking import Reranker
 from occdash.scoring.scores import Scores
-from occdash.scoring.screening import gross_from
 from occdash.scoring.survey import Survey, numbered
 from occdash.scoring.verdicts import Verdicts, with_added
 from occdash.store.writing import replacing, replacing_text
@@ -35,6 +34,7 @@ OUTLIER, NORMAL, SKIPPED = "outlier", "normal", "skipped"
 
 _DRY_SPELL = 15  # answers of "normal" on end, after which the hint to stop is given
 _EXPLAINED_ROWS = 200
+_LIKELY = 0.6  # the log odds of being an outlier, from which an open row is not learnt as normal
 _OLDER = Notice(
     "Another version of occdash began this review. Every answer is kept, but open rows may now rank differently.",
     kind="migrated",
@@ -125,10 +125,7 @@ class Review:
         return Scores("review", np.nan, frame, self.warnings, survey.episodes(verdicts), repr(self), survey.rules)
 
     def verdicts(self, explained: int) -> Verdicts:
-        scores, answers = self._reranker.scores(self.answers), self.answers
-        flagged = scores > self.survey.bar
-        flagged[list(answers)] = list(answers.values())
-        return self.survey.verdicts(explained, scores, flagged)
+        return self.survey.verdicts(explained, *self._ranking()[1:])
 
     def labels(self) -> pd.Series:
         """A label column for the table: "outlier", "normal", or missing where there is no answer."""
@@ -146,8 +143,8 @@ class Review:
     def model(self) -> Model:
         """A model for new rows. Open rows count as normal, apart from the gross ones and those like your outliers."""
         answers, table, choices = self.answers, self.survey.table, self.survey.choices
-        scores = self._reranker.scores(answers)
-        doubtful = (scores > gross_from(len(table))) | (self.survey.gross & (scores > self.survey.bar))
+        odds, _, flagged = self._ranking()
+        doubtful = (odds > _LIKELY) | (self.survey.gross & flagged)
         words = np.where(table.empty | doubtful, None, NORMAL)  # type: ignore[call-overload]
         words[list(answers)] = [OUTLIER if outlier else NORMAL for outlier in answers.values()]
         if not (words == NORMAL).any():
@@ -189,6 +186,18 @@ class Review:
         except (ValueError, LookupError, TypeError) as error:
             raise InputError(f"{path} is damaged, or is not a review that occdash saved.") from error
         return review
+
+    def _ranking(self) -> tuple[Floats, Floats, Bools]:
+        """Each row's odds, score and flag. One that stands out loses its flag only to an answer on its own kind."""
+        survey, answers = self.survey, self.answers
+        odds = self._reranker.odds(answers)
+        if not answers:
+            return odds, survey.scores, survey.stands_out
+        scores, passed = self._reranker.scores(odds), [row for row, is_outlier in answers.items() if not is_outlier]
+        excused = np.isin(survey.kinds, survey.kinds[passed]) & (scores <= survey.bar)
+        flagged = (survey.stands_out & ~excused) | (odds > 0)
+        flagged[list(answers)] = list(answers.values())
+        return odds, scores, flagged
 
     @cached_property
     def _fingerprint(self) -> str:

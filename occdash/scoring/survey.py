@@ -85,6 +85,15 @@ class Survey:
         return np.asarray(self.scores > self.bar)
 
     @cached_property
+    def kinds(self) -> Floats:
+        """The same number for rows that stand out by the same test, and NaN for those that do not stand out."""
+        kinds = np.full(len(self.scores), np.nan)
+        for scorer, rows in self.judged.parts:
+            out = rows.take(self.stands_out[rows.positions])
+            kinds[out.positions] = scorer.worst_tests(out)
+        return kinds
+
+    @cached_property
     def order(self) -> Ints:
         """The most suspect row first, and rows without a score last."""
         return np.argsort(-self.scores, kind="stable")
@@ -104,7 +113,7 @@ class Survey:
         intake, numbers = self.judged.intake, [column.name for column in self.columns if column.role == "number"]
         warnings = [
             *self.table.notes,
-            *left_out_warnings(self.columns),
+            *left_out_warnings(self.columns, intake.structure.clock),
             *intake.structure.notices(intake.encoder, self.choices),
         ]
         warnings += UnreadCells().add(self.table, numbers).notices()

@@ -22,6 +22,7 @@ from occdash.tables.columns.labels import (
     suggest_label,
 )
 from occdash.tables.columns.roles import DROPPED, FEATURE_ROLES, ColumnRole, assign_roles, find_gaps
+from occdash.tables.columns.time_column import Clock
 from occdash.tables.columns.wild_values import table_fillers
 from occdash.tables.pitfalls import MAX_CHECKED_ROWS, data_warnings, filler_warnings, totals_row
 from occdash.tables.problem import Problem
@@ -85,14 +86,14 @@ def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
     _check_targets_left(len(targets), removal, limits)
 
     problem = Problem(features[targets], features[outliers], table.name, encoder.categories)
+    normal = np.isin(np.arange(len(table)), targets)
+    structure = find_structure(table, choices, columns, encoder, encoded, normal)
     warnings = [
         *table.notes,
-        *left_out_warnings(columns),
+        *left_out_warnings(columns, structure.clock),
         removal.strip(),
         *_label_warnings(table, choices, labels, columns),
     ]
-    normal = np.isin(np.arange(len(table)), targets)
-    structure = find_structure(table, choices, columns, encoder, encoded, normal)
     warnings += structure.notices(encoder, choices)
     return Prepared(
         table=table,
@@ -133,10 +134,10 @@ def _check_targets_left(count: int, cause: str, limits: Limits) -> None:
         )
 
 
-def left_out_warnings(columns: tuple[ColumnRole, ...]) -> list[str]:
+def left_out_warnings(columns: tuple[ColumnRole, ...], clock: Clock | None = None) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for column in columns:
-        if column.role == "left out" and column.reason != DROPPED:
+        if column.role == "left out" and column.reason != DROPPED and column.name != (clock and clock.column):
             by_reason.setdefault("too empty" if "% empty" in column.reason else column.reason, []).append(column.name)
     parts = [f"{listed(names)} ({reason})" for reason, names in by_reason.items()]
     text = f"Left out: {'; '.join(parts)}. To use such a column, keep it."

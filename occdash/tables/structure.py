@@ -108,9 +108,12 @@ def _clocks(table: Table, columns: tuple[ColumnRole, ...]) -> Iterator[Clock]:
 
 
 def _series(ranks: pd.DataFrame, times: Floats | None, words: Floats, sources: list[int]) -> int | None:
-    """The column that tells apart rows of one moment or, where the series take turns, the rows that are alike."""
+    """The column that tells apart rows of one moment, or else series that follow each other or take turns."""
     if times is None or not sources:
-        turns = [column for column in sources if np.mean(words[1:, column] != words[:-1, column]) > 0.5]
+        changes = {column: np.count_nonzero(words[1:, column] != words[:-1, column]) for column in sources}
+        if stacked := [column for column in sources if 0 < changes[column] < len(np.unique(words[:, column]))]:
+            return max(stacked, key=lambda column: changes[column])
+        turns = [column for column in sources if changes[column] > len(words) / 2]
         telling = {column: np.nanmean(_likeness(ranks, np.arange(len(ranks)), words[:, column])[0]) for column in turns}
         return max(telling, key=lambda column: telling[column], default=None)
 
