@@ -12,7 +12,7 @@
       pinching = true;
       // This ends the drag that Plotly began with the first finger.
       const { clientX, clientY } = touches[0];
-      document.dispatchEvent(new MouseEvent("mouseup", { clientX, clientY }));
+      document.body.dispatchEvent(new MouseEvent("mouseup", { clientX, clientY, bubbles: true }));
     }
     if (!pinching) return;
     event.stopPropagation();

@@ -17,7 +17,7 @@ def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, monkeypat
     upload = confirm(page)
 
     expect(page.get_by_role("navigation", name="Sections").get_by_role("button")).to_have_text(
-        ["AUCs", "Nearest", "What if"]
+        ["Detectors", "Nearest", "What if"]
     )
     expect(page.locator("#panel")).to_contain_text("Its drawn distances")
 
