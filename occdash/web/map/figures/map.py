@@ -33,7 +33,7 @@ def map_figure(scene: Scene, colours: Colouring, canvas: Canvas) -> Json:
         outlines(room),
         suite.gaps(scene, canvas, size),
         *_problems(scene, colours, canvas, size),
-        suite.members(scene, canvas),
+        suite.members(scene, canvas, size),
         overlays.arrows(scene, canvas),
         tags("directions", directions, canvas, canvas.theme.muted, _ARROW_TIP),
         *paths,

@@ -15,11 +15,11 @@ def gaps(scene: Scene, canvas: Canvas, size: float) -> Json:
     far = (
         [entry.id for entry, near in zip(coverage.whole, coverage.is_near, strict=True) if not near] if coverage else []
     )
-    marker = {"size": canvas.size(size + 9), "color": GAP_COLOUR, "opacity": 0.4}
+    marker = {"size": canvas.size(2.1 * size), "color": GAP_COLOUR, "opacity": 0.33}
     return canvas.trace("gaps", scene.points[[scene.map.index[key] for key in far]], many=True, marker=marker)
 
 
-def members(scene: Scene, canvas: Canvas) -> Json:
+def members(scene: Scene, canvas: Canvas, size: float) -> Json:
     """Picked problems are filled, where they are added to others."""
     shown, theme = scene.suite, canvas.theme
     entries, guests = (shown.suite.on(scene.map), shown.suite.guests) if shown else ([], {})
@@ -37,7 +37,7 @@ def members(scene: Scene, canvas: Canvas) -> Json:
         points,
         marker={
             "symbol": "diamond",
-            "size": canvas.size(12),
+            "size": canvas.size(min(12, 2 * size)),
             "color": fills,
             "line": {"color": outlines, "width": 1.5},
         },
