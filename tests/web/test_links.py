@@ -50,7 +50,7 @@ def test_a_first_visit_opens_the_gallery_and_a_link_only_if_it_says_so(read):
 
 def test_the_released_links_and_the_manual_cover_every_key():
     assert {key for released in RELEASED for key in released["view"]} == set(KEYS)
-    manual = (Path(__file__).parents[2] / "docs" / "reading-the-map.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "sharing.md").read_text(encoding="utf-8")
     first_cells = " ".join(re.findall(r"^\| ([^|]+) \|", manual, re.MULTILINE))
     assert set(KEYS) <= set(re.findall(r"`(\w+)`", first_cells))
 
