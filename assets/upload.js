@@ -144,6 +144,7 @@
       if (!choices.label) for (const role of ["label", "targets"]) delete choices[role];
       return { ...stated, start: value, choices };
     }
+    if (name === "log") return { ...stated, choices: { ...choices, log: value } };
     if (name === "targets") {
       choices.targets = [...control.form.querySelectorAll("[name=targets]:checked")].map((box) => JSON.parse(box.value));
       return { ...stated, choices };

@@ -75,7 +75,7 @@ const actions = {
   },
   async copyLink() {
     const link = `${location.origin}${location.pathname}?atlas=${encodeURIComponent(atlas)}`;
-    const shares = "It shows this table's name, advice and report, but no rows, answers or model.";
+    const shares = "It shows this table's name, place and advice, and its portrait if you chose so, but no rows, answers or model.";
     if (!(await copy(link, `Link copied. ${shares}`))) window.prompt(`Copy this link. ${shares}`, link);
   },
   async copyCode(button) {
@@ -110,6 +110,17 @@ document.addEventListener("change", ({ target: { form, name, value } }) => {
   if (!form?.dataset.file) return;
   const options = { [name]: JSON.parse(value) };
   api.request("PATCH", `${upload}/tables/${form.dataset.file}`, JSON.stringify({ options })).then(() => show(), fail);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.id !== "share-portrait") return;
+  api.request(target.checked ? "PUT" : "DELETE", `${upload}/shared-portrait`).then(
+    () => notify(target.checked ? "Anyone with the link sees the portrait." : "Only you see the portrait."),
+    (error) => {
+      target.checked = !target.checked;
+      fail(error);
+    },
+  );
 });
 
 // What assets/upload.js asks of the page that it is on.

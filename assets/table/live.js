@@ -38,6 +38,7 @@ function draw(page, focusOn) {
   for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
   for (const [left, top, row] of scrolled) document.getElementById("grid")?.scrollTo(left, row === firstRow() ? top : 0);
 
+  if (focusOn === "chosen") revealChosen();
   const wanted = document.getElementById(focusOn);
   if (wanted) return wanted.focus();
   if (active.isConnected) return;
@@ -51,6 +52,14 @@ function draw(page, focusOn) {
     twin.value = active.value;
     twin.setSelectionRange(active.selectionStart, active.selectionEnd);
   }
+}
+
+/** Within the grid, which alone scrolls for it. */
+function revealChosen() {
+  const [grid, row] = [document.getElementById("grid"), document.querySelector("#grid tr[aria-current]")];
+  if (!row) return;
+  const [within, box] = [grid, row].map((element) => element.getBoundingClientRect());
+  if (box.top < within.top + 34 || box.bottom > within.bottom) grid.scrollTop += box.top - within.top - within.height / 3;
 }
 
 const firstRow = () => document.querySelector("#grid tbody a")?.id;
@@ -124,4 +133,5 @@ document.addEventListener("submit", (event) => event.preventDefault());
 window.addEventListener("popstate", () => show());
 // Another tab may have answered meanwhile.
 document.addEventListener("visibilitychange", () => document.hidden || request || show());
+revealChosen();
 followJobs();

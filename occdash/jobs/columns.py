@@ -1,6 +1,7 @@
 """What the page needs to know of a table's columns, gathered from its chunks: how to sort, show and write them."""
 
 import io
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,30 +11,41 @@ from occdash.jobs.parts import Part
 from occdash.scoring.reasons import Reason
 from occdash.scoring.verdicts import Judged
 from occdash.tables.choices import Choices
-from occdash.tables.columns.encoder import Encoder
 from occdash.tables.export import write_csv
 from occdash.tables.table import Table
 
-_MOST_LEADING = 3
+_MOST_LEADING = 2
 _SEPARATORS = (",", ";", "\t", "|")
 
 
-def leading_columns(table: Table, encoder: Encoder, choices: Choices) -> list[int]:
-    """The columns by which a person knows a row: the first few that are not judged, the time and group among them."""
-    judged = {*encoder.match(table), *(table.lookup(name) for name in (choices.label, *choices.drop) if name)}
-    named = [table.lookup(name) for name in (choices.time, choices.group) if name]
-    names = dict.fromkeys([*named, *(name for name in table.columns if name not in judged)])
+def positions_of(judged: Judged) -> dict[str, int]:
+    """Where the table has each column that is checked, by the name that reasons give it."""
+    table, encoder = judged.table, judged.intake.encoder
+    found = {column.name: table.lookup(column.name) for column in encoder.checked}
+    found |= zip((column.name for column in encoder.columns), encoder.match(table), strict=True)
+    return {name: table.position(own) for name, own in found.items() if own is not None}
+
+
+def leading_columns(judged: Judged, choices: Choices) -> list[int]:
+    """The columns by which a person knows a row: the first few that are no features, the time and group among them."""
+    table, encoder = judged.table, judged.intake.encoder
+    others = {*encoder.match(table), *(table.lookup(name) for name in (choices.label, *choices.drop) if name)}
+    structure = judged.intake.structure.named(encoder)
+    named = [table.lookup(name) for name in (structure["time"], structure["group"]) if name]
+    names = dict.fromkeys([*named, *(name for name in table.columns if name not in others)])
     return sorted(table.position(name) for name in list(filter(None, names))[:_MOST_LEADING])
 
 
 def usual_values(judged: Judged) -> list[str]:
     """For each of the table's columns, what the normal rows have there. Nothing for one that is not judged."""
-    usual = {judged.table.lookup(name): text for name, text in judged.usual().items()}
-    return [usual.get(name, "") for name in judged.table.columns]
+    columns = positions_of(judged)
+    usual = {columns[name]: text for name, text in judged.usual().items()}
+    return [usual.get(position, "") for position in range(len(judged.table.columns))]
 
 
-def odd_cells(table: Table, reason: Reason) -> list[tuple[int, str]]:
-    return [(table.position(table.find(cell.column)), _briefly(cell.usual)) for cell in reason.cells]
+def odd_cells(columns: Mapping[str, int], reason: Reason) -> list[tuple[int, str]]:
+    """`columns` is from `positions_of`."""
+    return [(columns[cell.column], _briefly(cell.usual)) for cell in reason.cells if cell.column in columns]
 
 
 def _briefly(usual: str) -> str:

@@ -1,7 +1,7 @@
 """What a task is given inside a worker process: its job, and the means to load what the job speaks of."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,7 +18,7 @@ from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
 from occdash.tables.choices import Choices
 from occdash.tables.preparation import Prepared, prepare
-from occdash.tables.reading import read_table
+from occdash.tables.reading import Chunk, read_chunks, read_table
 from occdash.tables.table import ReadOptions, Table
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class Work:
 
     @cached_property
     def options(self) -> ReadOptions:
-        return ReadOptions.from_json(_present(self.upload.settings())["options"])
+        return ReadOptions.from_json(self.upload.options())
 
     @cached_property
     def choices(self) -> Choices:
@@ -81,6 +81,10 @@ class Work:
             self.report(JobProgress("Reading the table"))
             _last_table[key] = read_table(self.upload.path, options, self.limits, self.upload.name)
         return _last_table[key]
+
+    def chunks(self) -> Iterator[Chunk]:
+        """The uploaded table again, with its cells as they are written."""
+        return read_chunks(self.upload.path, self.options, self.limits)
 
     def prepared(self) -> Prepared:
         """The uploaded table under the choices that its uploader confirmed."""

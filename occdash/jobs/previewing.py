@@ -4,16 +4,13 @@ import re
 from contextlib import suppress
 from dataclasses import asdict, replace
 
-import numpy as np
-
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.jobs.context import Work
 from occdash.notices import Notice
 from occdash.tables.choices import Choices
-from occdash.tables.columns.labels import read_labels, suggest_label, suggest_targets
+from occdash.tables.columns.labels import EMPTY_LABEL, Labels, names_faults, read_labels, suggest_label, suggest_targets
 from occdash.tables.columns.roles import FEATURE_ROLES
-from occdash.tables.columns.time_column import Clock
 from occdash.tables.preview import Preview, preview
 from occdash.tables.table import EmptySheet, ReadOptions, Table, counted, listed
 
@@ -44,10 +41,10 @@ def preview_upload(work: Work) -> None:
         {
             "settings": {"options": options.to_json(), "choices": choices.to_json(), "start": start},
             "stated": asked,
-            "mixed": mixed_classes(table) if start == "normal" else None,
+            "mixed": mixed_classes(table) if start == "normal" and choices.label is None else None,
             "suggested": "targets" not in stated,
             "preview": replace(seen, columns=(), head=()).to_json(),
-            "used": sum(column.role in FEATURE_ROLES for column in seen.columns),
+            "used": sum(column.role in (*FEATURE_ROLES, "code", "id") for column in seen.columns),
             "column_count": len(seen.columns),
             "columns": [asdict(seen.columns[index]) | {"index": index} for index in worth],
             "head": [[row[index] for index in worth] for row in seen.head],
@@ -57,11 +54,10 @@ def preview_upload(work: Work) -> None:
 
 def mixed_classes(table: Table) -> Notice | None:
     """For rows that are said to be all normal, where a column of theirs says otherwise."""
-    if (label := suggest_label(table)) is None:
+    if (label := suggest_label(table)) is None or not (normal := _normal_classes(read_labels(table, Choices(label)))):
         return None
-    labels = read_labels(table, Choices(label, suggest_targets(read_labels(table, Choices(label)))))
-    if not (rows := int(labels.is_outlier.sum())):
-        return None
+    labels = read_labels(table, Choices(label, normal))
+    rows = int(labels.is_outlier.sum())
     return Notice(
         f"“{label}” marks {counted(rows, 'row')} as {listed(labels.names(target=False), 3)}, yet every row counts as "
         "normal, so the model will not flag rows like those. If they are outliers, use that column as the label.",
@@ -103,35 +99,32 @@ def _still_applying(table: Table, stated: Json) -> Json:
 
 
 def _completed(table: Table, stated: Json, start: str | None) -> tuple[str, Choices]:
-    """Where the user starts from, and the choices, with a suggestion for each that was not stated."""
+    """Where the user starts from, and the choices, with a suggestion for a label that was not stated.
+
+    Whether the rows are a log is left open, so that it is decided as the commands decide it.
+    """
     choices, label = Choices.from_json(stated), stated.get("label", suggest_label(table))
     labels = read_labels(table, Choices(label))
     if start is None:
         start = "labelled" if label else "normal" if _SAYS_NORMAL.search(table.name) else "unknown"
     if start == "labelled":
-        choices = replace(choices, label=label)
-        if "targets" not in stated:
-            choices = replace(choices, targets=suggest_targets(labels))
+        choices = replace(choices, label=label, targets=tuple(stated.get("targets", suggest_targets(labels))))
+    elif start == "normal" and label and label not in choices.keep and (normal := _normal_classes(labels)):
+        choices = replace(choices, label=label, targets=tuple(stated.get("targets", normal)))
     else:
         # A label that is not used as one would give the answer away as a feature.
         unused = (label,) if label and label not in (*choices.keep, *choices.drop) else ()
         choices = replace(choices, label=None, targets=(), drop=(*choices.drop, *unused))
-    if "time" not in stated:
-        choices = replace(choices, time=_clock(table, {choices.label, choices.group, *choices.keep}))
     roles = (choices.label, choices.time, choices.group)
     return start, replace(choices, keep=tuple(name for name in choices.keep if name not in roles))
 
 
-def _clock(table: Table, taken: set[str | None]) -> str | None:
-    """The first column of dates along which the rows run. A date of birth is no clock."""
-    head = table.take(slice(5000))
-    for name in table.columns[:_FIRST_COLUMNS]:
-        with suppress(InputError):
-            if name not in taken and head.holds_dates(name):
-                steps = np.sign(np.diff(np.asarray(Clock.of(head, name).times(head))))
-                if abs(steps.sum()) >= max(0.9 * np.count_nonzero(steps), 10):
-                    return name
-    return None
+def _normal_classes(labels: Labels) -> tuple[str, ...]:
+    """Of rows that are said to be normal, where their label marks some as faulty. A blank marks nothing."""
+    normal = suggest_targets(labels)
+    if not names_faults(labels) or all(count.name in normal for count in labels.classes):
+        return ()
+    return tuple(dict.fromkeys([*normal, *[EMPTY_LABEL] * bool(labels.unlabelled.any())]))
 
 
 def _worth_showing(seen: Preview) -> list[int]:

@@ -1,39 +1,49 @@
-"""The review task: the row to ask about after the answers so far."""
+"""The tasks of a review: the row to ask about next, and all the verdicts after the answers so far."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from occdash.arrays import Json
-from occdash.jobs.columns import odd_cells, usual_values
+from occdash.jobs.checking import rank_shares
+from occdash.jobs.columns import odd_cells, positions_of, usual_values
 from occdash.jobs.context import Work
+from occdash.jobs.questions import as_keywords, without_label
 from occdash.jobs.state import JobProgress
+from occdash.jobs.storing import episodes_json
 from occdash.scoring.review import SKIPPED, Review
-from occdash.store.rows import Row
+from occdash.store.rows import Row, RowStore
 from occdash.tables.cells import cell_text
+from occdash.tables.choices import Choices
 
-_last_review: dict[Path, Review] = {}
+_EXPLAINED_ROWS = 200
+_KEPT = 3
+
+_last_reviews: dict[Path, dict[Choices, Review]] = {}
 
 
-def review_of(work: Work, answers: Sequence[tuple[int, str]]) -> Review:
-    """`answers` go by row number. The last review is kept, since each answer asks for it again."""
-    if work.upload.path not in _last_review:
-        _last_review.clear()
-        table, columns = work.table(work.options), work.choices.to_json()
+def review_of(work: Work, choices: Choices) -> Review:
+    """After the question's `answers`, which go by row number. It is kept, since each answer asks for it again."""
+    if work.upload.path not in _last_reviews:
+        _last_reviews.clear()
+    reviews = _last_reviews.setdefault(work.upload.path, {})
+    if choices not in reviews:
+        table = work.table(work.options)
         work.report(JobProgress("Comparing the rows with each other"))
-        _last_review[work.upload.path] = Review(table, target=columns.pop("targets"), **columns)
-    review = _last_review[work.upload.path]
-    review.steps = [(number - 1, SKIPPED if answer == "skip" else answer) for number, answer in answers]
-    # An earlier release may have taken the lines below a table for its rows.
-    review.steps = [step for step in review.steps if step[0] < len(review.survey.table)]
+        reviews[choices] = Review(table, **as_keywords(choices))
+    review = reviews[choices]
+    review.steps = [
+        (number - 1, SKIPPED if answer == "skip" else answer)
+        for number, answer in work.question["answers"]
+        if number <= len(review.survey.table)  # An earlier release may have taken the lines below a table for rows.
+    ]
     return review
 
 
 def next_question(work: Work) -> None:
-    review = review_of(work, work.question["answers"])
-    survey, table = review.survey, review.survey.table
+    review = review_of(work, work.choices)
+    judged, table = review.survey.judged, review.survey.table
 
     def row(position: int) -> Json:
         cells = [cell_text(cell) for cell in table.frame.iloc[[position]].to_numpy(dtype=object)[0]]
@@ -42,11 +52,46 @@ def next_question(work: Work) -> None:
     result: Json = {"answers": work.question["answers"], "hint": review.hint, "rows": len(table), "row": None}
     if (position := review.next_row()) is not None:
         reason = review.reason(position)
-        alike = survey.judged.similar_rows(np.array([position]), {position: reason})[0]
+        alike = judged.similar_rows(np.array([position]), {position: reason})[0]
         result |= {
-            "row": row(position) | {"note": reason.text, "odd": odd_cells(table, reason)},
-            "alike": [row(number - 1) for number in alike.tolist()],
+            "row": row(position) | {"note": reason.text, "odd": odd_cells(positions_of(judged), reason)},
+            "why": _why_asked(review, position),
+            "alike": [row(number - 1) for number in alike.tolist() if number],
             "columns": table.columns,
-            "usual": usual_values(survey.judged),
+            "usual": usual_values(judged),
         }
     work.job.save_result(result)
+
+
+def _why_asked(review: Review, position: int) -> str:
+    """For a row that does not stand out."""
+    survey = review.survey
+    if survey.stands_out[position]:
+        return ""
+    ahead = np.flatnonzero(survey.scores > survey.scores[position])
+    if not len(np.setdiff1d(ahead, [*review.answers, *(row for row, _ in review.steps)])):
+        return "No row that is left stands out. This one is asked about because it is the most unusual of them."
+    said = " and ".join(["the table's labels"] * bool(survey.choices.label) + ["your answers"] * bool(review.steps))
+    return (
+        f"By itself this row does not stand out: it ranks {len(ahead) + 1:,} of {survey.usable.sum():,}. It is asked "
+        f"about because, going by {said}, it is the likeliest outlier among those left."
+    )
+
+
+def rerank(work: Work) -> None:
+    """Arrays and a result that take the place of those of the stored `rows`, which were judged without the answers.
+
+    Labels stay out of it here as they do there, since a row that belies its label is worth finding.
+    """
+    review = review_of(work, without_label(work.choices))
+    verdicts, before = review.verdicts(_EXPLAINED_ROWS), RowStore(work.job.folder.parent / work.question["rows"])
+    scores, blamed, columns = verdicts.judged.scores, before.array("blamed").copy(), positions_of(verdicts.judged)
+    notes = {}
+    for row, reason in verdicts.reasons.items():
+        if blamed[row] < 0 and (odd := odd_cells(columns, reason)):
+            notes[row], blamed[row] = (reason.text, odd), odd[0][0]
+    RowStore(work.job.folder).save_arrays(
+        {"score": scores, "level": rank_shares(scores), "stands_out": verdicts.flagged, "blamed": blamed}
+    )
+    work.job.save_result({"notes": notes, "episodes": episodes_json(review.survey.episodes(verdicts))})
+    work.job.forget_alike(_KEPT)

@@ -13,11 +13,12 @@ from occdash.atlas.placement import FoldProgress, Placement
 from occdash.atlas.portraits import portrait_of
 from occdash.atlas.sources import problem_of
 from occdash.atlas.trace import Trace
-from occdash.jobs.checking import check_rows, fit_upload
+from occdash.jobs.checking import check_rows
 from occdash.jobs.context import Work
+from occdash.jobs.modelling import fit_upload
 from occdash.jobs.plane import plane_of
 from occdash.jobs.previewing import mixed_classes, preview_upload
-from occdash.jobs.reviewing import next_question
+from occdash.jobs.reviewing import next_question, rerank
 from occdash.jobs.state import JobProgress
 from occdash.store.writing import replacing_text
 from occdash.tables.preparation import Prepared
@@ -99,6 +100,7 @@ def _about(prepared: Prepared) -> Json:
         "target_names": prepared.target_names,
         "outlier_names": prepared.outlier_names,
         "unlabelled": len(prepared.unlabelled),
+        "structure": prepared.structure.named(prepared.encoder),
     }
 
 
@@ -108,6 +110,7 @@ TASKS: dict[str, Callable[[Work], None]] = {
     "model": fit_upload,
     "rows": check_rows,
     "review": next_question,
+    "rerank": rerank,
     "score": score_rows,
     "trace": trace_problem,
 }

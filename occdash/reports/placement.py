@@ -1,14 +1,15 @@
 """A placement and its advice as one HTML file, which loads nothing and runs nothing."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from occdash.advice.results import Advice
 from occdash.advice.terminal import SHOWN_FALSE_ALARM
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.descriptions import surroundings
 from occdash.atlas.placement import Placement
-from occdash.detectors.registry import DETECTORS
 from occdash.reports import placement_charts
+from occdash.reports.model_card import ModelCard
 from occdash.reports.rendering import render
 from occdash.tables.choices import Choices
 from occdash.tables.table import listed
@@ -26,6 +27,18 @@ def describe(choices: Choices, outlier_names: Sequence[str], unknown: bool = Fal
     return " ".join(sentences + ([f"Not used: {listed(choices.drop, 5)}."] if choices.drop else []))
 
 
+@dataclass(frozen=True)
+class Suspects:
+    """What an upload's page says of its rows. `rows` are the most suspect: each one's number, name and reason."""
+
+    headline: str
+    basis: str
+    count: int
+    rows: Sequence[tuple[int, str, str]]
+    episodes: Sequence[str]
+    rules: Sequence[str]
+
+
 def html_report(
     name: str,
     placement: Placement,
@@ -34,10 +47,16 @@ def html_report(
     warnings: Sequence[str] = (),
     description: str = "",
     worded: Callable[[str], str] = str,
+    *,
+    card: ModelCard | None = None,
+    false_alarm: float = SHOWN_FALSE_ALARM,
+    suspects: Suspects | None = None,
+    unknown: bool = False,
 ) -> str:
-    """`warnings` are added to those of the placement and the advice. No row of the table is in the report.
+    """`warnings` are added to those of the placement and the advice. No cell of the table is in it but by `suspects`.
 
-    `description` is from `describe`, and `worded` rewrites each message for the reader.
+    `description` is from `describe`, and `worded` rewrites each message for the reader. The `card` is that of the
+    advised model, unless one is given. Of an `unknown` table, no row is known to be normal.
     """
     return str(
         render(
@@ -46,12 +65,14 @@ def html_report(
             description=description,
             placement=placement,
             advice=advice,
+            card=card or ModelCard.of(advice),
+            suspects=suspects,
+            unknown=unknown,
             atlas=atlas,
             surroundings=surroundings(placement, atlas),
             warnings=dict.fromkeys([*advice.warnings, *placement.warnings, *warnings]),
             worded=worded,
-            detectors=DETECTORS,
-            false_alarm=SHOWN_FALSE_ALARM,
+            false_alarm=false_alarm,
             charts=placement_charts,
         )
     )

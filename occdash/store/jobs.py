@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -18,7 +19,7 @@ class StoredJob:
     """The folder `<holder>/jobs/<kind>-<question>-<edition>`, which need not exist yet.
 
     The name follows from what is asked, so asking again finds the same job. The edition stands for the build of the
-    atlas: a rebuilt atlas gets new jobs, and those of the old one stay as they are.
+    atlas or of the scorer: another one gets new jobs, and those of the old one stay as they are.
     """
 
     folder: Path
@@ -57,6 +58,22 @@ class StoredJob:
         """The jobs that asked the same of other builds of the atlas."""
         question = self.folder.name.rpartition("-")[0]
         return [job for job in self.all_in(self.holder, question) if job != self]
+
+    def done_alike(self, **asked: object) -> list[Self]:
+        """The finished jobs of this kind and edition whose questions hold these values, the latest last."""
+        found = []
+        for request in self.folder.parent.glob(f"{self.kind}-*-{self.folder.name.rpartition('-')[2]}/request.json"):
+            job = type(self)(request.parent)
+            stored, outcome = job.request() or {}, job.outcome() or {}
+            if outcome.get("status") == "done" and asked.items() <= stored.get("question", {}).items():
+                found.append((stored.get("time", 0), job))
+        return [job for _, job in sorted(found, key=lambda each: each[0])]
+
+    def forget_alike(self, kept: int, **asked: object) -> None:
+        """Delete all but the latest. Every answer asks for a new job, and any of them can be done again."""
+        for job in self.done_alike(**asked)[:-kept]:
+            (job.folder / "request.json").unlink(missing_ok=True)  # From here on, nobody has asked for it.
+            shutil.rmtree(job.folder, ignore_errors=True)
 
     def request(self) -> Json | None:
         return read_document(self.folder / "request.json", question=dict)

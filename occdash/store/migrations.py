@@ -1,6 +1,7 @@
 """What earlier releases stored, as today's code expects it. The files themselves are left as they are."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,24 @@ def _as_notice(value: Any) -> Any:
         return value
     options = [flag.replace("-", "_") for flag in re.findall(r"--([a-z-]+)", " ".join(_FLAGS.findall(value)))]
     return Notice.restore(value, _FLAGS.sub("", value), options, (), "")
+
+
+def read_as_before(options: Json, results: Iterable[Json]) -> Json:
+    """An upload's read options, with what release 2.0 or an earlier one detected, as its jobs' `results` tell.
+
+    Choices go by the columns' names and answers by the rows' numbers, so a better guess of today must not move them.
+    """
+    detected: Json = {}
+    for result in results:
+        if "decimal" in result:
+            detected.setdefault("decimal", result["decimal"])
+        elif "preview" in result and _given(result["settings"]["options"]) == _given(options):
+            detected |= {name: result["preview"]["detected"][name] for name in ("decimal", "header", "skip_rows")}
+    return _given(detected) | _given(options)
+
+
+def _given(options: Json) -> Json:
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def upgraded_model(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, dict[str, NDArray[Any]]]:

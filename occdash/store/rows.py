@@ -44,8 +44,8 @@ class Row:
 
 
 class RowWriter:
-    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
-        self._folder, self._database, self._rows = folder, database, 0
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database, self._rows = database, 0
 
     def add(self, rows: Sequence[Row]) -> None:
         records = (
@@ -58,11 +58,6 @@ class RowWriter:
     def add_normal(self, rows: Iterable[Row]) -> None:
         records = ((row.number, _encode(row.cells)) for row in rows)
         self._database.executemany("INSERT INTO normal_rows VALUES (?, ?)", records)
-
-    def save_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        for name, array in arrays.items():
-            with replacing(self._folder / f"{name}.npy") as file:
-                np.save(file, array, allow_pickle=False)
 
 
 @dataclass(frozen=True)
@@ -77,11 +72,16 @@ class RowStore:
         try:
             with closing(sqlite3.connect(partial)) as database:
                 database.executescript(_SCHEMA)
-                yield RowWriter(self.folder, database)
+                yield RowWriter(database)
                 database.commit()
             partial.replace(self.folder / "rows.db")
         finally:
             partial.unlink(missing_ok=True)
+
+    def save_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        for name, array in arrays.items():
+            with replacing(self.folder / f"{name}.npy") as file:
+                np.save(file, array, allow_pickle=False)
 
     def array(self, name: str) -> NDArray[Any]:
         with understanding("table of scores"):

@@ -20,6 +20,7 @@ from occdash.limits import size_in_words
 from occdash.store.documents import DamagedError, read_document, understanding, write_document
 from occdash.store.jobs import JOB_NAME, StoredJob
 from occdash.store.locks import locked
+from occdash.store.migrations import read_as_before
 from occdash.store.writing import replacing
 
 _UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
@@ -117,6 +118,22 @@ class Upload:
         """How the uploader said that the file is to be read, or None until they have."""
         return read_document(self.folder / "settings.json")
 
+    def options(self) -> Json:
+        """How the file is read, once that is confirmed."""
+        with understanding("upload"):
+            options = dict((self.settings() or {})["options"])
+            if None not in self.scorers():
+                return options
+            jobs = [job for kind in ("preview", "rows") for job in StoredJob.all_in(self.folder, kind)]
+            earlier = [job for job in jobs if "scorer" not in (job.request() or {})]
+            return read_as_before(
+                options, (job.result() or {} for job in earlier if job.question().get("rows", "own") == "own")
+            )
+
+    def scorers(self) -> set[str | None]:
+        """The editions of the scorer under which it was placed. Up to release 2.0, a job named none."""
+        return {(job.request() or {}).get("scorer") for job in StoredJob.all_in(self.folder, "place")}
+
     def confirm(self, settings: Json) -> None:
         """Settings are given once, so that a link keeps showing what its sender saw."""
         with self.held():
@@ -127,7 +144,8 @@ class Upload:
     def start(self) -> str:
         """What the table holds: "normal" rows, "labelled" ones, or "unknown". The first release did not ask."""
         settings = self.settings() or {}
-        return str(settings.get("start") or ("labelled" if settings.get("choices", {}).get("label") else "normal"))
+        start = str(settings.get("start") or "normal")
+        return "labelled" if start == "normal" and settings.get("choices", {}).get("label") else start
 
     def files(self) -> list[Json]:
         """The further tables, oldest first: each one's `file` and `name`, and the `options` by which it is read."""

@@ -9,6 +9,7 @@ from flask import has_request_context, request
 
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.jobs.questions import SCORER
 from occdash.jobs.runner import JobRunner, QueueFullError
 from occdash.jobs.state import DISK_FULL, DiskFullError, JobState, is_disk_full
 from occdash.limits import Limits
@@ -19,6 +20,7 @@ from occdash.web.server.visitor import owns, visitor
 _READERS = 2
 _REVIEWERS = 4
 _REVIEW_IDLE_SECONDS = 1800
+_OF_A_REVIEW = ("review", "rerank")
 _FOR_ANYONE = ("place", "trace")
 
 
@@ -42,9 +44,9 @@ class Jobs:
             raise InputError("Jobs need a server with a single web process. Start it with --threads, not --workers.")
         if job.kind in ("score", "rows", "model"):  # Their results are as large as a table.
             self._store.check_room()
-        if job.kind == "review":
+        if job.kind in _OF_A_REVIEW:
             self._make_room_to_review(job.holder)
-        asked = {"question": question, "visitor": visitor(), "time": time.time()}
+        asked = {"question": question, "visitor": visitor(), "time": time.time(), "scorer": SCORER}
         try:
             return self._for_visitor(job, self._runner(job).submit(job, asked, self._context))
         except OSError as error:
@@ -93,7 +95,7 @@ class Jobs:
             self._reviewing[holder] = runner or JobRunner(1, *self._bounds, idle_seconds=_REVIEW_IDLE_SECONDS)
 
     def _runner(self, job: StoredJob) -> JobRunner:
-        if job.kind == "review":  # One that is not under way is read from disk, which any runner can do.
+        if job.kind in _OF_A_REVIEW:  # One that is not under way is read from disk, which any runner can do.
             with self._lock:
                 return self._reviewing.get(job.holder, self.reading)
         return self.reading if job.kind == "preview" else self.computing

@@ -7,6 +7,7 @@ from occdash.atlas.placement import Placement
 from occdash.errors import InputError
 from occdash.limits import size_in_words
 from occdash.notices import plainly
+from occdash.store.answers import read_answers
 from occdash.store.documents import understanding
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
@@ -53,6 +54,8 @@ def _summary(workspace: Workspace, upload: Upload) -> Summary:
     rows = counted(profile["targets"] + profile["outliers"] + result["unlabelled"], "row")
     facts = (label, f"{rows}, {counted(profile['features'], 'feature')}", size)
     if start == "unknown":
+        if said := [answer for answer in read_answers(upload).values() if answer != "skip"]:
+            return Summary(f"{counted(said.count('outlier'), 'outlier')} in {counted(len(said), 'answer')}", facts)
         found = own_rows_job(upload)[0].result() or {}
         return Summary(counted(found["standing_out"], "suspect row") if "standing_out" in found else "Placed", facts)
     return Summary(model_in_words(Advice.from_json(result["advice"]), Placement.from_json(result["placement"])), facts)

@@ -15,8 +15,8 @@ from occdash.atlas.placement import Placement
 from occdash.atlas.portraits import Portrait
 from occdash.atlas.trace import QUANTITIES, Trace
 from occdash.errors import InputError
-from occdash.jobs.checking import OWN
 from occdash.jobs.playing import PlayWorkers
+from occdash.jobs.questions import OWN, SCORER
 from occdash.jobs.state import JobState
 from occdash.limits import Limits
 from occdash.reports.placement import describe
@@ -50,6 +50,7 @@ class UploadView:
     target_names: tuple[str, ...] = ()
     outlier_names: tuple[str, ...] = ()
     unlabelled: int = 0
+    structure: Json = field(default_factory=dict)  # as `Structure.named` gives it
     advice: Advice | None = None
     settings: Json = field(default_factory=dict)
     portrait: Portrait | None = None
@@ -93,7 +94,7 @@ def named_apart(uploads: Iterable[UploadView]) -> dict[str, UploadView]:
 
 def own_rows_job(upload: Upload) -> tuple[StoredJob, Json]:
     """The job that sets an upload's rows against each other, and its question. It needs no atlas."""
-    return StoredJob.asking(upload.folder, "rows", {"rows": OWN}), {"rows": OWN}
+    return StoredJob.asking(upload.folder, "rows", {"rows": OWN}, SCORER), {"rows": OWN}
 
 
 class Workspace:
@@ -158,7 +159,8 @@ class Workspace:
         if atlas_name not in self.atlases:
             raise InputError(f"This server has no atlas {atlas_name!r}.")
         question = {"atlas": atlas_name, **details}
-        return StoredJob.asking(holder, kind, question, self.atlases[atlas_name].fingerprint), question
+        edition = self.atlases[atlas_name].fingerprint + SCORER * (kind in ("model", "score"))
+        return StoredJob.asking(holder, kind, question, edition), question
 
     def confirmed(self, upload_id: str) -> Upload | None:
         """An upload whose link works: until its choices are confirmed, only the uploader knows of it."""
@@ -187,6 +189,7 @@ class Workspace:
             target_names=tuple(result["target_names"]),
             outlier_names=tuple(result["outlier_names"]),
             unlabelled=result["unlabelled"],
+            structure=result.get("structure", {}),
             advice=Advice.from_json(result["advice"]) if "advice" in result else None,
         )
 

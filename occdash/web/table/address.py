@@ -14,22 +14,24 @@ class Address:
     """`rows` names which rows are checked, and `model` by what. Empty and zero values stand for the defaults.
 
     `rate` is the model's false-alarm rate, and `top` the share to flag where a table's rows are set against each other.
+    `healthy` is the stretch of a log to learn from, as the numbers of its first and last row: "1-400".
     The rest is the grid's: `sort` is a column's position, "row" or "score", with a minus for falling order. `odd` is a
-    column's position, and `row` and `episode` are numbers from 1.
+    column's position, and `row`, `page` and `episode` are numbers from 1. Without a `page`, it is that of the `row`.
     """
 
     atlas: str = ""
-    tab: str = "overview"
+    tab: str = ""
     rows: str = ""
     model: str = ""
     rate: float = 0.0
     top: float = 0.0
+    healthy: str = ""
     show: str = ""
     find: str = ""
     odd: int = -1
     episode: int = 0
     sort: str = "-score"
-    page: int = 1
+    page: int = 0
     row: int = 0
 
     @classmethod
@@ -40,7 +42,7 @@ class Address:
             with suppress(KeyError, ValueError):
                 given[field.name] = type(getattr(cls, field.name))(query[field.name])
         address = cls(**given)
-        return address if address.tab in TABS else replace(address, tab="overview")
+        return address if address.tab in TABS else replace(address, tab="")
 
     def to(self, **changes: Any) -> str:
         """The query of this address after some changes."""
@@ -49,4 +51,4 @@ class Address:
 
     def at(self, tab: str, **changes: Any) -> str:
         """As `to`, for another tab, and without the grid's filters."""
-        return Address(self.atlas, tab, self.rows, self.model, self.rate, self.top).to(**changes)
+        return Address(self.atlas, tab, self.rows, self.model, self.rate, self.top, self.healthy).to(**changes)

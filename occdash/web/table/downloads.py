@@ -19,7 +19,7 @@ def scored_csv(checked: Checked, flagged_only: bool) -> Iterator[str]:
     """The user's columns, then those that `occdash score` or `occdash find` adds, and the row's number."""
 
     def added(positions: Ints, rows: list[Row]) -> pd.DataFrame:
-        notes = np.array([checked.note(at, row) for at, row in zip(positions, rows, strict=True)], dtype=object)
+        notes = np.array([row.note for row in rows], dtype=object)
         frame = added_columns(checked.levels[positions], checked.scores[positions], checked.flagged[positions], notes)
         return frame.assign(row=checked.numbers[positions]).drop(columns=[] if checked.about["p_values"] else "p_value")
 
@@ -27,10 +27,14 @@ def scored_csv(checked: Checked, flagged_only: bool) -> Iterator[str]:
 
 
 def labelled_csv(checked: Checked, answers: Mapping[int, str]) -> Iterator[str]:
-    """The whole table, with a column that is empty where a row has no answer."""
-    labels = {row: verdict for row, verdict in answers.items() if verdict != "skip"}
-    everything = np.arange(len(checked.numbers))
-    return _csv(checked, everything, lambda _, rows: pd.DataFrame({"answer": [labels.get(row.number) for row in rows]}))
+    """The whole table, with a column that holds each row's answer, or else its own label, or else nothing."""
+    own = np.array(["normal", "outlier", None], dtype=object)[checked.store.array("label")]
+
+    def added(positions: Ints, rows: list[Row]) -> pd.DataFrame:
+        labels = [answers.get(row.number, label) for row, label in zip(rows, own[positions], strict=True)]
+        return pd.DataFrame({"answer": labels})
+
+    return _csv(checked, np.arange(len(checked.numbers)), added)
 
 
 def _csv(checked: Checked, positions: Ints, added: Callable[[Ints, list[Row]], pd.DataFrame]) -> Iterator[str]:
@@ -39,7 +43,7 @@ def _csv(checked: Checked, positions: Ints, added: Callable[[Ints, list[Row]], p
         yield "\ufeff"
     for start in range(0, max(len(positions), 1), step):
         part = positions[start : start + step]
-        rows = checked.store.rows(part)
+        rows = checked.rows(part)
         frame = with_added(
             pd.DataFrame([row.cells for row in rows], columns=checked.columns, dtype=object), added(part, rows)
         )

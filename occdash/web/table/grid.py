@@ -34,13 +34,14 @@ def grid_of(checked: Checked, address: Address) -> Grid:
     keys = _sort_keys(checked, address.sort.removeprefix("-"))[passing]
     ordered: Ints = passing[np.argsort(-keys if address.sort.startswith("-") else keys, kind="stable")]
     pages = max(-(-len(ordered) // PAGE_ROWS), 1)
-    page = min(max(address.page, 1), pages)
+    of_row = np.flatnonzero(checked.numbers[ordered] == address.row)[:1] // PAGE_ROWS + 1 if address.row else ()
+    page = min(max(address.page or int(next(iter(of_row), 1)), 1), pages)
     shown = ordered[(page - 1) * PAGE_ROWS : page * PAGE_ROWS]
-    rows = list(zip(shown.tolist(), checked.store.rows(shown), strict=True))
+    rows = list(zip(shown.tolist(), checked.rows(shown), strict=True))
 
     # Of a wide table, the columns that are odd on this page come first in line.
     leading = checked.about["leading"]
-    odd = [column for position, row in rows if checked.flagged[position] for column, _ in row.odd]
+    odd = [column for _, row in rows for column, _ in row.odd]
     others = [column for column in dict.fromkeys([*odd, *range(len(checked.columns))]) if column not in leading]
     return Grid(len(ordered), page, pages, rows, leading, sorted(others[:_MOST_COLUMNS]), found.said)
 
@@ -49,10 +50,8 @@ def _passing(checked: Checked, address: Address) -> Bools:
     passing = checked.flagged.copy() if address.show == "flagged" else np.ones(len(checked.numbers), dtype=bool)
     if address.odd >= 0:
         passing &= checked.blamed == address.odd
-    if (episode := checked.episode(address.episode)) and checked.times is not None:
-        passing &= (checked.times >= checked.times[episode.rows[0]]) & (
-            checked.times <= checked.times[episode.rows[-1]]
-        )
+    if episode := checked.episodes.get(address.episode):
+        passing &= checked.within(episode)
     return passing
 
 

@@ -9,6 +9,7 @@ _REMEDIES = {
     "drop": ("Choose the columns", "columns"),
     "label": ("Choose the label", "start-labelled"),
     "target": ("Choose the normal classes", "label"),
+    "log": ("Say how the rows hang together", "log"),
     "time": ("Choose the time column", "time"),
     "group": ("Choose the group column", "group"),
     "sheet": ("Choose the sheet", "sheet"),

@@ -1,5 +1,6 @@
 """The page, and the routes under api/ that only it needs."""
 
+import io
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -7,10 +8,9 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, abort, g, render_template, request, send_file
 from flask.typing import ResponseReturnValue
-from markupsafe import Markup
 
 from occdash.errors import InputError
-from occdash.jobs.checking import MODEL_FILE
+from occdash.jobs.questions import MODEL_FILE
 from occdash.reports.placement_charts import interval_chart, map_chart, roc_chart
 from occdash.store.answers import save_answer
 from occdash.store.documents import understanding
@@ -18,11 +18,15 @@ from occdash.store.uploads import Upload
 from occdash.tables.table import ReadOptions, listed
 from occdash.web.server.reader_messages import READ_CHOICES
 from occdash.web.server.routes.lookup import NO_UPLOAD, download_name, own_upload, sent_json, workspace
+from occdash.web.server.visitor import owns
 from occdash.web.table.address import TABS, Address
 from occdash.web.table.downloads import labelled_csv, scored_csv
 from occdash.web.table.grid import grid_of
 from occdash.web.table.page import Page
+from occdash.web.table.portrait import dots_of
 from occdash.web.table.remedies import remedy
+from occdash.web.table.report import report_of
+from occdash.web.table.snippet import snippet_of
 from occdash.web.table.timeline import HEIGHT, WIDTH, timeline_of
 
 pages = Blueprint("table", __name__, template_folder="templates")
@@ -30,6 +34,7 @@ routes = Blueprint("table", __name__)
 
 # Macros see only globals.
 pages.add_app_template_global(lambda what: what not in g and g.setdefault(what, True), "first_on_page")
+pages.add_app_template_global(dots_of)
 
 _NOT_READY = "This is not ready yet. Open the table's page, which makes it."
 _NO_FILE = "There is no such file. It may have been removed."
@@ -37,10 +42,8 @@ _FOR_TEMPLATES = {
     "TABS": TABS,
     "READ_CHOICES": READ_CHOICES,
     "BOX": f"0 0 {WIDTH} {HEIGHT}",
-    **{helper.__name__: helper for helper in (download_name, grid_of, listed, remedy, timeline_of, zip)},
-    "interval_chart": lambda *args: Markup(interval_chart(*args)),
-    "map_chart": lambda *args: Markup(map_chart(*args)),
-    "roc_chart": lambda *args: Markup(roc_chart(*args)),
+    **{helper.__name__: helper for helper in (grid_of, listed, remedy, snippet_of, timeline_of, zip)},
+    **{chart.__name__: chart for chart in (interval_chart, map_chart, roc_chart)},
     "percent": lambda rate: f"{100 * rate:.3g}%",
 }
 
@@ -51,7 +54,8 @@ def show(upload_id: str) -> ResponseReturnValue:
     try:
         with suppress(FileNotFoundError), understanding("upload"):  # It may be deleted meanwhile.
             if upload := workspace().confirmed(upload_id):
-                page = _page(upload)
+                page = _page(upload, owns(upload))
+                page.address = replace(page.address, tab=page.address.tab or page.opening_tab)
                 return render_template(f"table/{page.address.tab}.html", page=page, **_FOR_TEMPLATES), headers
     except InputError as error:
         return render_template("table/frame.html", problem=str(error)), 409, headers
@@ -95,40 +99,51 @@ def remove_file(upload_id: str, file: str) -> ResponseReturnValue:
 @routes.get("/uploads/<upload_id>/rows")
 def rows(upload_id: str) -> ResponseReturnValue:
     page = _own_page(upload_id)
-    checked, flagged_only = page.checked or abort(409, _NOT_READY), page.address.show == "flagged"
-    name = page.files[page.source]["name"] if page.source in page.files else page.upload.name
-    return _csv(scored_csv(checked, flagged_only), download_name(name, "flagged.csv" if flagged_only else "scored.csv"))
+    checked, flagged_only = page.settled or abort(409, _NOT_READY), page.address.show == "flagged"
+    name = download_name(page.source_name, "flagged.csv" if flagged_only else "scored.csv")
+    return _csv(scored_csv(checked, flagged_only), name)
 
 
 @routes.get("/uploads/<upload_id>/answers")
 def answers(upload_id: str) -> ResponseReturnValue:
     page = _own_page(upload_id)
     checked = page.own_checked or abort(409, _NOT_READY)
-    return _csv(labelled_csv(checked, page.answers), download_name(page.upload.name, "answers.csv"))
+    return _csv(labelled_csv(checked, page.verdicts), download_name(page.upload.name, "answers.csv"))
 
 
 @routes.get("/uploads/<upload_id>/model")
 def model(upload_id: str) -> ResponseReturnValue:
     page = _own_page(upload_id)
-    if not (page.model.job and page.model.result):
+    file = (page.model.done or abort(409, _NOT_READY)).folder / MODEL_FILE
+    return send_file(file, "application/octet-stream", as_attachment=True, download_name=page.model_name)
+
+
+@routes.get("/uploads/<upload_id>/report")
+def report(upload_id: str) -> ResponseReturnValue:
+    """It holds what the link shows. Only where the uploader names some `rows` does it list their suspects."""
+    with_rows, name = "rows" in request.args, request.args.get("atlas")
+    if name and name not in workspace().atlases:
+        abort(404, f"This server has no atlas {name!r}.")
+    page = (
+        _own_page(upload_id) if with_rows else _page(workspace().confirmed(upload_id) or abort(404, NO_UPLOAD), False)
+    )
+    if not page.advice:
+        abort(404, "There is no report until the table is placed.")
+    if with_rows and not page.settled:
         abort(409, _NOT_READY)
-    return send_file(
-        page.model.job.folder / MODEL_FILE,
-        "application/octet-stream",
-        as_attachment=True,
-        download_name=page.model_name,
-    )
+    content, name = io.BytesIO(report_of(page).encode()), download_name(page.upload.title, "report.html")
+    return send_file(content, "text/html", as_attachment=True, download_name=name)
 
 
-def _page(upload: Upload) -> Page:
+def _page(upload: Upload, owned: bool) -> Page:
     address, atlases = Address.read(request.args), workspace().atlases
-    return Page(
-        workspace(), upload, address if address.atlas in atlases else replace(address, atlas=next(iter(atlases)))
-    )
+    atlas = address.atlas if address.atlas in atlases else next(iter(atlases))
+    return Page(workspace(), upload, replace(address, atlas=atlas), owned)
 
 
 def _own_page(upload_id: str) -> Page:
-    return _page(workspace().confirmed(own_upload(upload_id).id) or abort(409, "Confirm this upload's choices first."))
+    upload = workspace().confirmed(own_upload(upload_id).id) or abort(409, "Confirm this upload's choices first.")
+    return _page(upload, True)
 
 
 def _csv(text: Iterator[str], name: str) -> Response:

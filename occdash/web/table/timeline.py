@@ -1,21 +1,29 @@
-"""Scores and columns over time, as the dots of SVG paths in a box of WIDTH by HEIGHT that the page stretches."""
+"""Scores and columns over time, as SVG paths in a box of WIDTH by HEIGHT that the page stretches."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
-from occdash.web.table.checked import Checked, Episode
+from occdash.scoring.episodes import Episode
+from occdash.web.table.checked import Checked
 
 WIDTH, HEIGHT = 2000, 400
 
-_COARSE = 5  # Rows that passed are drawn once for each square of this side.
-_MOST_COLUMNS, _MOST_EPISODES, _TICKS = 3, 30, 5
+_GRAIN = 3  # Dots are drawn once for each square of this side, and a line once for each such step.
+_PAUSE = 20  # times the usual step, which a line does not bridge
+_FEWEST_COLUMNS, _MOST_COLUMNS, _MOST_EPISODES, _TICKS, _STOPS = 3, 6, 30, 5, 201
 
 
 @dataclass(frozen=True)
 class Strip:
+    """One column of one `series`, or the scores of all. Rows are a `line` in a log, and `passed` dots elsewhere."""
+
     title: str
+    series: str | None
+    line: str
     passed: str
     flagged: str
     top: str
@@ -24,66 +32,118 @@ class Strip:
 
 @dataclass(frozen=True)
 class Timeline:
-    """`ticks` and `bands` are placed in percent of the width. A tick is a row's own time, as the file writes it."""
+    """All is placed in percent of the width. `bands` are the episodes by number, each with its start and end.
+
+    `stops` are where a healthy stretch may begin and end: each a place, a row's number and its time as it is written.
+    """
 
     strips: list[Strip]
-    ticks: list[tuple[float, str]]
-    episodes: list[Episode]
-    bands: list[tuple[int, float, float]]
+    stops: list[tuple[float, int, str]]
+    bands: list[tuple[int, Episode, float, float]]
+    healthy: tuple[float, float] | None
+
+    @property
+    def ticks(self) -> list[tuple[float, int, str]]:
+        wanted = np.linspace(0, 100, _TICKS)
+        nearest = np.abs(np.array([stop[0] for stop in self.stops])[:, None] - wanted).argmin(axis=0)
+        return [self.stops[at] for at in np.unique(nearest)]
 
 
-def timeline_of(checked: Checked, times: Floats, chosen: Episode | None) -> Timeline:
-    """Of all the rows, or of a chosen episode and its surroundings."""
-    rows = np.flatnonzero(np.isfinite(times) & np.isfinite(checked.scores))
+def timeline_of(checked: Checked, chosen: int, healthy: tuple[int, int] | None) -> Timeline:
+    """Of all the rows, or of a `chosen` episode and its surroundings. `healthy` has the numbers of two rows."""
+    times, episode = checked.times, checked.episodes.get(chosen)
+    rows = np.flatnonzero(
+        np.isfinite(times + checked.scores) & (checked.of_series(episode.series) if episode else True)
+    )
     rows = rows[np.argsort(times[rows], kind="stable")]
-    if chosen:
-        first, last = np.searchsorted(times[rows], times[chosen.rows[[0, -1]]], side="right")
+    if episode:
+        first, last = np.searchsorted(times[rows], checked.span(episode), side="right")
         margin = max(last - first, 60)
         rows = rows[max(first - margin, 0) : last + margin]
     start, span = times[rows[0]], (times[rows[-1]] - times[rows[0]]) or 1.0
-    across, flagged = (times - start) / span, checked.flagged[rows]
+    across = (times - start) / span
 
-    strips = [
-        _strip("Score", across[rows], _clipped(checked.scores[rows], flagged)[0], flagged, ("more suspect", "typical"))
+    def percent(*moments: float) -> tuple[float, float]:
+        low, high = np.clip(100 * (np.sort(moments) - start) / span, 0, 100).round(2).tolist()
+        return low, high
+
+    numbers = [chosen] if episode else sorted(list(checked.episodes)[:_MOST_EPISODES])
+    episodes = {number: checked.episodes[number] for number in numbers}
+    strips = [_strip("Score", None, across[rows], checked.scores[rows], checked.flagged[rows], False)]
+    for series, column in _columns(checked, rows, list(episodes.values())):
+        own = rows[checked.of_series(series)[rows]]
+        title, blamed = " · ".join(filter(None, [series, checked.columns[column]])), checked.blamed[own] == column
+        is_log = checked.about["structure"]["log"]
+        strips.append(_strip(title, series, across[own], checked.values(column)[own], blamed, is_log))
+
+    at = rows[np.unique(np.searchsorted(across[rows], np.linspace(0, 1, _STOPS)).clip(max=len(rows) - 1))]
+    stops = [
+        (round(100 * float(place), 2), row.number, checked.moment(row))
+        for place, row in zip(across[at], checked.rows(at), strict=True)
     ]
-    blamed = [
-        column for column, _ in checked.blame(chosen.rows if chosen else rows) if column in checked.about["numeric"]
-    ]
-    for column in blamed[:_MOST_COLUMNS]:
-        values, ends = _clipped(checked.values(column)[rows], flagged)
-        strips.append(_strip(checked.columns[column], across[rows], values, flagged, ends))
-
-    at: Ints = rows[np.unique(np.searchsorted(across[rows], np.linspace(0, 1, _TICKS)).clip(max=len(rows) - 1))]
-    labels = [row.cells[checked.about["time"]] for row in checked.store.rows(at)]
-    gravest = sorted(checked.episodes, key=lambda episode: (-len(episode.rows), -checked.scores[episode.worst]))
-    episodes = sorted(gravest[:_MOST_EPISODES], key=lambda episode: episode.number)
-    bands = [
-        (one.number, 100 * across[one.rows[0]], 100 * across[one.rows[-1]])
-        for one in ([chosen] if chosen else episodes)
-    ]
-    return Timeline(strips, list(zip((100 * across[at]).tolist(), labels, strict=True)), episodes, bands)
+    ends = [times[end] for end in map(checked.position, healthy or ()) if end is not None]
+    bands = [(number, one, *percent(*checked.span(one))) for number, one in episodes.items()]
+    return Timeline(strips, stops, bands, percent(*ends) if len(ends) == 2 else None)
 
 
-def _clipped(values: Floats, flagged: Bools) -> tuple[Floats, tuple[str, str]]:
-    """Wild values are drawn at the edge, whose label then says so."""
-    finite = values[np.isfinite(values)]
-    if not len(finite):
-        return values, ("", "")
-    usual = values[np.isfinite(values) & ~flagged]
-    low, high = (usual.min(), usual.max()) if len(usual) and np.ptp(usual) else (finite.min(), finite.max())
-    low, high = max(finite.min(), low - 2 * (high - low)), min(finite.max(), high + 2 * (high - low))
-    ends = f"{'≥ ' if high < finite.max() else ''}{high:.4g}", f"{'≤ ' if low > finite.min() else ''}{low:.4g}"
-    return values.clip(low, high), ends
+def _columns(checked: Checked, rows: Ints, episodes: list[Episode]) -> list[tuple[str, int]]:
+    """Those that moved in the episodes, each with its series, and then others until there are a few."""
+    judged, numeric = checked.about["judged"], set(checked.about["numeric"])
+    moved: Counter[tuple[str, int]] = Counter()
+    for episode in episodes:
+        for rank, name in enumerate(episode.columns):
+            if judged.get(name) in numeric:
+                # Each episode's first column goes before any second one.
+                moved[episode.series, judged[name]] += episode.rows * len(rows) ** (rank == 0)
+    names = [checked.about["series"][at] for at in np.unique(checked.store.array("series")[rows])[:_MOST_COLUMNS]]
+
+    def others() -> Iterator[tuple[str, int]]:
+        for column, _ in checked.blame(rows):
+            series = checked.store.array("series")[rows[checked.blamed[rows] == column]]
+            yield checked.about["series"][np.bincount(series).argmax()], column
+        yield from ((name, column) for column in judged.values() for name in names)
+
+    found = dict.fromkeys(pair for pair, _ in moved.most_common(_MOST_COLUMNS))
+    for pair in others():
+        if len(found) >= _FEWEST_COLUMNS:
+            break
+        if pair[1] in numeric:
+            found[pair] = None
+    return sorted(found)
 
 
-def _strip(title: str, across: Floats, values: Floats, flagged: Bools, ends: tuple[str, str]) -> Strip:
+def _strip(title: str, series: str | None, across: Floats, values: Floats, flagged: Bools, as_line: bool) -> Strip:
     known = np.isfinite(values)
-    low, high = (values[known].min(), values[known].max()) if known.any() else (0, 0)
-    dots = np.column_stack([WIDTH * across, HEIGHT * (1 - (values - low) / ((high - low) or 1.0))])
-    passed = dots[known & ~flagged].round().astype(int)
-    _, kept = np.unique((passed // _COARSE) @ [HEIGHT + 1, 1], return_index=True)
-    return Strip(title, _path(passed[kept]), _path(dots[known & flagged].round().astype(int)), *ends)
+    across, values, flagged = across[known], values[known], flagged[known]
+    if not len(values):
+        return Strip(title, series, "", "", "", "", "")
+    low, high = _range(values, flagged)
+    ends = f"{'≥ ' * bool(high < values.max())}{high:.4g}", f"{'≤ ' * bool(low > values.min())}{low:.4g}"
+    heights = 1 - (values.clip(low, high) - low) / (high - low) if high > low else np.full(len(values), 0.5)
+    dots = np.column_stack([WIDTH * across, HEIGHT * heights]).round().astype(int)
+    line, passed = (_line(dots), "") if as_line else ("", _dots(dots[~flagged]))
+    return Strip(title, series, line, passed, _dots(dots[flagged]), *ends)
 
 
-def _path(dots: Ints) -> str:
-    return "".join(f"M{x} {y}h0" for x, y in dots.tolist())
+def _range(values: Floats, flagged: Bools) -> tuple[float, float]:
+    """Wild values are drawn at the edge, whose label then says so."""
+    usual = values[~flagged] if (~flagged).any() and np.ptp(values[~flagged]) else values
+    low, high, reach = usual.min(), usual.max(), 3 * np.ptp(usual)
+    return float(max(values.min(), low - reach)), float(min(values.max(), high + reach))
+
+
+def _dots(dots: Ints) -> str:
+    _, kept = np.unique((dots // _GRAIN) @ [HEIGHT + 1, 1], return_index=True)
+    return "".join(f"M{x} {y}h0" for x, y in dots[kept].tolist())
+
+
+def _line(dots: Ints) -> str:
+    """Through the highest and the lowest row of each step, so that no spike is lost."""
+    starts = np.flatnonzero(np.diff(dots[:, 0] // _GRAIN, prepend=-1))
+    xs, tops, bottoms = dots[starts, 0], *(end.reduceat(dots[:, 1], starts) for end in (np.minimum, np.maximum))
+    steps = np.diff(xs)
+    pens = ["M", *np.where(steps > _PAUSE * np.median(steps if len(steps) else 1), "M", "L").tolist()]
+    return "".join(
+        f"{pen}{x} {top}V{bottom}"
+        for pen, x, top, bottom in zip(pens, xs.tolist(), tops.tolist(), bottoms.tolist(), strict=True)
+    )

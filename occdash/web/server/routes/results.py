@@ -1,12 +1,8 @@
-"""Scoring new rows, and the files that a user takes away."""
-
-import io
+"""Adding a table to an upload, and scoring it as `occdash score` does."""
 
 from flask import Blueprint, abort, send_file
 from flask.typing import ResponseReturnValue
 
-from occdash.notices import plainly
-from occdash.reports.placement import html_report
 from occdash.scoring.flagging import check_false_alarm
 from occdash.tables.table import ReadOptions
 from occdash.web.server.routes.lookup import (
@@ -52,16 +48,3 @@ def scores(job_id: str) -> ResponseReturnValue:
     table = job.question()["table"]
     name = download_name(table["name"] if table else own_upload(job.holder.name).name, "scored.csv")
     return send_file(job.output, "text/csv", as_attachment=True, download_name=name)
-
-
-@routes.get("/uploads/<upload_id>/report")
-def report(upload_id: str) -> ResponseReturnValue:
-    """For anyone with the link: it holds what the link shows, and no cell of the table."""
-    placed = workspace().placed(upload_id, atlas_name())
-    if not (placed and placed.placement and placed.advice):
-        abort(404, "There is no report until the table is placed.")
-    atlas = workspace().atlases[atlas_name()]
-    told = placed.warnings, placed.description, plainly
-    content = html_report(placed.name, placed.placement, placed.advice, atlas, *told).encode()
-    name = download_name(placed.name, "report.html")
-    return send_file(io.BytesIO(content), "text/html", as_attachment=True, download_name=name)

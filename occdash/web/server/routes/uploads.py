@@ -7,6 +7,7 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 
 from occdash.arrays import Json
+from occdash.jobs.questions import SCORER
 from occdash.limits import size_in_words
 from occdash.notices import plainly
 from occdash.store.jobs import StoredJob
@@ -14,7 +15,7 @@ from occdash.tables.choices import Choices
 from occdash.tables.example import EXAMPLES
 from occdash.tables.table import ReadOptions, counted
 from occdash.web.server.listing import summary
-from occdash.web.server.reader_messages import READ_CHOICES, STARTS, as_choice
+from occdash.web.server.reader_messages import READ_CHOICES, ROLES, STARTS, as_choice, log_in_words, worth_saying
 from occdash.web.server.routes.lookup import (
     NO_UPLOAD,
     UPLOADER_ONLY,
@@ -32,7 +33,8 @@ routes = Blueprint("uploads", __name__)
 routes.add_app_template_filter(size_in_words)
 routes.add_app_template_filter(plainly)
 routes.add_app_template_filter(as_choice)
-routes.add_app_template_global(counted)
+for helper in (counted, log_in_words, worth_saying):
+    routes.add_app_template_global(helper)
 
 
 @routes.get("/uploads/new")
@@ -115,7 +117,7 @@ def start_preview(upload_id: str) -> ResponseReturnValue:
         with sent_json() as sent:  # The options under which the choices name their columns, if those were others.
             settings |= {"before": ReadOptions.from_json(sent["before"]).to_json()} if "before" in sent else {}
     upload.save_draft(settings)
-    state = workspace().jobs.start(StoredJob.asking(upload.folder, "preview", settings), settings)
+    state = workspace().jobs.start(StoredJob.asking(upload.folder, "preview", settings, SCORER), settings)
     return {"job": state.id, "settings": settings}
 
 
@@ -133,7 +135,9 @@ def preview(job_id: str) -> ResponseReturnValue:
         shown = job.result() or {}
         jobs.computing.warm()
     upload = own_upload(job.holder.name)
-    return render_template("preview.html", upload=upload, read_choices=READ_CHOICES, starts=STARTS, **shown)
+    return render_template(
+        "preview.html", upload=upload, read_choices=READ_CHOICES, starts=STARTS, roles=ROLES, **shown
+    )
 
 
 @routes.post("/uploads/<upload_id>/place")
