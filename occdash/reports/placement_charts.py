@@ -13,9 +13,9 @@ from occdash.atlas.placement import Position
 from occdash.reports.rendering import render
 
 
-def map_chart(atlas_map: AtlasMap, position: Position) -> Markup:
+def map_chart(atlas_map: AtlasMap, position: Position, width: int = 720) -> Markup:
     """The atlas in grey, the nearest problems in blue, and the problem itself as a ring. Both axes have one scale."""
-    return render("position.svg", **_on_the_map(atlas_map, position, 720, 400))
+    return render("position.svg", **_on_the_map(atlas_map, position, width, 400))
 
 
 def map_image(atlas_map: AtlasMap, position: Position) -> Markup:

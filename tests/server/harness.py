@@ -38,6 +38,21 @@ def table(*args, **kwargs):
     return frame(*args, **kwargs).to_csv(index=False).encode()
 
 
+def listed(page):
+    return [int(number) for number in re.findall(r'<a id="row-(\d+)"', page)]
+
+
+def csv(rows, **options):
+    return rows.to_csv(index=False, **options).encode()
+
+
+def planted(rows=120, seed=0):
+    """Rows 8 and 42 are wrong, in x0 and x2."""
+    values = frame(rows, 0, seed=seed).drop(columns="state")
+    values.loc[7, "x0"], values.loc[41, "x2"] = -15, 25
+    return values
+
+
 def is_gone(process):
     with suppress(psutil.NoSuchProcess):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE

@@ -4,11 +4,15 @@ import gzip
 import html
 import json
 import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from tests.server.harness import frame, table
+from occdash.tables.example import pump_csv
+from tests.server.harness import csv, frame, table, words
+
+CASES = Path(__file__).parents[1] / "cases"
 
 
 def settings_of(page):
@@ -68,11 +72,45 @@ def test_nonsense_settings_are_refused(ann, body):
 
 
 @pytest.mark.parametrize(("name", "start"), [("export.csv", "unknown"), ("good_parts.csv", "normal")])
-def test_without_a_label_the_name_suggests_the_start_and_dates_in_order_the_time(ann, name, start):
-    days = pd.date_range("2024-01-01", periods=50).astype(str)
-    rows = frame().drop(columns="state").assign(born=pd.Series(days).sample(frac=1, random_state=0).array, seen=days)
-    settings = settings_of(ann.preview(ann.send(rows.to_csv(index=False).encode(), name)))
-    assert (settings["start"], settings["choices"]["time"]) == (start, "seen")
+def test_without_a_label_the_name_suggests_the_start(ann, name, start):
+    assert settings_of(ann.preview(ann.send(csv(frame().drop(columns="state")), name)))["start"] == start
+
+
+@pytest.mark.parametrize(
+    ("content", "is_log"),
+    [(pump_csv(0, False).encode(), True), (csv(pd.read_csv(CASES / "orders.csv").sort_values("order_date")), False)],
+    ids=["a pump", "orders by date"],
+)
+def test_whether_it_is_a_log_is_said_and_left_to_the_commands_rule(ann, content, is_log):
+    page = ann.preview(upload := ann.send(content))
+    assert ("This is read as a log in the order of “time”" in page) == is_log
+    assert not {"time", "log", "group"} & {name for name, value in settings_of(page)["choices"].items() if value}
+    assert ("This is read as a log" in ann.preview(upload, log=not is_log)) != is_log
+
+
+def test_codes_and_ids_are_named_as_such(ann):
+    rows = frame(200, 0).assign(postcode=[10115, 80331] * 100, patient=[f"P{row // 5:03}" for row in range(200)])
+    page = words(ann.preview(ann.send(csv(rows))))
+    assert "postcode code: a name, not a quantity patient id: rows that share one belong together" in page
+
+
+@pytest.mark.parametrize(
+    ("classes", "summary"),
+    [
+        (["ok"] * 40 + ["fraud"] * 10, "40 normal rows, 10 outliers"),
+        ([0] * 37 + [None] * 3 + [1] * 10, "40 normal rows, 10 outliers"),
+        ([None] * 40 + ["fraud"] * 10, "40 normal rows, 10 outliers"),
+        (["setosa"] * 40 + ["virginica"] * 10, "50 normal rows, 3 columns"),
+    ],
+)
+def test_rows_that_are_called_normal_are_not_learnt_so_where_their_label_marks_a_fault(ann, classes, summary):
+    upload = ann.send(csv(frame().drop(columns="state").assign(label=classes)))
+    job = ann.expect("POST", f"uploads/{upload}/preview", json={"start": "normal"}).json()["job"]
+    ann.ended(job)
+    page = ann.expect("GET", f"previews/{job}").text
+    assert summary in page
+    ann.ended(ann.expect("POST", f"uploads/{upload}/place", json=settings_of(page)).json()["job"])
+    assert summary.partition(",")[0] in ann.expect("GET", f"uploads/{upload}/report").text
 
 
 def test_choices_that_no_longer_apply_are_suggested_anew(ann):

@@ -84,15 +84,6 @@ def test_a_refused_file_is_not_offered_and_a_file_can_be_removed(server, ann):
     assert not any(good in path.read_text() for path in folder.rglob("*.json")) and not list(folder.glob("table-*"))
 
 
-def test_rows_that_are_called_normal_against_their_label_are_counted(ann):
-    content = frame().rename(columns={"state": "label"}).replace({"good": "ok", "worn": "fraud"}).to_csv(index=False)
-    upload = ann.send(content.encode())
-    job = ann.expect("POST", f"uploads/{upload}/preview", json={"start": "normal"}).json()["job"]
-    ann.ended(job)
-    for page in (ann.expect("GET", f"previews/{job}").text, Table(ann, content.encode(), "normal").page()):
-        assert "“label” marks 10 rows as “fraud”" in page
-
-
 def test_the_search_reads_numbers_words_and_dates_as_people_write_them(ann):
     rows = frame(40, 0).assign(
         total=np.arange(40) * 100.0, town=["Örebro", "Umeå"] * 20, day=pd.date_range("2024-02-20", periods=40)
