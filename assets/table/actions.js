@@ -75,7 +75,9 @@ const actions = {
   },
   async copyLink() {
     const link = `${location.origin}${location.pathname}?atlas=${encodeURIComponent(atlas)}`;
-    const shares = "It shows this table's name, place and advice, and its portrait if you chose so, but no rows, answers or model.";
+    const shown = "It shows this table's name, place and advice, and its portrait if you chose so, but no rows, answers or model.";
+    const local = "Others cannot open it, since its address is on this computer. Send them the report, under “Take it away”.";
+    const shares = api.isLocal ? local : shown;
     if (!(await copy(link, `Link copied. ${shares}`))) window.prompt(`Copy this link. ${shares}`, link);
   },
   async copyCode(button) {

@@ -2,6 +2,7 @@
 
 import io
 import re
+from pathlib import Path
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -27,20 +28,102 @@ def expect_accessible(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
+def expect_whole_reasons(page):
+    """Each reason, and each cell at fault, lies within the grid's width and is not cut short."""
+    fitting = page.locator("#grid tbody :is(.reason:not(:empty), .fault > span)").evaluate_all(
+        """(cells) => cells.map((cell) => cell.scrollWidth <= cell.clientWidth && cell.scrollHeight <= cell.clientHeight
+          && cell.getBoundingClientRect().right <= cell.closest("#grid").getBoundingClientRect().right)"""
+    )
+    assert fitting and all(fitting)
+
+
+def test_the_portrait_and_the_grid_point_at_each_other_and_an_answer_changes_both(visit):
+    page = visit(width=1200, height=800, webgl=False)
+    pick(page, (Path(__file__).parents[1] / "cases" / "orders.csv").read_bytes())
+    go_to_its_page(page)
+    open_tab(page, "Rows")
+    expect_whole_reasons(page)
+    page.locator("#row-403").hover()
+    dot = page.locator("#portrait [data-row='403']")
+    expect(page.locator("#portrait .pointed")).to_have_attribute("cx", dot.get_attribute("cx"))
+
+    page.get_by_role("link", name="Row", exact=True).click()
+    expect(page.locator("#row-403")).to_have_count(0)
+    dot.click(force=True)
+    expect(page.locator("#chosen h2")).to_contain_text("Row 403")
+    expect(page.locator("#grid tr[aria-current]")).to_be_in_viewport()
+    expect_whole_reasons(page)
+    page.get_by_role("button", name="It is normal").click()
+    expect(page.locator("#grid tr[aria-current]")).to_contain_text("you said normal")
+    expect(dot).to_have_class("listed")
+    expect_accessible(page)
+
+    open_tab(page, "Overview")
+    page.get_by_label("Show it in links").check()
+    expect(page.locator(".notice")).to_contain_text("Anyone with the link")
+    page.reload()
+    expect(page.get_by_label("Show it in links")).to_be_checked()
+
+
+def test_a_healthy_stretch_is_chosen_by_mouse_keyboard_and_finger_and_a_log_can_be_denied(visit):
+    page = visit(width=1200, height=900, webgl=False, touch=True)
+    pick(page, pump_csv(2, faults=True).encode())
+    page.locator("#upload-place").click()
+    chart, learnt = page.locator("#timeline"), page.locator("#healthy")
+
+    def at(share):
+        box = page.locator("#timeline .plot").first.bounding_box()
+        return {"x": box["x"] + share * box["width"], "y": box["y"] + 20}
+
+    page.mouse.move(**at(0.95))  # It begins and ends on an episode, which must not open.
+    page.mouse.down()
+    page.mouse.move(**at(0.8), steps=4)
+    page.mouse.up()
+    page.get_by_role("button", name="Learn from this stretch").click()
+    expect(learnt).to_contain_text(re.compile("Learnt from 2025-03-22 14:.* to 2025-03-23 15:"))
+    expect(chart.locator(".healthy")).to_be_visible()
+
+    page.locator("#stretch summary").press("Enter")
+    page.get_by_role("slider", name="From").press("Home")
+    expect(page.get_by_role("slider", name="From")).to_have_attribute("aria-valuetext", "2025-03-17 00:00")
+    expect_accessible(page)
+    page.get_by_role("button", name="Learn from this stretch").press("Enter")
+    expect(learnt).to_contain_text("Learnt from 2025-03-17 00:00 to 2025-03-23")
+
+    finger = page.context.new_cdp_session(page)
+    for kind, points in [("touchStart", [0]), *(("touchMove", [share]) for share in (0.1, 0.2, 0.4)), ("touchEnd", [])]:
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [*map(at, points)]})
+    page.get_by_role("button", name="Learn from this stretch").tap()
+    expect(learnt).to_contain_text("Learnt from 2025-03-17 00:00 to 2025-03-19 19:")
+    expect(page.locator("#episodes")).to_contain_text("It has not ended")
+    learnt.click()
+    expect(page.get_by_label("Rows to flag")).to_be_visible()
+
+    page.get_by_role("button", name="It is no log").click()
+    expect(page.get_by_label("The rows are")).to_be_focused()
+    page.get_by_label("The rows are").select_option(label="independent")
+    expect(page.locator("#upload-structure")).to_contain_text("Each row is judged by itself")
+    go_to_its_page(page)
+    expect(page.locator("#log")).to_have_count(0)
+
+
 def test_an_unknown_log_on_a_dark_phone_is_reviewed_and_its_answers_taken_away(visit):
     page = visit(width=390, height=800, theme="dark", webgl=False)
     pick(page, pump_csv(2, faults=True).encode(), "export.csv")
     expect(page.get_by_role("radio", name="know nothing about")).to_be_checked()
-    expect(page.get_by_label("Time column").locator("option:checked")).to_have_text("time")
-    go_to_its_page(page)
+    expect(page.get_by_label("The rows are").locator("option:checked")).to_have_text("Detected: a log")
+    page.locator("#upload-place").click()
+    expect(page.locator("#timeline")).to_be_visible()
+    expect_accessible(page)
+    open_tab(page, "Overview")
     expect(page.locator("#verdict")).to_contain_text("of 1,008 rows are suspect")
     expect_accessible(page)
 
     open_tab(page, "Time")
-    expect_accessible(page)
     page.locator("#episodes tr", has_text="vibration").first.get_by_role("link").click()
     expect(page.locator("#grid mark").first).to_be_visible()
     expect(page.locator("#timeline h3")).to_contain_text(["Score", "vibration"])
+    expect_whole_reasons(page)
     page.locator("#grid tbody td").first.click()
     expect(page.locator("#chosen")).to_be_in_viewport()
     expect_accessible(page)

@@ -17,8 +17,11 @@ def pick(page, content, name="table.csv"):
 
 
 def go_to_its_page(page):
-    """Returns the upload's id once its page has the map, which comes last."""
+    """Returns the upload's id once its overview has the map."""
+    before = page.url
     page.locator("#upload-place").click()
+    page.wait_for_url(lambda url: url != before and "/table/" in url)
+    page.locator("#tab-overview").click()
     expect(page.locator("#region")).to_be_visible()
     expect(page.locator(".job[data-status=running], .job[data-status=queued]")).to_have_count(0)
     return page.locator("body").get_attribute("data-upload-id")

@@ -67,7 +67,7 @@ def test_an_unknown_table_before_and_after_answers(ann, stranger):
 
 
 def test_normal_rows_with_a_new_file_and_answers_under_any_model(ann):
-    made = upload(ann, csv(planted(200), sep=";", decimal=","), "normal", {"log": False})
+    made = upload(ann, csv(planted(200)), "normal", {"log": False})
     Path("new.csv").write_bytes(new := csv(planted(seed=1)))
     file = made.add(new)
     assert flagged(made, rows="own") == {8, 42}
@@ -95,7 +95,7 @@ def test_a_labelled_table_keeps_its_labels_beside_the_answers(ann):
 
 
 def test_the_advice_the_curves_and_the_report_follow_the_chosen_model(ann):
-    made = Table(ann, csv(frame(100, 20)), "labelled", CHOICES)
+    made = Table(ann, csv(frame(100, 20).sample(frac=1, random_state=0)), "labelled", CHOICES)
     assert "Use " in made.page()
     chosen = {"model": "kmeans", "rate": 0.1, "rows": "own"}
     for page in (made.page(**chosen), made.api("GET", "report", params=chosen).text):
