@@ -20,10 +20,8 @@ _SEPARATORS = (",", ";", "\t", "|")
 
 def positions_of(judged: Judged) -> dict[str, int]:
     """Where the table has each column that is checked, by the name that reasons give it."""
-    table, encoder = judged.table, judged.intake.encoder
-    found = {column.name: table.lookup(column.name) for column in encoder.checked}
-    found |= zip((column.name for column in encoder.columns), encoder.match(table), strict=True)
-    return {name: table.position(own) for name, own in found.items() if own is not None}
+    found = {column.name: judged.table.lookup(column.name) for column in judged.intake.encoder.checked}
+    return {name: judged.table.position(own) for name, own in found.items() if own is not None}
 
 
 def leading_columns(judged: Judged, choices: Choices) -> list[int]:

@@ -118,12 +118,6 @@ def test_a_table_of_two_numbers_gets_its_boundaries_for_the_uploader_alone(ann, 
     assert '<canvas class="boundary"' not in made.page(stranger)
 
 
-def test_columns_that_are_matched_by_position_get_their_odd_cells_marked(ann):
-    made = Table(ann, csv(frame(200, 0, seed=5).drop(columns="state"), header=False), "normal")
-    page = made.page(tab="rows", rows=made.add(csv(planted())))
-    assert listed(page)[:2] == [42, 8] and "<mark>25.0</mark>" in page
-
-
 def test_the_report_names_the_column_and_classes_and_no_flag(ann):
     made = Table(ann, csv(frame().assign(id=range(50))), "labelled", CHOICES)
     assert re.search(r'(?s)Left out: “id”.*data-control="columns"', made.page())
