@@ -93,6 +93,7 @@ def test_a_healthy_stretch_is_chosen_by_mouse_keyboard_and_finger_and_a_log_can_
     finger = page.context.new_cdp_session(page)
     for kind, points in [("touchStart", [0]), *(("touchMove", [share]) for share in (0.1, 0.2, 0.4)), ("touchEnd", [])]:
         finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [*map(at, points)]})
+        page.wait_for_timeout(150)  # After a flick, the browser takes the next tap for the wish to stop it.
     page.get_by_role("button", name="Learn from this stretch").tap()
     expect(learnt).to_contain_text("Learnt from 2025-03-17 00:00 to 2025-03-19 19:")
     expect(page.locator("#episodes")).to_contain_text("It has not ended")

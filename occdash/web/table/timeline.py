@@ -103,13 +103,13 @@ def _columns(checked: Checked, rows: Ints, episodes: list[Episode]) -> list[tupl
             yield checked.about["series"][np.bincount(series).argmax()], column
         yield from ((name, column) for column in judged.values() for name in names)
 
-    found = dict.fromkeys(pair for pair, _ in moved.most_common(_MOST_COLUMNS))
+    found = dict.fromkeys(sorted(pair for pair, _ in moved.most_common(_MOST_COLUMNS)))
     for pair in others():
         if len(found) >= _FEWEST_COLUMNS:
             break
         if pair[1] in numeric:
             found[pair] = None
-    return sorted(found)
+    return list(found)
 
 
 def _strip(title: str, series: str | None, across: Floats, values: Floats, flagged: Bools, as_line: bool) -> Strip:
@@ -118,7 +118,11 @@ def _strip(title: str, series: str | None, across: Floats, values: Floats, flagg
     if not len(values):
         return Strip(title, series, "", "", "", "", "")
     low, high = _range(values, flagged)
-    ends = f"{'≥ ' * bool(high < values.max())}{high:.4g}", f"{'≤ ' * bool(low > values.min())}{low:.4g}"
+    digits = 1 - int(np.log10(high - low) // 1) if high > low else 12  # as many as tell the two ends apart
+    ends = (
+        f"{sign * bool(is_cut)}{round(end, digits):,.8g}"
+        for sign, end, is_cut in (("≥ ", high, high < values.max()), ("≤ ", low, low > values.min()))
+    )
     heights = 1 - (values.clip(low, high) - low) / (high - low) if high > low else np.full(len(values), 0.5)
     dots = np.column_stack([WIDTH * across, HEIGHT * heights]).round().astype(int)
     line, passed = (_line(dots), "") if as_line else ("", _dots(dots[~flagged]))
