@@ -47,12 +47,23 @@ def review_steps(made):
     return float(np.percentile([milliseconds(step) for _ in range(ANSWERS)], 95))
 
 
+def answer_in_the_grid(made):
+    """From sending an answer to having the grid with every row ranked again."""
+
+    def step(row):
+        made.answer(row, "normal").raise_for_status()
+        made.page(tab="rows")
+
+    return float(np.median([milliseconds(lambda row=row: step(row)) for row in range(1, 6)]))
+
+
 def run() -> list[Measurement]:
     with tempfile.TemporaryDirectory() as home, Server(Path(home)) as server:
         ann, other = Visitor(server.url), Visitor(server.url)
         reviewed = Table(ann, rows(REVIEWED_ROWS), "unknown")
         reviewed.page()
         alone = review_steps(reviewed)
+        reranked = answer_in_the_grid(reviewed)
         jobs = [other.place(other.send(table(5000, 200, 30, seed))) for seed in range(3)]
         busy = review_steps(reviewed)
         assert other.state(jobs[-1])["status"] in ("queued", "running"), "The other jobs ended too soon."
@@ -69,6 +80,7 @@ def run() -> list[Measurement]:
     return [
         Measurement(step, alone, "ms"),
         Measurement(f"{step}, while another table is placed", busy, "ms"),
+        Measurement("From an answer to the grid with those rows ranked again, median", reranked, "ms"),
         Measurement(f"Scoring and storing {GRID_ROWS:,} rows of {COLUMNS} columns", scoring / 1000, "s"),
         Measurement("Paging, sorting and filtering them, median", float(np.median(views)), "ms"),
         Measurement("The same, slowest", max(views), "ms"),

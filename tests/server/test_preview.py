@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from occdash.tables.example import pump_csv
-from tests.server.harness import csv, frame, table, words
+from tests.server.harness import Table, csv, frame, table, words
 
 CASES = Path(__file__).parents[1] / "cases"
 
@@ -111,6 +111,11 @@ def test_rows_that_are_called_normal_are_not_learnt_so_where_their_label_marks_a
     assert summary in page
     ann.ended(ann.expect("POST", f"uploads/{upload}/place", json=settings_of(page)).json()["job"])
     assert summary.partition(",")[0] in ann.expect("GET", f"uploads/{upload}/report").text
+
+
+def test_a_program_that_calls_faulty_rows_normal_is_told_so(ann):
+    content = csv(frame().drop(columns="state").assign(label=["ok"] * 40 + ["fraud"] * 10))
+    assert "“label” marks 10 rows as “fraud”" in Table(ann, content, "normal").page(tab="overview")
 
 
 def test_choices_that_no_longer_apply_are_suggested_anew(ann):
