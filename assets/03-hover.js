@@ -17,7 +17,7 @@
     const box = frame.appendChild(Object.assign(element("div", "hover-card"), { hidden: true }));
     let pointer = null;
     let pointed = null;
-    let moved = false; // since the map was last drawn
+    let pointedData = null; // the figure's traces when the pointer last moved
 
     function show(id, lines = []) {
       const card = id && cardOf(id);
@@ -45,7 +45,7 @@
     }
 
     function track(event) {
-      [pointer, moved] = [event, true];
+      [pointer, pointedData] = [event, plot.data];
       if (!plot.layout.meta?.gallery) return follow();
       const { mark, others } = (!(event.type === "pointermove" && event.buttons) && gallery.at(event)) || {};
       const more = others ? `Zoom in for ${others} more here.` : "";
@@ -56,14 +56,13 @@
       box.hidden = true;
     });
 
-    // After a drawing, Plotly's 3D scene reports the old point's number, which may now be another problem's.
     plot.on("plotly_afterplot", () => {
-      moved = false;
       if (!plot.layout.scene) show(null);
       else box.hidden = true;
     });
     plot.on("plotly_hover", ({ points: [{ customdata, data, pointNumber }] }) => {
-      if (!moved || plot.layout.meta.gallery) return;
+      // While it draws new traces, Plotly's 3D scene reports the old point's number, which may now be another problem's.
+      if (plot.data !== pointedData || plot.layout.meta.gallery) return;
       const line = data.name === "uploads" ? "An uploaded table" : data.hovertext?.[pointNumber];
       show(customdata, [line]);
       if (data.hoverinfo !== "none") box.hidden = true; // such a trace has a label of its own

@@ -27,7 +27,6 @@ from tests.browser.exploring import (
     wait_for_trace,
     wait_for_view,
 )
-from tests.server.harness import eventually
 
 
 @pytest.fixture(scope="module")
@@ -400,13 +399,8 @@ def test_a_3d_card_never_names_another_problem_when_the_colour_changes_under_it(
     page = visit("atlas=paper&dims=3", width=900, height=600)
     wait_for_camera(page)
     entry, point = loneliest(paper_map, paper_map.xyz)
-
-    def hovered():  # A drawing that is still on its way takes the card until the pointer moves again.
-        for offset in (1, 0):
-            page.mouse.move(*np.add(pixel_in_3d(page, point), offset))
-        return entry.name in page.locator(".hover-card").text_content()
-
-    eventually(hovered)
+    page.mouse.move(*pixel_in_3d(page, point), steps=2)
+    expect(page.locator(".hover-card")).to_contain_text(entry.name)
     page.evaluate("occdash.updateView({ colour: 'auc:mcd' })")
     wait_for_trace(page, "missing", "trace.x.length")
     wait_for_camera(page)
