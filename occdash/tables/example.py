@@ -8,11 +8,7 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Floats
-from occdash.tables.choices import Choices
 from occdash.tables.export import to_csv
-
-EXAMPLE_NAME = "breast-cancer.csv"
-EXAMPLE_CHOICES = Choices(label="diagnosis", targets=("benign",))
 
 _UNLABELLED = {"benign": 32, "malignant": 8}
 _DAY = 144  # readings
@@ -83,5 +79,5 @@ EXAMPLES = {
         "A healthy week of that pump, and the next week to check",
         {"pump-healthy-week.csv": partial(pump_csv, 0, False), "pump-next-week.csv": partial(pump_csv, 1, True)},
     ),
-    "labelled": Example("Tumours known to be benign or malignant, and 40 to judge", {EXAMPLE_NAME: example_csv}),
+    "labelled": Example("Tumours known to be benign or malignant, and 40 to judge", {"breast-cancer.csv": example_csv}),
 }

@@ -1,7 +1,6 @@
 """What the user sees of a table before anything runs."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Self
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from occdash.errors import InputError
 from occdash.limits import Limits
 from occdash.tables.cells import cell_text
 from occdash.tables.choices import Choices
-from occdash.tables.columns.labels import MAX_CLASSES, ClassCount, read_labels, suggest_label, suggest_targets
+from occdash.tables.columns.labels import MAX_CLASSES, ClassCount, read_labels
 from occdash.tables.columns.roles import ColumnRole, assign_roles
 from occdash.tables.preparation import prepare
 from occdash.tables.table import ReadOptions, Table
@@ -23,39 +22,26 @@ _LONGEST_CELL = 80
 class Preview:
     """`classes` are the largest of `class_count`. `refusal` says why these choices make no problem, if they do not.
 
-    `targets`, `outliers` and `features` are the problem's, and 0 where it is refused.
+    `targets` and `outliers` are the problem's, and 0 where it is refused.
     """
 
-    name: str
     rows: int
     head: tuple[tuple[str, ...], ...]
     columns: tuple[ColumnRole, ...]
     classes: tuple[ClassCount, ...]
     class_count: int
     unlabelled: int
-    suggested_label: str | None
-    suggested_targets: tuple[str, ...]
     detected: ReadOptions
     sheets: tuple[str, ...]
     warnings: tuple[str, ...]
     refusal: str | None
     targets: int
     outliers: int
-    features: int
     units: dict[str, str] = field(default_factory=dict)
     structure: Json = field(default_factory=dict)  # as `Structure.named` gives it
 
     def to_json(self) -> Json:
         return asdict(self)
-
-    @classmethod
-    def from_json(cls, document: Json) -> Self:
-        fields: Json = {name: tuple(value) if isinstance(value, list) else value for name, value in document.items()}
-        fields["head"] = tuple(map(tuple, document["head"]))
-        fields["columns"] = tuple(ColumnRole(**column) for column in document["columns"])
-        fields["classes"] = tuple(ClassCount(**count) for count in document["classes"])
-        fields["detected"] = ReadOptions.from_json(document["detected"])
-        return cls(**fields)
 
 
 def preview(table: Table, choices: Choices, limits: Limits | None = None) -> Preview:
@@ -79,22 +65,18 @@ def preview(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
         )
     head = table.frame.iloc[np.flatnonzero(~table.empty)[:HEAD_ROWS]].to_numpy(dtype=object)
     return Preview(
-        name=table.name,
         rows=int((~table.empty).sum()),
         head=tuple(tuple(cell_text(cell)[:_LONGEST_CELL] for cell in row) for row in head),
         columns=columns,
         classes=labels.classes[: 4 * MAX_CLASSES],
         class_count=len(labels.classes),
         unlabelled=int(labels.unlabelled.sum()),
-        suggested_label=suggest_label(table),
-        suggested_targets=suggest_targets(labels),
         detected=table.detected,
         sheets=table.sheets,
         warnings=warnings,
         refusal=refusal,
         targets=len(problem.targets) if problem else 0,
         outliers=len(problem.outliers) if problem else 0,
-        features=problem.features if problem else 0,
         units=dict(table.units),
         structure=structure,
     )

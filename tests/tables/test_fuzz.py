@@ -13,6 +13,7 @@ from scipy.io import savemat
 
 from occdash.errors import InputError
 from occdash.tables.choices import Choices
+from occdash.tables.columns.labels import read_labels, suggest_targets
 from occdash.tables.preview import preview
 from occdash.tables.reading import read_table
 
@@ -29,7 +30,7 @@ def look_at(path):
         assert "damaged" not in str(error), error.__cause__
     else:
         for label in (None, table.columns[-1]):
-            targets = preview(table, Choices(label)).suggested_targets
+            targets = suggest_targets(read_labels(table, Choices(label)))
             assert preview(table, Choices(label, targets)).rows == (~table.empty).sum()
 
 

@@ -8,9 +8,10 @@ import pytest
 
 from occdash.errors import InputError
 from occdash.tables.choices import Choices
-from occdash.tables.example import EXAMPLE_CHOICES, example_csv
+from occdash.tables.columns.labels import read_labels, suggest_label, suggest_targets
+from occdash.tables.example import example_csv
 from occdash.tables.preparation import prepare
-from occdash.tables.preview import Preview, preview
+from occdash.tables.preview import preview
 from occdash.tables.reading import read_table
 from occdash.tables.table import as_table, distinct_names
 
@@ -186,10 +187,10 @@ def test_repeated_and_blank_names_become_distinct():
 def test_the_preview_suggests_and_counts(clean, saved):
     table = read_table(saved(clean.assign(id=range(26)).to_csv(sep=";", decimal=",", index=False)))
     first = preview(table, Choices())
-    assert (first.suggested_label, first.detected.separator, first.detected.decimal) == ("label", ";", ",")
+    assert (suggest_label(table), first.detected.separator, first.detected.decimal) == ("label", ";", ",")
     assert first.head[0] == (*map(str, clean.iloc[0]), "0")
     second = preview(table, Choices("label"))
-    assert (second.suggested_targets, second.targets) == (("good",), 0)
+    assert (suggest_targets(read_labels(table, Choices("label"))), second.targets) == (("good",), 0)
     assert "Say which value" in second.refusal
     third = preview(table, GOOD)
     assert [(count.name, count.rows, count.target) for count in third.classes] == [
@@ -197,8 +198,7 @@ def test_the_preview_suggests_and_counts(clean, saved):
         ("bad", 6, False),
     ]
     assert [column.role for column in third.columns] == ["number"] * 3 + ["label", "left out"]
-    assert (third.targets, third.outliers, third.features, third.refusal) == (20, 6, 3, None)
-    assert Preview.from_json(json.loads(json.dumps(third.to_json()))) == third
+    assert (third.targets, third.outliers, third.refusal) == (20, 6, None)
     assert Choices.from_json(json.loads(json.dumps(GOOD.to_json()))) == GOOD
 
 
@@ -209,9 +209,9 @@ def test_an_empty_label_column_is_a_refusal_in_the_preview(clean):
 
 def test_a_class_called_normal_is_suggested_before_a_larger_one(clean):
     frame = clean.assign(label=["attack"] * 16 + ["Normal"] * 10)
-    assert preview(as_table(frame), Choices("label")).suggested_targets == ("Normal",)
+    assert suggest_targets(read_labels(as_table(frame), Choices("label"))) == ("Normal",)
 
 
 def test_the_example_has_rows_to_score(saved):
-    result = prepare(read_table(saved(example_csv())), EXAMPLE_CHOICES)
+    result = prepare(read_table(saved(example_csv())), Choices("diagnosis", ("benign",)))
     assert (result.problem.targets.shape, len(result.problem.outliers), len(result.unlabelled)) == ((325, 30), 204, 40)
