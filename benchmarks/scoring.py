@@ -36,7 +36,7 @@ def in_turns(turns: int, *commands: tuple[object, ...]) -> list[Run]:
 
 def run() -> list[Measurement]:
     with tempfile.TemporaryDirectory() as name:
-        return [found for part in (scoring, small_jobs, finding, growth, categories) for found in part(Path(name))]
+        return [found for part in (scoring, small_jobs, finding, logs, growth, categories) for found in part(Path(name))]
 
 
 def scoring(folder: Path) -> list[Measurement]:
@@ -69,6 +69,26 @@ def finding(folder: Path) -> list[Measurement]:
     return [
         Measurement("`find` on a million rows, against IsolationForest", ours.seconds, "s", forest.seconds),
         Measurement("its memory", ours.gigabytes, "GB", forest.gigabytes),
+    ]
+
+
+def write_log(path: Path, rows: int, shuffled: bool) -> Path:
+    """Ten slow signals, one reading a second. A history is the first rows of a longer log."""
+    values = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 10))).ewm(alpha=0.1, adjust=False).mean()
+    frame = (values.sample(frac=1, random_state=0) if shuffled else values).round(4).add_prefix("x")
+    frame.assign(time=pd.date_range("2026-01-01", periods=rows, freq="s")).to_csv(path, index=False)
+    return path
+
+
+def logs(folder: Path) -> list[Measurement]:
+    def command(rows: int, shuffled: bool) -> tuple[object, ...]:
+        files = (write_log(folder / f"{count}-{shuffled}.csv", count, shuffled) for count in (5000, rows))
+        return (*OCCDASH, "score", *files, *["--no-log"] * shuffled)
+
+    log, table, short = in_turns(1, command(10**6, False), command(10**6, True), command(10**5, False))
+    return [
+        Measurement("`score` on a log of a million rows x 10, against them shuffled", log.seconds, "s", table.seconds),
+        Measurement("its memory, against a tenth of the log", log.gigabytes, "GB", short.gigabytes),
     ]
 
 

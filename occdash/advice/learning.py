@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from occdash.arrays import Floats, Ints
-from occdash.checks.all_round import AllRound, OddnessScale, Recipe
+from occdash.checks.all_round import AllRound, Recipe
 from occdash.checks.base import Reference
 from occdash.checks.rows import Rows
 from occdash.detectors.learned import Learned
@@ -16,8 +16,9 @@ from occdash.scoring.blocks import Blocks
 from occdash.scoring.calibration import FAULTY_SHARE
 from occdash.scoring.fitting import ALL_ROUND, LEARNED
 from occdash.scoring.intake import Intake, in_time, rhythm_of
-from occdash.scoring.scorer import as_score, fit_checks, net_surprises
+from occdash.scoring.scorer import fit_checks, net_surprises
 from occdash.scoring.screening import screen
+from occdash.scoring.tally import Tally
 from occdash.tables.preparation import Prepared
 
 _PARTS = 5
@@ -36,12 +37,12 @@ def with_checks(prepared: Prepared, held: HeldOut, blocks: Blocks | None) -> Hel
         positions[np.concatenate([np.append(fold.targets, targets + fold.outliers) for fold in held.folds])]
     ]
 
-    def as_model(oddness: Floats) -> Verdicts:
-        surprises = OddnessScale(oddness[~held.is_outlier]).surprises(oddness)
-        scores = -as_score(surprises, measured[:, 2:])
+    def as_model(oddness: Floats, knows_outliers: bool = False) -> Verdicts:
+        measures = np.column_stack([oddness, measured[:, 2:]])
+        scores = -Tally(measures[~held.is_outlier], prepared.structure.is_log, knows_outliers).scores(measures)
         return Verdicts(scores, scores >= np.quantile(scores[~held.is_outlier], 0.1))
 
-    models = {LEARNED: as_model(measured[:, 0]), ALL_ROUND: as_model(measured[:, 1])}
+    models = {LEARNED: as_model(measured[:, 0], knows_outliers=True), ALL_ROUND: as_model(measured[:, 1])}
     return HeldOut(
         held.folds, models | dict(held.verdicts) | {name: as_model(-held.scores[name]) for name in held.scores}
     )

@@ -67,12 +67,16 @@ class Reference:
 
 @dataclass(frozen=True)
 class Finding:
-    """What is wrong in a `column`, as a sentence. `usual` is what was to be expected there, given the `others`."""
+    """What is wrong in a `column`, as a sentence. `usual` is what was to be expected there, given the `others`.
+
+    It may have been compared only `among` the rows with the same word in another column.
+    """
 
     column: int
     text: str
     usual: str
     others: tuple[int, ...] = ()
+    among: int | None = None
 
 
 class Check(ABC):

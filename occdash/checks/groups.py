@@ -1,11 +1,10 @@
 """Which rows a number is to be compared with: those of one category, where that says much about it."""
 
-from functools import cache
-
 import numpy as np
 
 from occdash.arrays import Floats, Ints
 from occdash.checks.base import USUAL, Reference
+from occdash.checks.memo import Memo
 from occdash.checks.rows import Rows
 from occdash.checks.tails import quantiles, usual_step
 
@@ -22,7 +21,7 @@ class Groups:
         self._units = {by: self._group_units(by, numbers[:, self._told_by(by)]) for by in set(self._by.tolist()) - {-1}}
         self.ungrouped: Ints = np.flatnonzero(self._by < 0)
         self.finest: Floats = 0.6 * (self._by >= 0)  # of a tail, in the units of its group
-        self._range = cache(self._range_among)
+        self._range = Memo(self._range_among)
 
     def standardise(self, rows: Rows, numbers: Floats) -> Floats:
         """In place, each in the units of its row's group."""
@@ -32,12 +31,12 @@ class Groups:
                 numbers[:, told] = (numbers[:, told] - centres[group]) / spreads[group]
         return numbers
 
-    def comparable(self, rows: Rows, row: int, at: int) -> tuple[str, list[float]]:
-        """Which rows those are, in words, and their usual range in the column `at`."""
+    def comparable(self, rows: Rows, row: int, at: int) -> tuple[int | None, list[float]]:
+        """The column of words that says which rows those are, if any, and their usual range in the column `at`."""
         by = int(self._by[at])
         if by < 0 or (word := rows.values[row, by]) not in self._levels[by]:
-            return "", self._range(at, -1, 0)
-        return f"where {rows.name(by)} is {rows.show(by, word)} ", self._range(at, by, word)
+            return None, self._range(at, -1, 0)
+        return by, self._range(at, by, word)
 
     def _range_among(self, at: int, by: int, word: float) -> list[float]:
         values = self._sample.values[:, self._columns[at], None]

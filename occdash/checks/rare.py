@@ -1,12 +1,11 @@
 """Is it a word or a code that its column hardly has, or a slip for a common one?"""
 
-from functools import cache
-
 import numpy as np
 
 from occdash.arrays import Floats, Ints
 from occdash.checks import phrases
 from occdash.checks.base import FEWEST_ALIKE, RARE, Check, Finding, Reference
+from occdash.checks.memo import Memo
 from occdash.checks.rows import Rows
 from occdash.checks.spelling import Spellings
 
@@ -56,7 +55,7 @@ class _Counts:
         self.is_worth_a_test = self._rows > 0 and (self._has_words or are_codes)
         self.has_rare = bool(self._rising[:1].sum() < FEWEST_ALIKE)
         names = [rows.names[column][int(value)] for value in self._values[self._common]] if self._has_words else []
-        self._meant = cache(Spellings(names, self._counts[self._common]).meant)
+        self._meant = Memo(Spellings(names, self._counts[self._common]).meant)
 
     def surprises(self, rows: Rows) -> Floats:
         values, which = np.unique(self._keys(rows.values[:, self.column]), return_inverse=True)

@@ -1,13 +1,12 @@
 """Does a number miss what the rest of its row predicts?"""
 
-from functools import cache
-
 import numpy as np
 
 from occdash.arrays import Floats, Ints
 from occdash.checks import phrases
 from occdash.checks.base import USUAL, Check, Finding, Reference
 from occdash.checks.formula import find_formulas, last_digit
+from occdash.checks.memo import Memo
 from occdash.checks.regression import Regression, residuals
 from occdash.checks.rows import Rows
 from occdash.checks.tails import Tails, quantiles
@@ -18,6 +17,8 @@ _TIGHT = 0.1  # and for it to be listed as a rule
 
 class Relation(Check):
     """Two tests for each number that others predict: too high, and too low."""
+
+    handicap = 0.2
 
     def __init__(self, reference: Reference) -> None:
         self._fit = fit = reference.shared(Regression)
@@ -43,7 +44,7 @@ class Relation(Check):
         finest /= np.where(self.targets < count, 1, np.abs(quantiles(values, (0.25,))[0]) + 1e-300)
         self._tails = Tails(np.hstack([errors, -errors]), reference.clump, 0.2, np.tile(finest, 2))
         self.tests = self.chances = 2 * len(self.targets)
-        self._others = cache(self._other_columns)
+        self._others = Memo(self._other_columns)
 
     def surprises(self, rows: Rows) -> Floats:
         errors = residuals(rows.shared(self._fit.design), self._weights)

@@ -13,7 +13,7 @@ from occdash.detectors.rows import row_squares
 
 _VALUES = 64  # in a shape, of all columns together
 _MOST_COLUMNS = 8  # with more, a shape is too short to be one
-_KNOWN = 1500
+_KNOWN, _FEWEST = 1500, 3  # shapes to compare with, and separate ones
 
 
 class Shape(WindowCheck):
@@ -22,10 +22,11 @@ class Shape(WindowCheck):
     def __init__(self, reference: Reference) -> None:
         super().__init__(reference)
         known = reference.sample.take(slice(_KNOWN))
-        self.tests = int(0 < len(self.signals.columns) < _MOST_COLUMNS)
+        count = len(self.signals.columns)
+        self.tests = int(0 < count < _MOST_COLUMNS and len(known) >= _FEWEST * (_VALUES // count))
         if not self.tests:
             return
-        self._length, lines = _VALUES // len(self.signals.columns), known.stretch[1]
+        self._length, lines = _VALUES // count, known.stretch[1]
         self._known = self._shapes(known).reshape(len(known), -1)
         self._terms = np.vstack([-2 * self._known.T, row_squares(self._known)])
         # A stretch is not compared with those that overlap it.

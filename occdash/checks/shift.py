@@ -36,8 +36,8 @@ class Shift(WindowCheck):
         means, sizes = rows.shared(self._all_means if even_if_over else self._means), list[Floats]()
         for each, whitening in zip(means, self._whitening, strict=True):
             size = np.sqrt(row_squares(white := each @ whitening))
-            if not even_if_over and sizes:
-                lately = np.einsum("rc,rc->r", means[0] @ whitening, white) / (size + 1e-300)
+            for shorter in means[: 0 if even_if_over else len(sizes)]:
+                lately = np.einsum("rc,rc->r", shorter, white @ whitening) / (np.sqrt(row_squares(white)) + 1e-300)
                 size = np.minimum(size, BORNE_OUT * lately.clip(0))
             sizes.append(size)
         return np.column_stack(sizes)

@@ -10,7 +10,7 @@ from occdash.checks.base import ONE_IN_A_HUNDRED, Check, Reference
 from occdash.checks.rows import Rows
 from occdash.checks.tails import quantiles
 
-BORNE_OUT = 2.5  # a long window counts for at most so many times what the shortest shows of it
+BORNE_OUT = 2.5  # a long window counts for at most so many times what a shorter one shows of it
 
 _MOST_COLUMNS = 200
 _GROSS, _WILDEST = 1.5, 1e6  # standard deviations beyond the history's range
@@ -48,7 +48,7 @@ class Signals:
     def going_on(self, rows: Rows) -> Bools:
         """For each of the rows and columns: whether it is gross, or not yet back from two recent readings that were."""
         (past, lines), gross, filled = rows.stretch, rows.shared(self.gross), rows.shared(self.filled)
-        lately = past.sums(gross * np.sign(filled).astype(np.int8), 8)[lines]
+        lately = past.sums(np.sign(filled, dtype=np.float32) * gross, 8)[lines]
         return np.asarray(gross[lines] | ((np.abs(lately) >= 2) & (np.sign(lately) * filled[lines] > _GROSS)))
 
     def bounded(self, rows: Rows) -> Floats:

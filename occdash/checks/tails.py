@@ -31,7 +31,8 @@ class Tails:
         self._step = usual_step(self._falling)
         self._finest = np.maximum(finest, self._step / 2)
         left_out = np.zeros(len(self._known), dtype=int)
-        for size in np.unique(np.geomspace(2, max(clump * len(values), 2), 12 * (clump > 0)).astype(int)).tolist():
+        sizes = np.unique(clump * len(values) * 0.75 ** np.arange(20) // 1).astype(int)
+        for size in sizes[sizes >= 2].tolist():
             self._fit(np.minimum(size, self._known * clump).astype(int))
             far = self.all_surprises(self._falling[:, : size + size // 2].T) > np.log(len(values)) + 1
             far = far.sum(axis=0) * (self.all_surprises(self._falling[:, 3 * size // 4]) > np.log(len(values)) + 4)

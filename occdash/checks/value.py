@@ -33,10 +33,11 @@ class Value(Check):
 
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
         column = int(self.columns[test])
-        among, (low, high) = self._groups.comparable(rows, row, test)
+        by, (low, high) = self._groups.comparable(rows, row, test)
         ranges = self._modes.ranges(test, self._sample.values[:, column]) or [(low, high)]
+        among = "" if by is None else f"where {rows.name(by)} is {rows.cell(row, by)} "
         usual = f"{among}it is usually {', or '.join(rows.span(column, *ends) for ends in ranges)}"
-        return Finding(column, f"{rows.name(column)} is {rows.cell(row, column)}; {usual}", usual)
+        return Finding(column, f"{rows.name(column)} is {rows.cell(row, column)}; {usual}", usual, among=by)
 
     def _scaled(self, rows: Rows) -> Floats:
         numbers = rows.values[:, self.columns].clip(-1e306, 1e306)

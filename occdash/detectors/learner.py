@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats
+from occdash.arrays import Bools, Floats, Ints
 from occdash.detectors.families.tails import ranks_among
 from occdash.detectors.rows import TrainingSet, row_squares
 
@@ -41,6 +41,9 @@ class Described:
     @cached_property
     def squares(self) -> Floats:
         return row_squares(self.points)
+
+    def take(self, rows: Ints) -> "Described":
+        return Described(self.points[rows], None if self.views is None else self.views[rows])
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,5 @@
 """What some of a row's features are expected to be, given the others: linear regression of each on the rest."""
 
-from functools import cached_property
-
 import numpy as np
 
 from occdash.arrays import Floats
@@ -18,32 +16,14 @@ class Expectation:
 
     def __init__(self, rows: Floats) -> None:
         train = TrainingSet(rows)
-        self.mean, self.count = train.mean, train.count
+        self.mean = train.mean
         self.ridge = 0.001 + 0.3 * train.features / train.count
         self.axes, variances = train.decomposition.axes, train.decomposition.variances
         self._weighted_axes = self.axes * (variances / (variances + self.ridge))
 
-    @cached_property
-    def diagonal(self) -> Floats:
-        """Of the precision."""
-        diagonal: Floats = (1 - np.einsum("ij,ij->i", self.axes, self._weighted_axes)) / self.ridge
-        return diagonal
-
     def times_precision(self, centred: Floats) -> Floats:
         product: Floats = (centred - centred @ self.axes @ self._weighted_axes.T) / self.ridge
         return product
-
-    def residuals(self, rows: Floats) -> Floats:
-        """Each value less what the rest of its row predicts."""
-        residuals: Floats = self.times_precision(rows - self.mean) / self.diagonal
-        return residuals
-
-    def left_out(self, rows: Floats) -> Floats:
-        """A fitted row pulls the regression its way. Left out, it would have residuals so many times larger."""
-        centred = rows - self.mean
-        leverage = np.einsum("ij,ij->i", centred, self.times_precision(centred)) / self.count
-        factors: Floats = 1 / np.maximum(1 - leverage, 0.05)
-        return factors
 
     def fill(self, rows: Floats) -> Floats:
         """With the likeliest values in place of NaN, by conjugate gradients on all the rows at once."""

@@ -34,7 +34,8 @@ class Batch:
         self._watch.add(judged.rows.values[~np.isnan(judged.scores)])
         self._episodes.add(verdicts, judged.p_values)
         names = zip(encoder.match(judged.table), encoder.columns, strict=True)
-        self._unread.add(judged.table, (name for name, column in names if column.role == "number"))
+        numbers = (name for name, column in names if column.role == "number")
+        self._unread.add(judged.table, numbers, self._fitted.intake.structure.clock)
         self._p_values.append(judged.p_values)
         self._blamed += [(judged.p_values[row], reason.cells[0].column) for row, reason in verdicts.reasons.items()]
         if len(self._fitted.baselines) > 1 and self._fitted.intake.structure.is_log:

@@ -55,7 +55,7 @@ def write_model(fitted: Fitted, path: Path) -> None:
     for number, (source, baseline) in enumerate(fitted.baselines.items()):
         rows, all_round = baseline.rows, baseline.scorer.all_round
         own: Arrays = {"values": rows.values, "gaps": rows.gaps, "positions": rows.positions}
-        own |= {"outliers": all_round.recipe.outliers, "held": baseline.scorer.held}
+        own |= {"outliers": all_round.recipe.outliers, "held": baseline.scorer.tally.held}
         own |= {"held_scores": baseline.held_scores, "own_scores": baseline.own_scores}
         if rows.past and rows.lines is not None:
             own |= {"past": rows.past.values, "times": rows.past.times, "lines": rows.lines}

@@ -79,10 +79,14 @@ def _explain(scorer: Scorer, rows: Rows) -> list[Reason]:
         rules = findings[: sum(plainness[row, worthy] > 1)]
         findings = scorer.reference.shared(Steps).blamed(rows, row, findings) if rows.past else findings
         found.append(_telling(findings, rules))
-    if unexplained := [row for row, findings in enumerate(found) if not findings]:
-        for row, finding in zip(
-            unexplained, scorer.all_round.likeness.explain(rows.take(np.array(unexplained))), strict=True
-        ):
+    # Several numbers that are all odd for their category suggest that the category is wrong.
+    unsure = [
+        row for row, each in enumerate(found) if not each or (each[1:] and each[0].among == each[1].among is not None)
+    ]
+    for row, finding in zip(
+        unsure, scorer.all_round.likeness.explain(rows.take(np.array(unsure))) if unsure else (), strict=True
+    ):
+        if not found[row] or (finding.usual and finding.column == found[row][0].among):
             found[row] = [finding]
     of_stretch = (net.max(axis=1, initial=0) > 0) & ~plainness.any(axis=1) & (rows.past is not None)
     told = zip(found, scorer.all_round.remarks(rows), of_stretch.tolist(), strict=True)

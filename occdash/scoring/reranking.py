@@ -16,10 +16,10 @@ from occdash.scoring.survey import Survey
 
 _POOL = 100_000
 _ANSWERS = 150  # of each kind; the latest count
-_BASE_RATE, _PRIOR = -5.5, 1.2
+_BASE_RATE = -5.5
 _KERNEL = Kernel(near=7.0, along=5.0, level=1.0)
-_VIEW_WEIGHT, _SCORE_WEIGHT = 0.65, 0.45
-_RESIDUAL_WEIGHT, _LARGEST_RESIDUAL_WEIGHT = 0.55, 2.0
+_VIEW_WEIGHT, _SCORE_WEIGHT, _CHECK_WEIGHT = 0.65, 0.45, 0.5
+_SLIGHT = 2.0  # a surprise that says nothing
 _BATCH = 4096
 
 
@@ -31,20 +31,17 @@ class Reranker:
 
     def __init__(self, survey: Survey) -> None:
         self._survey, self._rows = survey, replace(survey.judged.rows, counted=True)
-        self._oddness = _PRIOR * np.arcsinh(survey.scores)
+        self._oddness = np.arcsinh(survey.scores)
         self._sample = self._rows.take(survey.sample[:MAX_FITTED_ROWS])
         self._scaling = robust_scaling(self._sample)
         self._train = TrainingSet(self._scaling.training)
         self._space, self._blend = KernelSpace(self._train, values_weight=1.2), Blend().fit(self._train)
-        learnable = self._train.count >= 5 * self._train.features  # with fewer rows, a regression learns noise
-        self._numbers = np.flatnonzero(self._scaling.is_number & ~self._scaling.standardiser.constant & learnable)
-        self._unit = np.quantile(self._misses(self._train.rows), 0.95, axis=0) + 0.03
-        self._usual_residuals = self._residuals(self._train.rows).mean(axis=0)
 
         ranked = survey.order[: survey.usable.sum()]
         others = np.random.default_rng(0).permutation(ranked[_POOL // 2 :])[: _POOL // 2]
         self.pool: Ints = np.append(ranked[: _POOL // 2], others)
-        self._pool_rows = self._describe(self.pool)
+        self._pool_rows, self._places = self._describe(self.pool), np.full(len(survey.scores), -1)
+        self._places[self.pool] = np.arange(len(self.pool))
         self._said = np.zeros((2 * _ANSWERS, len(self.pool)), dtype=np.float32)
         self._slots: dict[int, int] = {}
 
@@ -64,7 +61,7 @@ class Reranker:
 
     def odds(self, answers: Mapping[int, bool]) -> Floats:
         """The same for every row."""
-        odds = self._oddness + _BASE_RATE
+        odds: Floats = self._oddness + _BASE_RATE
         odds[self.pool] = self.pool_odds(answers)
         others, (_, learner) = np.setdiff1d(np.flatnonzero(self._survey.usable), self.pool), self._learn(answers)
         for start in range(0, len(others), _POOL // 2):
@@ -75,7 +72,7 @@ class Reranker:
     def scores(self, odds: Floats) -> Floats:
         """In the survey's units. Answers say which rows are suspect, and not how odd a typical one is."""
         typical = np.nanmedian(odds - self._oddness)
-        scores: Floats = np.sinh(((odds - typical) / _PRIOR).clip(-20, 20))
+        scores: Floats = np.sinh((odds - typical).clip(-20, 20))
         return scores.round(8)
 
     def _learn(self, answers: Mapping[int, bool]) -> tuple[list[int], Learner]:
@@ -84,26 +81,21 @@ class Reranker:
         outliers, normal = (known[usable & side][-_ANSWERS:] for side in (is_outlier, ~is_outlier))
         rows = np.append(outliers, normal)
         prior = self._oddness[rows] + _BASE_RATE
-        return rows.tolist(), Learner(_KERNEL, self._describe(rows), np.arange(len(rows)) < len(outliers), prior)
+        at = self._places[rows]
+        labelled = self._pool_rows.take(at) if (at >= 0).all() else self._describe(rows)
+        return rows.tolist(), Learner(_KERNEL, labelled, np.arange(len(rows)) < len(outliers), prior)
 
     def _describe(self, positions: Ints) -> Described:
+        """Besides where a row lies, how each check and each of blend's views sees it: answers teach which matter."""
+
         def of(batch: slice) -> tuple[Floats, Floats]:
             rows = self._rows.take(positions[batch])
-            features, oddness = self._scaling(rows.features), self._oddness[rows.positions, None]
-            views = np.arcsinh(self._blend.views(self._train.query(features), rows.places_in(self._sample)).T)
-            views = np.hstack([views, views[:, :1]]) - oddness
-            residuals = self._residuals(features) - self._usual_residuals
-            views = np.hstack([_VIEW_WEIGHT * views, _SCORE_WEIGHT * oddness, residuals], dtype=np.float32)
-            return self._space(features).astype(np.float32), views
+            features = self._scaling(rows.features)
+            views = self._blend.views(self._train.query(features), rows.places_in(self._sample))
+            return self._space(features).astype(np.float32), views.T
 
-        return Described(*map(np.vstack, zip(*in_batches(of, max(len(positions), 1), _BATCH), strict=True)))
-
-    def _residuals(self, features: Floats) -> Floats:
-        """Lets answers teach that broken relations matter, and which ones."""
-        sizes = np.log1p(self._misses(features) / self._unit)
-        return np.column_stack([_RESIDUAL_WEIGHT * sizes, _LARGEST_RESIDUAL_WEIGHT * sizes.max(axis=1, initial=0)])
-
-    def _misses(self, features: Floats) -> Floats:
-        if not len(self._numbers):
-            return features[:, :0]
-        return np.abs(self._scaling.expectation.residuals(features)[:, self._numbers])
+        points, views = map(np.vstack, zip(*in_batches(of, max(len(positions), 1), _BATCH), strict=True))
+        measured, oddness = self._survey.judged.measured(positions), self._oddness[positions, None]
+        views = _VIEW_WEIGHT * (np.arcsinh(np.hstack([measured[:, :1], views])) - oddness)
+        checks = _CHECK_WEIGHT * np.arcsinh((measured[:, 1:] - _SLIGHT).clip(0, 1e6))
+        return Described(points, np.hstack([views, _SCORE_WEIGHT * oddness, checks], dtype=np.float32))

@@ -188,13 +188,14 @@ class Review:
         return review
 
     def _ranking(self) -> tuple[Floats, Floats, Bools]:
-        """Each row's odds, score and flag. One that stands out loses its flag only to an answer on its own kind."""
+        """Each row's odds, score and flag. One that stands out loses its flag only to answers on its own kind."""
         survey, answers = self.survey, self.answers
         odds = self._reranker.odds(answers)
         if not answers:
             return odds, survey.scores, survey.stands_out
         scores, passed = self._reranker.scores(odds), [row for row, is_outlier in answers.items() if not is_outlier]
-        excused = np.isin(survey.kinds, survey.kinds[passed]) & (scores <= survey.bar)
+        vouchers = pd.Series(survey.kinds).map(pd.Series(survey.kinds[passed]).value_counts()).to_numpy()
+        excused = scores <= vouchers * survey.bar
         flagged = (survey.stands_out & ~excused) | (odds > 0)
         flagged[list(answers)] = list(answers.values())
         return odds, scores, flagged

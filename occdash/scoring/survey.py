@@ -24,6 +24,7 @@ from occdash.scoring.scorer import Scorer
 from occdash.scoring.screening import gross_from, screen
 from occdash.scoring.verdicts import Judged, Verdicts
 from occdash.tables.choices import Choices
+from occdash.tables.columns.labels import read_labels
 from occdash.tables.columns.wild_values import table_fillers
 from occdash.tables.pitfalls import filler_warnings
 from occdash.tables.preparation import encode_table, left_out_warnings
@@ -39,7 +40,7 @@ SCORE_MEANING = (
 
 _FILLER_SHARE = 0.1  # a rarer wild value is what we are looking for, however often it is repeated
 _NAMED_FILLERS = 5
-_ALIKE = 3
+_ALIKE, _MOST_SHARED = 3, 8
 _HISTORY = 1 / 3  # of a log, against which the rest is judged
 
 
@@ -60,7 +61,9 @@ class Survey:
         sample = encoded.values[self.sample]
         fillers = table_fillers(sample, encoder.is_number, encoder.has_words, _FILLER_SHARE)
         self._repeated = sorted({*table_fillers(sample, encoder.is_number, encoder.has_words, 0)} - {*fillers})
-        structure = find_structure(table, choices, self.columns, encoder, encoded, with_values)
+        structure = find_structure(
+            table, choices, self.columns, encoder, encoded, _one_class(table, choices, with_values)
+        )
         intake = Intake(encoder, structure, fillers, choices.missing)
         self.usable: Bools = intake.usable(encoded)
 
@@ -116,7 +119,7 @@ class Survey:
             *left_out_warnings(self.columns, intake.structure.clock),
             *intake.structure.notices(intake.encoder, self.choices),
         ]
-        warnings += UnreadCells().add(self.table, numbers).notices()
+        warnings += UnreadCells().add(self.table, numbers, intake.structure.clock).notices()
         if intake.fillers:
             values = intake.encoder.encode(self.table).values
             warnings += filler_warnings(intake.fillers, values, intake.encoder, self.table.row_numbers)
@@ -165,7 +168,9 @@ class Survey:
         # Rows with one kind of fault share its excess, so that many of them do not bury a lone fault of another kind.
         out = np.flatnonzero(scores > self.bar)
         _, kind, alike = np.unique(scorer.worst_tests(part.take(out)), return_inverse=True, return_counts=True)
-        scores[out] = self.bar + (scores[out] - self.bar) / np.maximum(alike[kind] / _ALIKE, 1)
+        chance = max(self.bar, np.log(len(rows)))  # a normal row may score that much, and must not pass them
+        shared = chance + (scores[out] - chance) / (alike[kind] / _ALIKE).clip(1, _MOST_SHARED)
+        scores[out] = np.minimum(scores[out], shared)
         self.scores[part.positions] = scores
         return scorer, part
 
@@ -178,6 +183,13 @@ class Survey:
         self.scores[rows.positions] = baseline.scores(rows)
         self.gross[rows.positions] = self.scores[rows.positions] > gross_from(len(rows))
         return baseline.scorer, rows
+
+
+def _one_class(table: Table, choices: Choices, rows: Bools) -> Bools:
+    """Those of the `rows` in the largest class, if it is most of them. Rows that come class by class are no log."""
+    largest = read_labels(table, choices).classes[:1]
+    members = rows & read_labels(table, replace(choices, targets=tuple(count.name for count in largest))).is_target
+    return members if 2 * members.sum() > rows.sum() else rows
 
 
 def numbered(verdicts: Verdicts) -> pd.DataFrame:

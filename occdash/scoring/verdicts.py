@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Bools, Floats, Ints
+from occdash.checks import CHECKS
 from occdash.checks.rows import Rows
 from occdash.scoring import reasons
 from occdash.scoring.intake import Intake
@@ -49,6 +50,13 @@ class Judged:
         for scorer, rows in self._among(positions):
             found |= zip(rows.positions.tolist(), reasons.explain(scorer, rows), strict=True)
         return found
+
+    def measured(self, positions: Ints) -> Floats:
+        """As `Scorer.measure`, of different rows that were scored."""
+        measured, order = np.zeros((len(positions), 1 + len(CHECKS))), np.argsort(positions)
+        for scorer, rows in self._among(positions):
+            measured[order[positions.searchsorted(rows.positions, sorter=order)]] = scorer.measure(rows)
+        return measured
 
     def similar_rows(self, positions: Ints, blamed: Mapping[int, Reason]) -> Ints:
         """For each, the numbers of three normal rows most like it, in the table that was learnt from; 0 for none."""

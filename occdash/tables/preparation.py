@@ -65,7 +65,7 @@ class Prepared:
     def cell_warnings(self) -> tuple[str, ...]:
         """Of unread cells and fillers. They quote cells, so a shared link must not show them."""
         numeric = (column.name for column in self.columns if column.role == "number")
-        unread = UnreadCells().add(self.table, numeric).notices()
+        unread = UnreadCells().add(self.table, numeric, self.structure.clock).notices()
         values = self.encoded.values[self.positions(self.target_rows)]
         return (*unread, *filler_warnings(self.fillers, values, self.encoder, self.target_rows))
 

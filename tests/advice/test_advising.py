@@ -85,7 +85,8 @@ def test_learned_is_advised_and_says_whether_it_is_clearly_better(shift, better,
 @pytest.mark.parametrize(("outliers", "expected"), [(9, {"learned"}), (60, {"gauss", "mcd", "pca"})])
 def test_only_a_clear_lead_on_many_outliers_overrules_learned(outliers, expected, labelled, prepared, small_atlas):
     # A thin linear relation, broken in either direction, is what a covariance sees and neighbours do not.
-    rows = normal(150 + outliers, 10)
+    # It has too many terms for the check of relations.
+    rows = normal(150 + outliers, 30)
     rows[:, 0] = rows[:, 1:].sum(axis=1) + rows[:, 0] * np.repeat([0.01, 1], [150, outliers])
     table = prepared(labelled(rows[:150], rows[150:]))
     advice = advise(table, small_atlas, jobs=1)
@@ -145,18 +146,19 @@ def test_blocks_of_time_take_the_leak_out_of_a_sensor_log(labelled, drifting, ad
     # The "outliers" are the same process later on, so no detector can truly tell them.
     log = drifting(900)
     frame = labelled(log[:300], log[400::10], second=np.r_[:300, 400:900:10])
-    shuffled, blocked = advice_for(frame, drop=("second",)), advice_for(frame, time="second")
-    assert nn_auc(shuffled).auc > 0.97 and "--time" in shuffled.warnings[0]
+    shuffled, blocked = advice_for(frame, drop=("second",), log=False), advice_for(frame, time="second", log=False)
+    assert nn_auc(shuffled).auc > 0.97
     assert nn_auc(blocked).low < 0.6 and nn_auc(blocked).auc < 0.8
     assert (blocked.folds, blocked.warnings) == ("time", ())
+    assert advice_for(frame, drop=("second",)).folds == "time"
     assert prepared(frame, time="second").problem.fingerprint == prepared(frame, drop=("second",)).problem.fingerprint
 
 
 def test_groups_take_the_leak_out_of_repeated_measurements(labelled, advice_for):
     rows = np.repeat(normal(30, 8), 6, axis=0) + normal(180, 8, seed=1) / 20
     frame = labelled(rows[:120], rows[120:], patient=[f"P{number // 6}" for number in range(180)])
-    shuffled, blocked = advice_for(frame, drop=("patient",)), advice_for(frame, group="patient")
-    assert nn_auc(shuffled).auc > 0.99 and shuffled.warnings
+    shuffled, blocked = advice_for(frame, drop=("patient",), log=False), advice_for(frame, group="patient")
+    assert nn_auc(shuffled).auc > 0.99
     # Ten patients are ten outliers, not sixty.
     assert nn_auc(blocked).auc < 0.8 and nn_auc(blocked).high - nn_auc(blocked).low > 0.35
     assert (blocked.folds, blocked.warnings) == ("group", ())

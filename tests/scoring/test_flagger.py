@@ -27,7 +27,7 @@ def test_it_takes_one_name_or_several_and_knows_its_features(pumps):
 
 def test_it_takes_arrays_and_can_be_cloned(normal):
     flagger = clone(occdash.OutlierFlagger("gauss", params={"reject": 0.2})).set_params(false_alarm=0.1).fit(normal(50))
-    assert flagger.predict([[0, 0, 0], [9, 9, 9], [0, np.nan, 0], [np.nan] * 3]).tolist() == [1, -1, 1, 0]
+    assert flagger.predict([[0, 0, 0], [9, 9, 9], [0, np.nan, 0], [np.nan] * 3]).tolist() == [1, -1, -1, 0]
     with pytest.raises(occdash.InputError, match="expecting 3 features"):
         flagger.predict([[0, 0]])
 

@@ -215,3 +215,25 @@ def test_a_time_zone_survives_from_polars_as_from_pandas():
     rows.loc[400:449, "vib"] += 0.1
     starts = [occdash.find(each).episodes[0].start for each in (rows, pl.from_pandas(rows))]
     assert starts == ["2026-03-02 06:40:00+01:00"] * 2
+
+
+@pytest.mark.parametrize("count", [12, 30, 60, 150])
+@pytest.mark.parametrize("columns", [["vib"], ["flow", "temp", "vib"]])
+def test_a_short_log_is_judged_too(count, columns):
+    rows = log(count + 20)[[*columns, "at"]]
+    rows.loc[count + 10, "vib"] = 9
+    for scores in (occdash.find(rows, log=True), occdash.score(rows[:count], rows, log=True)):
+        assert scores.scores.argmax() == count + 10 and scores.flagged[count + 10]
+
+
+def test_rows_that_come_class_by_class_are_no_log(normal):
+    rows = pd.DataFrame(normal(120) + 5 * (np.arange(120) >= 100)[:, None]).assign(state=["ok"] * 100 + ["worn"] * 20)
+    assert not is_log(rows, label="state")
+
+
+def test_a_time_that_cannot_be_read_is_counted_and_shown(healthy):
+    model, later = healthy
+    later = later.astype({"at": str})
+    later.loc[7, "at"] = "reboot"
+    for result in (model.score(later), occdash.find(later), occdash.fit(later)):
+        assert any("“at”" in warning and "reboot" in warning for warning in result.warnings)

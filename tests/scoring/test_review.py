@@ -29,7 +29,8 @@ def test_answers_lead_to_more_outliers_than_the_first_ranking(table):
     review = reviewed(table, 25)
     assert sum(review.answers.values()) >= 14 > 6 >= np.sum(np.argsort(-occdash.find(table).scores)[:25] < 20)
     assert roc_auc_score(table.index < 20, review.scores.scores) > 0.97
-    assert review.scores.flagged.sum() == sum(review.answers.values()) and "AUC" not in repr(review.scores)
+    assert review.scores.flagged[:20].sum() >= 19 and review.scores.flagged[20:50].sum() < 15
+    assert "AUC" not in repr(review.scores)
 
 
 def test_its_model_scores_new_rows_and_can_be_saved(table, tmp_path):

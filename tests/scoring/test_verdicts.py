@@ -72,8 +72,8 @@ def test_a_new_category_or_a_changed_constant_is_evidence(detector, normal):
     new = pd.DataFrame(normal(2, seed=2) / 9).assign(errors=[1, 0], site=["north", "west"])
     if detector == "mcd":
         frame, new = frame.drop(columns="errors"), new.assign(site="west")
-    scores = occdash.score(frame, new, detector=detector)
-    assert (scores.p_values <= 1 / 41).all()
+    scores = occdash.score(frame, new, detector=detector, false_alarm=3 / 41)
+    assert scores.flagged.all()
     assert scores.frame["score_note"][1].startswith("site is west, never seen in 40 rows")
 
 

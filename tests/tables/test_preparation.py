@@ -90,7 +90,6 @@ def test_categories_become_indicators(clean):
         ("n", np.arange(26), "a row number or counter"),
         ("n", RANDOM + 500, "a row number or counter"),
         ("customerId", RANDOM**2, "an id"),
-        ("patient_id", RANDOM // 3, "an id"),
         ("code", [f"A{n}" for n in RANDOM], "an id"),
         ("seen", DAYS, "a date or time"),
         ("seen", DAYS.strftime("%d/%m/%Y"), "a date or time"),
@@ -107,6 +106,13 @@ def test_a_column_that_is_no_measurement_is_left_out_and_can_be_put_back(name, v
     assert (result.columns[-1].role, result.columns[-1].reason, result.problem.features) == ("left out", reason, 3)
     assert f"Left out: “{name}”" in result.warnings[0]
     assert prepared(frame, keep=(name,)).problem.features > 3
+
+
+def test_an_id_that_rows_share_groups_them_and_is_no_feature(clean):
+    frame = clean.assign(patient_id=RANDOM // 3)
+    result = prepared(frame)
+    assert (result.columns[-1].role, result.problem.features, result.structure.group) == ("id", 3, 3)
+    assert prepared(frame, keep=("patient_id",)).problem.features > 3
 
 
 @pytest.mark.parametrize("name", ["humid", "body mass index", "time", "reaction time", "paid"])
@@ -170,7 +176,8 @@ def test_a_misspelt_target_is_warned_of(clean, label):
 def test_dates_in_any_form_give_the_same_times(format, clean):
     result = prepared(clean.assign(when=DAYS[RANDOM].strftime(format)), time="when")
     assert result.problem.features == 3
-    np.testing.assert_array_equal((result.times - result.times.min()) / 86400, RANDOM)
+    times = result.structure.clock.times(result.table)
+    np.testing.assert_array_equal((times - times.min()) / 86400, RANDOM)
 
 
 def test_dates_whose_order_depends_on_the_reading_are_refused(clean):

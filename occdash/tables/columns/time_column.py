@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from occdash.arrays import Floats
+from occdash.arrays import Bools, Floats
 from occdash.errors import InputError
 from occdash.tables.columns.dates import date_format, to_seconds
 from occdash.tables.table import Table
@@ -33,6 +33,12 @@ class Clock:
         if (name := table.lookup(self.column)) is None:
             return None
         return np.asarray(pd.Series(self._read(table, name)).ffill().bfill())
+
+    def unread(self, table: Table) -> Bools:
+        """The rows whose cell holds something, and yet no time."""
+        if (name := table.lookup(self.column)) is None:
+            return np.zeros(len(table), dtype=bool)
+        return np.asarray(np.isnan(self._read(table, name)) & table.frame[name].notna() & ~table.empty)
 
     def _read(self, table: Table, name: str) -> Floats:
         if self.are_dates:
