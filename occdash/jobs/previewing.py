@@ -9,7 +9,7 @@ from occdash.errors import InputError
 from occdash.jobs.context import Work
 from occdash.notices import Notice
 from occdash.tables.choices import Choices
-from occdash.tables.columns.labels import EMPTY_LABEL, Labels, names_faults, read_labels, suggest_label, suggest_targets
+from occdash.tables.columns.labels import Labels, names_faults, read_labels, suggest_label, suggest_targets
 from occdash.tables.columns.roles import FEATURE_ROLES
 from occdash.tables.preview import Preview, preview
 from occdash.tables.table import EmptySheet, ReadOptions, Table, counted, listed
@@ -120,11 +120,9 @@ def _completed(table: Table, stated: Json, start: str | None) -> tuple[str, Choi
 
 
 def _normal_classes(labels: Labels) -> tuple[str, ...]:
-    """Of rows that are said to be normal, where their label marks some as faulty. A blank marks nothing."""
+    """Of rows that are said to be normal, where their label marks some as faulty. Otherwise none."""
     normal = suggest_targets(labels)
-    if not names_faults(labels) or all(count.name in normal for count in labels.classes):
-        return ()
-    return tuple(dict.fromkeys([*normal, *[EMPTY_LABEL] * bool(labels.unlabelled.any())]))
+    return normal if names_faults(labels) and any(count.name not in normal for count in labels.classes) else ()
 
 
 def _worth_showing(seen: Preview) -> list[int]:

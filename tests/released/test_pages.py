@@ -59,7 +59,7 @@ def test_each_link_to_a_page_shows_its_rows_judged_again_and_says_so(uploader, e
     assert all("verdicts can differ" in page for page in pages)
     assert all(re.search(r"\d suspect rows and", page) for page in (overview, time))
     assert "1 outlier in 2 answers, and 1 skipped" in review
-    assert re.search(r"1 row Row Score .* 42 [\d.]+ suspect x2 25", rows)
+    assert re.search(r"1 row .* Row Score .* 42 [\d.]+ suspect x2 25", rows)
     assert before.items() <= stored_files(empty_home).items()
 
 
@@ -88,6 +88,15 @@ def test_answers_stay_with_their_rows_where_a_file_would_now_be_read_otherwise(
     code = re.search(r'(?s)<pre id="snippet">(.*?)</pre>', uploader.get(f"{link}?tab=take").text)[1]
     exec(html.unescape(code), names := {})
     assert names["suspects"].index.tolist() == rows.index.astype(int).tolist()
+
+
+def test_a_log_of_the_third_release_keeps_its_choices_its_answers_and_its_link(uploader):
+    [page] = json.loads((RELEASED / "3.0" / "pages.json").read_text(encoding="utf-8"))
+    assert page["shows"] in settled(uploader, f"/{page['link']}")
+    link = f"/{page['link'].partition('?')[0]}"
+    assert "1 outlier in 2 answers, and 1 skipped" in settled(uploader, f"{link}?tab=review")
+    assert "This is read as a log" in (rows := settled(uploader, f"{link}?tab=rows&row=110"))
+    assert "You said that it is an outlier, so it is flagged" in rows
 
 
 def test_the_uploads_check_a_new_file(uploader):

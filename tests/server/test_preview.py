@@ -98,7 +98,7 @@ def test_codes_and_ids_are_named_as_such(ann):
     ("classes", "summary"),
     [
         (["ok"] * 40 + ["fraud"] * 10, "40 normal rows, 10 outliers"),
-        ([0] * 37 + [None] * 3 + [1] * 10, "40 normal rows, 10 outliers"),
+        ([0] * 37 + [None] * 3 + [1] * 10, "37 normal rows, 10 outliers"),
         ([None] * 40 + ["fraud"] * 10, "40 normal rows, 10 outliers"),
         (["setosa"] * 40 + ["virginica"] * 10, "50 normal rows, 3 columns"),
     ],

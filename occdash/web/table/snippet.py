@@ -17,7 +17,7 @@ def snippet_of(page: Page) -> str:
     answers = (own.answers if page.verdicts and (own := page.own_checked) else {}).items()
     said = {row: answer == "outlier" for row, answer in answers}
     lines = [f"table = {_reading(page.upload.name, page.upload.options())}"]
-    lines += [f"answers = {said!r}  # by row number: is it an outlier?"] * bool(said)
+    lines += ["# Your answers, by row number: is it an outlier?", f"answers = {said!r}"] * bool(said)
     if page.by_model:
         lines += [
             *_fitting(page, bool(said)),
