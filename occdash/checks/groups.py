@@ -3,8 +3,7 @@
 import numpy as np
 
 from occdash.arrays import Floats, Ints
-from occdash.checks.base import USUAL, Reference
-from occdash.checks.memo import Memo
+from occdash.checks.base import Reference
 from occdash.checks.rows import Rows
 from occdash.checks.tails import quantiles, usual_step
 
@@ -13,15 +12,14 @@ _BORROWED = 6  # a group's spread leans on that of all groups, as if on so many 
 
 
 class Groups:
-    """For each of the numeric `columns`, the most telling column of words, if any. The sample has `numbers`."""
+    """For each column of the sample's `numbers`, the most telling column of words, if any."""
 
-    def __init__(self, reference: Reference, columns: Ints, numbers: Floats) -> None:
-        self._sample, self._columns, self._levels = reference.sample, columns, dict(reference.levels)
+    def __init__(self, reference: Reference, numbers: Floats) -> None:
+        self._sample, self._levels = reference.sample, dict(reference.levels)
         self._by = self._most_telling(numbers)
         self._units = {by: self._group_units(by, numbers[:, self._told_by(by)]) for by in set(self._by.tolist()) - {-1}}
         self.ungrouped: Ints = np.flatnonzero(self._by < 0)
         self.finest: Floats = 0.6 * (self._by >= 0)  # of a tail, in the units of its group
-        self._range = Memo(self._range_among)
 
     def standardise(self, rows: Rows, numbers: Floats) -> Floats:
         """In place, each in the units of its row's group."""
@@ -31,16 +29,10 @@ class Groups:
                 numbers[:, told] = (numbers[:, told] - centres[group]) / spreads[group]
         return numbers
 
-    def comparable(self, rows: Rows, row: int, at: int) -> tuple[int | None, list[float]]:
-        """The column of words that says which rows those are, if any, and their usual range in the column `at`."""
+    def comparable(self, rows: Rows, row: int, at: int) -> tuple[int, float] | None:
+        """The column of words and the word that the rows have with which one is compared in the column `at`."""
         by = int(self._by[at])
-        if by < 0 or (word := rows.values[row, by]) not in self._levels[by]:
-            return None, self._range(at, -1, 0)
-        return by, self._range(at, by, word)
-
-    def _range_among(self, at: int, by: int, word: float) -> list[float]:
-        values = self._sample.values[:, self._columns[at], None]
-        return list(quantiles(values if by < 0 else values[self._sample.values[:, by] == word], USUAL)[:, 0].tolist())
+        return (by, word) if by >= 0 and (word := float(rows.values[row, by])) in self._levels[by] else None
 
     def _told_by(self, by: int) -> Ints:
         return np.flatnonzero(self._by == by)

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from occdash.arrays import Floats, Ints
-from occdash.checks.base import USUAL
+from occdash.arrays import Bools, Floats, Ints
 from occdash.checks.tails import quantiles
 
 _FEWEST_ROWS = 100
@@ -15,6 +14,7 @@ class Modes:
     """The heaps in those `columns` of the sample's `numbers` that have several."""
 
     def __init__(self, numbers: Floats, columns: Ints) -> None:
+        self._rows = len(numbers)
         self._heaps: dict[int, Ints] = {}
         self._units: dict[int, Floats] = {}
         if len(numbers) < _FEWEST_ROWS:
@@ -27,7 +27,7 @@ class Modes:
         for place in np.flatnonzero(is_gap.any(axis=0)).tolist():
             gaps, column = at[is_gap[:, place]], int(columns[place])
             cuts, values = (levels[gaps, place] + levels[gaps + 2, place]) / 2, numbers[:, [column]]
-            heaps = cuts.searchsorted(values[:, 0])
+            heaps = np.where(np.isnan(values[:, 0]), -1, cuts.searchsorted(values[:, 0]))
             low, middle, high = np.hstack(
                 [quantiles(values[heaps == heap], (0.1, 0.5, 0.9)) for heap in range(len(cuts) + 1)]
             )
@@ -42,7 +42,7 @@ class Modes:
             numbers[:, column] = np.take_along_axis(each, np.abs(each).argmin(axis=1, keepdims=True), axis=1)[:, 0]
         return numbers
 
-    def ranges(self, column: int, values: Floats) -> list[tuple[float, float]]:
-        """What is usual in each heap, given the sample's own `values` there."""
-        heaps = self._heaps.get(column, np.empty(0, int))
-        return [tuple(quantiles(values[heaps == heap, None], USUAL)[:, 0].tolist()) for heap in np.unique(heaps)]
+    def heaps(self, column: int) -> list[Bools]:
+        """The sample's rows in each heap."""
+        heaps = self._heaps.get(column, np.zeros(self._rows, int))
+        return [heaps == heap for heap in range(heaps.max(initial=0) + 1)]

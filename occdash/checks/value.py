@@ -3,8 +3,9 @@
 import numpy as np
 
 from occdash.arrays import Floats, Ints
-from occdash.checks.base import Check, Finding, Reference
+from occdash.checks.base import USUAL, Check, Finding, Reference
 from occdash.checks.groups import Groups
+from occdash.checks.memo import Memo
 from occdash.checks.modes import Modes
 from occdash.checks.rows import Rows
 from occdash.checks.tails import Tails, quantiles
@@ -21,10 +22,11 @@ class Value(Check):
         with np.errstate(all="ignore"):
             is_wide = (self._least > 0) & (levels[-1] > 2 * levels[0])
             self._by_ratio = np.flatnonzero(is_wide & (_lean(np.log(levels)) < _lean(np.array(levels))))
-        self._groups = Groups(reference, self.columns, self._scaled(sample))
+        self._groups = Groups(reference, self._scaled(sample))
         self._modes = Modes(self._groups.standardise(sample, self._scaled(sample)), self._groups.ungrouped)
         numbers = self._standard(sample)
         self._high, self._low = (Tails(side * numbers, reference.clump, finest=self._groups.finest) for side in (1, -1))
+        self._usual = Memo(self._usual_in)
         self.tests, self.chances = len(self.columns), 2 * len(self.columns)
 
     def surprises(self, rows: Rows) -> Floats:
@@ -32,12 +34,16 @@ class Value(Check):
         return np.maximum(self._high.surprises(numbers), self._low.surprises(-numbers))
 
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
-        column = int(self.columns[test])
-        by, (low, high) = self._groups.comparable(rows, row, test)
-        ranges = self._modes.ranges(test, self._sample.values[:, column]) or [(low, high)]
-        among = "" if by is None else f"where {rows.name(by)} is {rows.cell(row, by)} "
-        usual = f"{among}it is usually {', or '.join(rows.span(column, *ends) for ends in ranges)}"
+        column, group = int(self.columns[test]), self._groups.comparable(rows, row, test)
+        usual, by = self._usual(test, group), group[0] if group else None
         return Finding(column, f"{rows.name(column)} is {rows.cell(row, column)}; {usual}", usual, among=by)
+
+    def _usual_in(self, test: int, group: tuple[int, float] | None) -> str:
+        sample, column = self._sample, int(self.columns[test])
+        heaps = [sample.values[:, group[0]] == group[1]] if group else self._modes.heaps(test)
+        spans = (sample.span(column, *quantiles(sample.values[heap, column, None], USUAL)[:, 0]) for heap in heaps)
+        among = f"where {sample.name(group[0])} is {sample.show(*group)} " if group else ""
+        return f"{among}it is usually {', or '.join(spans)}"
 
     def _scaled(self, rows: Rows) -> Floats:
         numbers = rows.values[:, self.columns].clip(-1e306, 1e306)

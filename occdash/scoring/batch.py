@@ -64,6 +64,7 @@ class Batch:
             episodes,
             false_discovery,
             self._episodes.in_time,
+            self._fitted.intake.structure.is_log,
         )
 
     def _warnings(self, scored: int, flagged: int, rate: float, false_discovery: float | None) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ class ScoreSummary:
     episodes: tuple[Episode, ...] = ()
     false_discovery: float | None = None
     in_time: bool = False  # whether episodes were looked for
+    is_log: bool = False
 
     @property
     def headline(self) -> str:
@@ -30,6 +31,7 @@ class ScoreSummary:
                 "They depend on the whole batch: among other rows, a row may get another."
             )
         return (
-            f"{count} If all were normal, a false-alarm rate of {100 * self.false_alarm:g}% would flag about "
+            f"{count} If all were normal, a false-alarm rate of {100 * self.false_alarm:g}% would flag "
+            f"{'up to' if self.is_log else 'about'} "
             f"{self.false_alarm * self.scored:,.0f}."
         )

@@ -63,7 +63,9 @@ def _spelt(column: pd.Series, decimal: str, escaped: Callable[[str], str]) -> li
     values = np.asarray(distinct)
     # A float32 would gain digits as a float of Python's.
     cells = values if values.dtype == np.float32 else values.tolist()
-    return list(np.array([*map(spelt, cells), ""], dtype=object)[codes].tolist())
+    is_plain = values.dtype == np.float64 and decimal == "."
+    texts = [text.removesuffix(".0") for text in map(repr, cells)] if is_plain else map(spelt, cells)
+    return list(np.array([*texts, ""], dtype=object)[codes].tolist())
 
 
 def _may_hold_formula(chunk: "Chunk") -> bool:
