@@ -66,7 +66,8 @@ class Relation(Check):
         by_columns = {frozenset([fit.columns[target], *self._others(target)[0]]): target for target in tight}
         return [
             f"{fit.sample.name(fit.columns[target])} closely follows {self._others(target)[1]}"
-            for target in by_columns.values()
+            for columns, target in by_columns.items()
+            if not any(fewer < columns for fewer in by_columns)
         ]
 
     def _other_columns(self, target: int) -> tuple[tuple[int, ...], str]:

@@ -107,7 +107,8 @@ class EpisodeLog:
         by_itself = np.flatnonzero([not self._flagged[row][2] for row in series[places].tolist()])
         if 2 * len(by_itself) > len(places):
             places = places[by_itself[0] : by_itself[-1] + 1]
-        rise = np.append(0, np.cumsum(scores[series[free : places[0]]][::-1] - _RAISED))
+        before = scores[series[max(free, places[0] - _LONG) : places[0]]]
+        rise = np.append(0, np.cumsum(before[::-1] - max(_RAISED, scores[series[places[0]]] / 3)))
         return int(series[places[0] - rise.argmax() * (rise.max() > _RISE)]), places
 
     def _episode(self, first: int, rows: Ints, scores: Floats, series: str, lasting: bool) -> Episode:

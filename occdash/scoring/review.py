@@ -27,7 +27,7 @@ from occdash.store.writing import replacing, replacing_text
 from occdash.tables.columns.labels import check_targets, read_labels
 from occdash.tables.export import write_csv
 from occdash.tables.preparation import prepare
-from occdash.tables.table import counted, distinct_names
+from occdash.tables.table import Table, counted, distinct_names
 
 FORMAT = 1
 OUTLIER, NORMAL, SKIPPED = "outlier", "normal", "skipped"
@@ -39,6 +39,11 @@ _OLDER = Notice(
     "Another version of occdash began this review. Every answer is kept, but open rows may now rank differently.",
     kind="migrated",
 )
+_UNCONFIRMED = Notice(
+    "That version read some of this table's cells differently, so it cannot be confirmed that this is the same table.",
+    kind="migrated",
+)
+_MOST_FOOTER_LINES = 12
 
 
 class Review:
@@ -173,11 +178,13 @@ class Review:
                 raise InputError(
                     f"The review {path} has format {saved['format']}, from a newer occdash. Please upgrade."
                 )
+            steps, rows = saved["steps"], len(review.survey.table)
             if saved["table"] != review._fingerprint:
-                raise InputError(f"The review {path} is of another table, or of the same rows in another order.")
-            review.steps = [
-                (review._checked(row), {w: w for w in (OUTLIER, NORMAL, SKIPPED)}[word]) for row, word in saved["steps"]
-            ]
+                if "revision" in saved or not _is_read_anew(review.survey.table, int(saved["table"].split("-")[0])):
+                    raise InputError(f"The review {path} is of another table, or of the same rows in another order.")
+                steps, review.warnings = [step for step in steps if step[0] < rows], (*review.warnings, _UNCONFIRMED)
+            words = {word: word for word in (OUTLIER, NORMAL, SKIPPED)}
+            review.steps = [(review._checked(row), words[word]) for row, word in steps]
             review.warnings += (_OLDER,) * (saved.get("revision") != REVISION)
         except InputError:
             raise
@@ -221,3 +228,11 @@ class Review:
         answers = self.answers
         found = f"{counted(sum(answers.values()), 'outlier')} in {counted(len(answers), 'answer')}"
         return f"A review of {counted(len(self.survey.table), 'row')}, with {found}. {self.hint or ''}".strip()
+
+
+def _is_read_anew(table: Table, rows_then: int) -> bool:
+    """Whether version 2 may have seen other cells: it knew fewer spellings of numbers, merged cells and footers."""
+    is_text = np.array([dtype.kind not in "iufb" for dtype in table.frame.dtypes])
+    has_spelt_numbers = not np.isnan(table.numbers[:, is_text]).all()
+    is_untidy = bool(table.notes) or table.from_excel or has_spelt_numbers
+    return is_untidy and 0 <= rows_then - len(table) <= _MOST_FOOTER_LINES

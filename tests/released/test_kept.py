@@ -28,6 +28,14 @@ def test_a_review_resumes_with_its_answers_and_its_skip():
     assert [review.undo() for _ in range(4)] == [2, 30, 9, 5]
 
 
+@pytest.mark.parametrize("name", ["currency_prefix.csv", "merged_cells.xlsx", "settings_below.csv"])
+def test_a_review_resumes_on_a_table_that_is_now_read_better_but_not_on_another(name, cases):
+    review = occdash.Review.resume(KEPT / f"{name}.review", name)
+    assert review.answers == {9: True, 3: False} and "cannot be confirmed" in review.warnings[-2]
+    with pytest.raises(occdash.InputError, match="another table"):
+        occdash.Review.resume(KEPT / f"{name}.review", KEPT / "pumps.csv")
+
+
 def test_an_atlas_opens_with_its_regions_and_second_layout_and_places_a_table_where_it_did():
     problems = occdash.export(ATLAS).to_json()["problems"]
     assert len(problems) == 12 and all(problem["region"] and problem["xy_neighbours"] for problem in problems)

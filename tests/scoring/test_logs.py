@@ -237,3 +237,11 @@ def test_a_time_that_cannot_be_read_is_counted_and_shown(healthy):
     later.loc[7, "at"] = "reboot"
     for result in (model.score(later), occdash.find(later), occdash.fit(later)):
         assert any("“at”" in warning and "reboot" in warning for warning in result.warnings)
+
+
+def test_each_fault_of_the_example_pump_is_an_episode_that_starts_with_it(tmp_path):
+    main(["example", str(tmp_path)])
+    weeks = (tmp_path / f"pump-{week}-week.csv" for week in ("healthy", "next"))
+    for scores in (occdash.find(tmp_path / "pump-log.csv"), occdash.score(*weeks)):
+        assert [each.columns[0].split()[0] for each in scores.episodes] == ["current", "pressure", "vibration"]
+        assert [each.first_row for each in scores.episodes] == pytest.approx([431, 601, 791], abs=10)
