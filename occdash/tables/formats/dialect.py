@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from occdash.errors import InputError
 from occdash.notices import Notice
@@ -75,6 +76,7 @@ def _merit(rows: Rows) -> float:
     return numeric * (1 - uneven) - uneven - unsplit / (unsplit + len(cells) + 1) * 2
 
 
+@lru_cache(maxsize=2**13)  # Each guess at the layout asks about the same first rows.
 def is_number(cell: str) -> bool:
     """Also with a unit, or at a detection limit."""
     number, unit = split_unit(cell)
