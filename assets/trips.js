@@ -3,13 +3,20 @@
   const KEY = "occdash-map";
   const MAX_QUERY = 1800; // as in 00-view.js
 
-  addEventListener("pagehide", () => occdash.query && occdash.view() && sessionStorage.setItem(KEY, occdash.query()));
+  let storage;
+  try {
+    storage = sessionStorage;
+  } catch {
+    // A frame in another site's page may have none.
+  }
+
+  addEventListener("pagehide", () => occdash.query && occdash.view() && storage?.setItem(KEY, occdash.query()));
 
   const uploadsOf = (query) => query.get("uploads")?.split(",").filter(Boolean) ?? [];
 
   /** The address of the map that was left, or else of `fresh`, with the uploads of both. */
   occdash.mapAddress = (fresh) => {
-    const [left, wanted] = [new URLSearchParams(sessionStorage.getItem(KEY) ?? ""), new URL(fresh, location).searchParams];
+    const [left, wanted] = [new URLSearchParams(storage?.getItem(KEY) ?? ""), new URL(fresh, location).searchParams];
     const uploads = [...new Set([...uploadsOf(left), ...uploadsOf(wanted)])];
     const query = left.size && (!wanted.get("atlas") || wanted.get("atlas") === left.get("atlas")) ? left : wanted;
     if (wanted.has("select") && wanted.get("select") !== query.get("select")) {
@@ -22,13 +29,13 @@
   };
 
   occdash.forgetUpload = (id) => {
-    const left = new URLSearchParams(sessionStorage.getItem(KEY) ?? "");
+    const left = new URLSearchParams(storage?.getItem(KEY) ?? "");
     for (const [key, value] of [...left].filter(([, value]) => value.includes(id))) {
       const others = value.split(",").filter((part) => !part.startsWith(id));
       if (others.length) left.set(key, others.join(","));
       else left.delete(key);
     }
-    sessionStorage.setItem(KEY, left);
+    storage?.setItem(KEY, left);
   };
 
   // Also before a link is opened in another tab, or copied.

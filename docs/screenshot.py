@@ -1,4 +1,4 @@
-"""Takes the README's screenshots: the example table's page, and its place on the map. `python -m docs.screenshot`."""
+"""Takes the README's screenshots: the example table's page, and the gallery. `python -m docs.screenshot`."""
 
 import shutil
 from pathlib import Path
@@ -7,6 +7,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.explorer import serving
 from occdash.web.app import create_app
+from tests.browser.exploring import wait_for_map
 
 
 def take(page: Page, name: str) -> None:
@@ -26,6 +27,8 @@ if __name__ == "__main__":
         page.locator("#episodes").wait_for()
         page.set_viewport_size({"width": 1200, "height": page.evaluate("document.documentElement.scrollHeight")})
         take(page, "rows.png")
-        page.get_by_role("link", name="Show on the map").click()
-        page.get_by_role("link", name="Open its page").wait_for()
+
+        page = browser.new_page(viewport={"width": 1440, "height": 860})
+        page.goto(url)
+        wait_for_map(page)
         take(page, "screenshot.png")

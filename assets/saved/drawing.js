@@ -61,6 +61,9 @@
       else if (faded && kind !== "dimmed") trace(kind).opacity = data.faded;
     }
 
+    const labels = trace("labels");
+    labels.text = labels.text.map((text, at) => (passing.has(data.rowOf.get(labels.ids[at])) ? text : ""));
+
     function mark(name, ids) {
       const rows = ids.filter((id) => data.rowOf.has(id)).map((id) => data.rowOf.get(id));
       const fill = (row) => (values[row] === null ? trace("missing").marker.color : occdash.colourOn(scale, values[row]));

@@ -12,13 +12,20 @@ _NOTICEABLE = 0.02  # a smaller change in AUC counts as none
 _CHANCE = 0.6  # the best of many detectors reaches this by luck
 
 
+def _last_doubling(curve: Curve) -> Curve:
+    """The last step, and the one nearest to half of it: over a shorter way, the gain would be mostly noise."""
+    return [min(curve[:-1], key=lambda step: abs(log2(2 * step[0] / curve[-1][0]))), curve[-1]]
+
+
 def still_rising(curve: Curve) -> bool:
-    (fewer, before), (most, after) = curve[-2:]
-    return after >= _CHANCE and (after - before) / log2(most / fewer) >= max(RISING, _RISING_SHARE * (1 - before))
+    (fewer, before), (most, after) = _last_doubling(curve)
+    return after >= _CHANCE and (after - before) / max(log2(most / fewer), 1) >= max(
+        RISING, _RISING_SHARE * (1 - before)
+    )
 
 
 def _sample_size(curve: Curve) -> str:
-    (fewer, before), (most, after) = curve[-2:]
+    (fewer, before), (most, after) = _last_doubling(curve)
     change = f"from {before:.3f} with {fewer:g} targets to {after:.3f} with {most:g}"
     if still_rising(curve):
         return f"The best AUC is still rising, {change}: more rows are likely to help."

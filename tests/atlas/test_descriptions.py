@@ -81,3 +81,8 @@ def test_two_identical_gaussians_are_told_of_the_fold(wide):
 )
 def test_a_small_gain_at_a_low_auc_is_not_rising(before, after, words):
     assert words in VERDICTS["sample-size"]([(50, before), (100, after)])
+
+
+def test_a_small_gain_over_a_short_last_step_is_not_rising():
+    verdict = VERDICTS["sample-size"]([(30, 0.85), (60, 0.929), (100, 0.93), (127, 0.935)])
+    assert "levelled off, going from 0.929 with 60 targets" in verdict

@@ -409,9 +409,11 @@ def test_a_3d_card_never_names_another_problem_when_the_colour_changes_under_it(
 
 def test_the_page_works_where_storage_is_blocked(visit):
     page = visit(webgl=False, theme="dark")
-    page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('No') } })")
+    for name in ("localStorage", "sessionStorage"):
+        page.add_init_script(f"Object.defineProperty(window, '{name}', {{ get() {{ throw new DOMException() }} }})")
     page.reload()
     wait_for_map(page)
+    assert page.evaluate("occdash.mapAddress('?select=blobs-1')").endswith("?select=blobs-1")
     dark = wait_for_trace(page, "arrows")["line"]["color"]
     press(page, "Switch between light and dark")
     wait_for_trace(page, "arrows", f"trace.line.color !== '{dark}'")

@@ -6,6 +6,7 @@ import shutil
 import pandas as pd
 import pytest
 
+import occdash
 from tests.browser.firefox import running_firefox
 from tests.server.harness import eventually, frame
 
@@ -47,3 +48,13 @@ def test_from_a_file_to_its_suspect_rows_an_answer_a_download_and_the_map(firefo
     firefox.click(".top [data-map]")
     firefox.wait_for("#panel h2", "export.csv")
     firefox.find("#map .main-svg")
+
+
+def test_a_saved_page_opens_from_the_disk(firefox, tmp_path):
+    occdash.show(atlas="paper", select="iris.iris-setosa").save(tmp_path / "map.html")
+    firefox.ask("Navigate", url=(tmp_path / "map.html").as_uri())
+    firefox.wait_for("#panel h2", "Iris, setosa")
+    firefox.find("#map .point")
+    firefox.type("#search", "sonar")
+    firefox.click("#search-results button")
+    firefox.wait_for("#panel h2", "Sonar")

@@ -124,6 +124,7 @@ def test_what_cannot_be_shown_is_named(things, keys, message):
 def test_a_placement_on_another_atlas_is_refused(placed):
     with pytest.raises(occdash.InputError, match="one atlas"):
         occdash.show(placed, atlas="paper")
+    assert "of the atlas paper, and is shown on small" in occdash.show("atlas=paper", placed).warnings[0]
 
 
 def test_the_command_warns_of_what_a_link_lacks_and_replaces_only_a_page(tmp_path, capsys):

@@ -128,6 +128,7 @@ def labels(room: Room) -> Json:
         mode="markers+text",
         marker={"size": canvas.size(6), "color": CLEAR},
         text=[plain_lines(_label(room, row)) for row in rows],
+        ids=[scene.columns.ids[row] for row in rows],
         textposition="top center",
         textfont={"size": 11, "color": canvas.theme.ink},
     )

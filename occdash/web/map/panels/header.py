@@ -35,7 +35,7 @@ def header(atlases: Mapping[str, Atlas]) -> html.Header:
         icon_button("theme", "Switch between light and dark", **does("switchTheme")),
         icon_button("download", "Export", **does("openMenu"), **aria(controls="export-menu", haspopup="true")),
         _export_menu(),
-        button("Save as a page", "widest-only", title=_SAVING, **does("export"), **data(format="page")),
+        button("Save as a page", "saving", title=_SAVING, **does("export"), **data(format="page")),
         button([icon("link"), html.Span("Copy link", className="wide-only")], **does("copyLink")),
     ]
     return html.Header(

@@ -10,6 +10,7 @@ from occdash.web.map.figures.colouring import colouring
 from occdash.web.map.figures.map import map_figure
 from occdash.web.map.figures.theme import THEMES
 from occdash.web.map.panels import legend
+from occdash.web.map.panels.filters import NO_FILTERS
 from occdash.web.map.saved import panels
 from occdash.web.map.saved.markup import FRAME_KEYS, markup
 from occdash.web.map.scene import Scene
@@ -27,7 +28,8 @@ def frames(scene: Scene) -> list[Json]:
     ]
     galleries = [keys | {"gallery": True} for keys in flat if has_gallery(scene.atlas)]
     solid: list[Json] = [{"dims": 3, "axes": axes} for axes in ("", *AXES)]
-    start = scene.with_view(dims=2, axes="", layout="mds", gallery=False)
+    # A close-up names any problem, unless names were asked for: then they are those that pass the filters.
+    start = scene.with_view(dims=2, axes="", layout="mds", gallery=False, **({} if scene.view.labels else NO_FILTERS))
     return [_frame(start.with_view(**keys)) for keys in [*flat, *galleries, *solid]]
 
 

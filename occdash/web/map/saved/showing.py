@@ -155,6 +155,8 @@ def _opened(link: dict[str, str], keys: dict[str, object], atlas: Atlas, gallery
     view, notices = read({key: link[key] for key in link if key not in keys} | dict(parse_qsl(write_link(keys))))
     if wrong := [notice for notice in notices if notice not in warnings]:
         raise InputError(wrong[0].replace("The link's ", "").replace(", so the default is shown", ""))
+    if link.get("atlas", atlas.name) != atlas.name:
+        warnings.append(f"The link is of the atlas {link['atlas']}, and is shown on {atlas.name}.")
     scene = Scene.of(view.to_json(), work)
     warnings += [
         f"{one.name} has no place yet, and is left out." for one in scene.uploads.values() if not one.placement
