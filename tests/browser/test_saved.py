@@ -179,7 +179,8 @@ def notebook(tmp_path, small_atlas_folder):
 
 
 def test_a_notebook_shows_a_placement_with_its_map_and_draws_the_page(visit, notebook):
-    for complaint in ("Failed to load resource", "jupyterlab_dash", "opening new comm"):  # Jupyter's own, and Dash's
+    # Jupyter's own, and those of Dash's extension to it.
+    for complaint in ("Failed to load resource", "/static/notebook/", "jupyterlab_dash", "opening new comm"):
         visit.allow(complaint)
     page = visit(url=notebook, webgl=False)
     expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
