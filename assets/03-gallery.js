@@ -28,7 +28,7 @@
       );
 
   /** The grid fills the frame at the whole map's zoom. It is fixed to the map, so that panning changes no tile. */
-  function gridOf(plot, { label, smallest }) {
+  function gridOf(plot, { label, smallest, zoomed }) {
     const { width, height, xaxis, yaxis } = plot._fullLayout;
     const [[left, right], [bottom, top]] = ["xaxis.range", "yaxis.range"].map((key) => plot.layout.meta.home[key]);
     const home = Math.min(width / (right - left), height / (top - bottom));
@@ -40,7 +40,7 @@
       level,
       scale,
       // The first view leaves no problem out: a stray goes to the nearest cell within the frame.
-      within: (value, pixels, cell) => (level ? value : Math.min(Math.max(value, 0), pixels / home / cell - 1e-6)),
+      within: (value, pixels, cell) => (level || zoomed ? value : Math.min(Math.max(value, 0), pixels / home / cell - 1e-6)),
       origin: [(left + right - width / home) / 2, (bottom + top + height / home) / 2],
       cell: [step(width, wanted), step(height, wanted + label)],
       pixel: (x, y) => [(x - xaxis.range[0]) * scale, (yaxis.range[1] - y) * scale],
@@ -225,11 +225,12 @@
 
   /** The gallery of a figure of occdash/web/map/figures/picture.py, as an image's address. */
   occdash.galleryPicture = ({ data, layout }, cardOf) => {
-    const { margin, meta } = layout;
-    const plot = { data, layout, _fullLayout: { ...layout, height: layout.height - margin.t - margin.b } };
+    const { margin, meta, xaxis, yaxis } = layout;
+    const home = { "xaxis.range": xaxis.range, "yaxis.range": yaxis.range }; // so that the grid fills the picture
+    const plot = { data, layout: { meta: { ...meta, home } }, _fullLayout: { ...layout, height: layout.height - margin.t - margin.b } };
     const canvas = document.createElement("canvas");
     const style = meta.names ? { lines: 3, smallest: 86, names: true } : { lines: 1, smallest: 62 };
-    painter(plot, canvas, cardOf, { ...style, inPrint: true }).draw(4);
+    painter(plot, canvas, cardOf, { ...style, inPrint: true, zoomed: meta.zoomed }).draw(4);
     return canvas.toDataURL();
   };
 })();

@@ -90,7 +90,7 @@ def test_traces_and_suites_from_python_are_drawn_and_are_in_the_key(small_atlas)
         np.array([step.xy for step in trace.steps]), abs=1e-5
     )
     assert list(traces["suite"].customdata) == suite.ids
-    assert traces["Traced table, by features"].showlegend and traces["picked"].showlegend
+    assert traces["Traced table · steps in features"].showlegend and traces["picked"].showlegend
 
 
 @pytest.mark.parametrize(

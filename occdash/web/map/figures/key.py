@@ -12,12 +12,14 @@ from occdash.web.map.figures.overlays import DIRECTIONS, path_colour
 from occdash.web.map.figures.theme import Theme
 from occdash.web.map.scene import Scene
 
+_CLASSES = ("a portrait's targets", "its outliers")
+
 
 def marks(scene: Scene, colours: Colouring, theme: Theme, drawn: set[str]) -> Iterator[tuple[str, Json]]:
     """The meaning and the style of each kind of mark. `drawn` names the traces that have any."""
     view = scene.view
     if view.gallery:
-        yield from ((name, _dot(colour)) for name, colour in zip(("targets", "outliers"), theme.classes, strict=True))
+        yield from ((name, _dot(colour)) for name, colour in zip(_CLASSES, theme.classes, strict=True))
     yield from ((name, _dot(colour)) for name, colour in colours.categories)
     nearest = "its nearest by G" + " with real anomalies" * view.real + ", of other families" * view.others
     meanings = {
@@ -42,7 +44,7 @@ def _traces(scene: Scene, theme: Theme) -> Iterator[tuple[str, Json]]:
     for name, running in scene.traces.items():
         if running and running.trace and scene.path(name):
             style = _dot(colour := path_colour(scene, name)) | {"mode": "lines+markers", "line": {"color": colour}}
-            yield f"{scene.name(name.rpartition(':')[0])}, by {QUANTITIES[running.trace.vary]}", style
+            yield f"{scene.name(name.rpartition(':')[0])} · steps in {QUANTITIES[running.trace.vary]}", style
     if any(map(scene.path, scene.traces)):
         yield "a trace's first step; each shows its value", _dot(theme.muted, symbol="star", size=14)
     if any(step.dropped for name in scene.traces for step, _ in scene.path(name)):

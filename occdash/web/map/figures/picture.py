@@ -50,6 +50,7 @@ def picture(scene: Scene, size: str = "screen", layers: Collection[str] = LAYERS
     area = SIZES[size]
     theme = "light" if area.millimetres else theme
     canvas = Canvas(len(scene.axes) == 3, THEMES[theme], False, "pan", area.width, area.height, in_print=True)
+    zoomed = bool(scene.view.zoom)
     scene = _framed(scene if "regions" in layers else scene.with_view(hide_regions=True), canvas)
     colours = colouring(scene, canvas.theme)
     figure = map_figure(scene, colours, canvas)
@@ -59,7 +60,7 @@ def picture(scene: Scene, size: str = "screen", layers: Collection[str] = LAYERS
     _give_halos(figure, canvas.theme.background)
 
     layout = figure["layout"]
-    layout["meta"] |= {"theme": theme, "millimetres": area.millimetres, "names": "names" in layers}
+    layout["meta"] |= {"theme": theme, "millimetres": area.millimetres, "names": "names" in layers, "zoomed": zoomed}
     layout |= {"paper_bgcolor": canvas.theme.background, "annotations": layout.get("annotations", [])}
     above = _add_title(figure, scene, canvas) if "title" in layers else 0
     below = _add_key(figure, scene, colours, canvas) if "key" in layers else 0
