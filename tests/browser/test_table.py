@@ -152,7 +152,7 @@ def test_an_unknown_log_on_a_dark_phone_is_reviewed_and_its_answers_taken_away(v
 
     open_tab(page, "Take it away")
     answers = pd.read_csv(download(page, "The table with 2 answers"))["answer"]
-    assert answers[int(re.search(r"\d+", first)[0]) - 1] == "outlier"
+    assert answers[int(re.sub(r"\D", "", first)) - 1] == "outlier"
     expect(page.get_by_role("link", name="The model file")).to_be_visible()
     expect_accessible(page)
 

@@ -37,7 +37,7 @@ def test_a_table_lands_in_3d_and_its_link_shows_the_same_to_someone_else(visit):
     expect(page.get_by_role("checkbox", name="good 40 rows")).to_be_checked()
     upload = confirm(page)
     expect(page.locator("#panel")).to_contain_text("Normal: good. Outliers: worn.")
-    expect(page.locator("#panel .items li")).to_have_count(10)
+    expect(page.locator("#panel .strip").first.locator(".tile")).to_have_count(6)
     page.wait_for_function(f"!JSON.stringify([{PLOT}.data, {PLOT}.layout]).includes('provisional')")
     page.get_by_role("button", name="Copy link").click()
 
