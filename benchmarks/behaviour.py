@@ -1,4 +1,4 @@
-"""How the default models behave: false alarms, reasons, new kinds of outlier, and the cap on fitted rows.
+"""How the default models behave: false alarms, new kinds of outlier, and the cap on fitted rows.
 
 python -m benchmarks.behaviour [--data-dir DIR] [PART ...]
 """
@@ -52,39 +52,6 @@ def rates(data_dir: Path | None) -> Iterator[str]:
         figures.append({model.detector: model.score(table.normal[half:], RATE).flagged.mean() for model in models})
     for detector, shares in pd.DataFrame(figures).items():
         yield f"| half of each real table | `{detector}` | {shares.mean():.1%} | {100 * shares.std():.1f} points |"
-
-
-def changed(column: pd.Series, value: object, beyond: bool, rng: np.random.Generator) -> object:
-    if column.dtype.kind != "f":
-        return "never seen" if beyond else rng.choice(column[column.notna() & (column != value)])
-    if beyond:
-        return rng.choice([column.min() - 3 * column.std(), column.max() + 3 * column.std()])
-    low, high = column.quantile([0.01, 0.99], interpolation="nearest")
-    return low if abs(value - low) > abs(value - high) else high
-
-
-def reasons(data_dir: Path | None) -> Iterator[str]:
-    """Change one column of rows that pass. Of those that are then flagged, how many name it first?"""
-    figures, rng = [], np.random.default_rng(0)
-    for table in families.tables(data_dir):
-        normal, fresh = table.normal[: len(table.normal) // 2], table.normal[len(table.normal) // 2 :][:200]
-        model = occdash.fit(normal)
-        fresh = fresh[~model.score(fresh, RATE).flagged]
-        columns = [name for name in model.columns if normal[name].nunique() > 1]
-        for beyond in (False, True):
-            rows, names = fresh.copy(), rng.choice(columns, len(fresh))
-            for row, name in zip(rows.index, names, strict=True):
-                rows.loc[row, name] = changed(normal[name], rows.loc[row, name], beyond, rng)
-            scores = model.score(rows, RATE)
-            named = scores.frame["score_note"].str.split().str[0] == names
-            counts = {"flagged": scores.flagged.mean(), "right": (named & scores.flagged).mean()}
-            figures.append({"family": table.family, "beyond": beyond, **counts})
-    yield "| the new value | rows flagged | of those, named first | on the families not tuned on |"
-    yield "| --- | --- | --- | --- |"
-    for title, kinds in {"within its column's range": [False], "beyond it": [True], "both": [False, True]}.items():
-        found = by_family([figure for figure in figures if figure["beyond"] in kinds])
-        shares = [part["right"].sum() / part["flagged"].sum() for part in (found, families.untuned(found))]
-        yield f"| {title} | {found['flagged'].mean():.0%} | {shares[0]:.1%} | {shares[1]:.1%} |"
 
 
 def new_kinds(data_dir: Path | None) -> Iterator[str]:
@@ -143,7 +110,7 @@ def cap(data_dir: Path | None) -> Iterator[str]:
         yield f"| {title} | {column.mean():.3f} | {(aucs['all'] - column).max():.3f} |"
 
 
-PARTS = {part.__name__: part for part in (rates, reasons, new_kinds, cap)}
+PARTS = {part.__name__: part for part in (rates, new_kinds, cap)}
 
 
 def main() -> None:

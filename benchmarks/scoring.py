@@ -36,7 +36,9 @@ def in_turns(turns: int, *commands: tuple[object, ...]) -> list[Run]:
 
 def run() -> list[Measurement]:
     with tempfile.TemporaryDirectory() as name:
-        return [found for part in (scoring, small_jobs, finding, logs, growth, categories) for found in part(Path(name))]
+        return [
+            found for part in (scoring, small_jobs, finding, logs, growth, categories) for found in part(Path(name))
+        ]
 
 
 def scoring(folder: Path) -> list[Measurement]:

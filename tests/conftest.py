@@ -1,5 +1,6 @@
 import os
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -110,3 +111,8 @@ def drifting():
         return steps
 
     return rows
+
+
+@pytest.fixture
+def cases(monkeypatch):
+    monkeypatch.chdir(Path(__file__).parent / "cases")

@@ -42,7 +42,7 @@ class Reference:
 
     @cached_property
     def sample(self) -> Rows:
-        return self.normal.take(slice(SAMPLE))
+        return self.normal.take(slice(self.normal.affordable(SAMPLE)))
 
     @cached_property
     def discrete(self) -> Ints:

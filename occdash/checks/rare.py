@@ -10,6 +10,7 @@ from occdash.checks.rows import Rows
 from occdash.checks.spelling import Spellings
 
 _MOST_BONUS = 4.0
+_MOST_CODED = 500  # columns of numbers; more are levels, such as pixels, and no codes
 _CODE_GAP = 30  # times as many rows have each code as have all other numbers together
 
 
@@ -23,7 +24,10 @@ class Rare(Check):
 
     def __init__(self, reference: Reference) -> None:
         rows = reference.all
-        counts = (_Counts(rows, column) for column in reference.discrete.tolist() if not rows.encoder.is_id[column])
+        columns = reference.discrete[~rows.encoder.is_id[reference.discrete]]
+        has_words = rows.encoder.has_words[columns]
+        columns = columns[has_words] if np.count_nonzero(~has_words) > _MOST_CODED else columns
+        counts = (_Counts(rows, column) for column in columns.tolist())
         self._counts = [each for each in counts if each.is_worth_a_test]
         self.tests, self.chances = len(self._counts), 1 + sum(each.has_rare for each in self._counts)
 

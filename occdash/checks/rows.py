@@ -17,6 +17,8 @@ from occdash.tables.table import Table
 
 Result = TypeVar("Result")
 
+_LEARNT_CELLS, _FEWEST_LEARNT = 6 * 10**6, 300
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -48,6 +50,10 @@ class Rows:
             None if self.lines is None else self.lines[rows],
         )
         return replace(self, values=taken[0], gaps=taken[1], positions=taken[2], lines=taken[3])
+
+    def affordable(self, count: int) -> int:
+        """How many such rows to learn from: `count`, or fewer if they are very wide."""
+        return min(count, max(_LEARNT_CELLS // self.encoder.features, _FEWEST_LEARNT))
 
     def shared(self, work: Callable[["Rows"], Result]) -> Result:
         """What is asked for again, as by each row's explanation, is worked out once."""

@@ -13,7 +13,7 @@ from occdash.checks.likeness import robust_scaling
 from occdash.checks.rows import Rows
 from occdash.detectors.rows import squared_gaps
 from occdash.method.folds import Fold
-from occdash.method.threads import on_threads
+from occdash.method.threads import in_batches, on_threads
 from occdash.scoring.blocks import Blocks
 from occdash.scoring.scorer import Scorer
 from occdash.scoring.screening import gross_from, screen
@@ -82,19 +82,20 @@ def calibrate(rows: Rows, recipe: Recipe, blocks: Blocks | None, screened: bool 
     scored the held-out ones. A detector with units of its own is fitted again, on the rows of all the folds.
     """
     order = np.random.default_rng(0).permutation(len(rows))[:MAX_CALIBRATION_ROWS]
-    first = order[: 2 * MAX_DETAILED_ROWS]
+    kept_rows = rows.affordable(MAX_DETAILED_ROWS)
+    first = order[: 2 * kept_rows]
     faults = first[:0] if screened else first[screen(rows.take(first), FAULTY_SHARE)]
     if rows.past and blocks and len(faults) > 0.005 * len(first) and len(np.unique(blocks.targets[faults])) > 2:
         faults = faults[:0]  # What keeps coming back is part of how a machine runs.
     order = order[~np.isin(order, faults)]
-    detailed = recipe.detector.takes_many_rows and _has_finer_detail(rows, order)
-    most, marks = MAX_DETAILED_ROWS if detailed else MAX_FITTED_ROWS, _marks(rows)
+    detailed = recipe.detector.takes_many_rows and kept_rows > MAX_FITTED_ROWS and _has_finer_detail(rows, order)
+    most, marks = kept_rows if detailed else min(kept_rows, MAX_FITTED_ROWS), _marks(rows)
     folds = blocks.folds(order, order[:0]) if blocks else _folds(order, marks, most)
 
     folds = [replace(fold, targets=np.sort(fold.targets)) for fold in folds]
 
     def fit(fold: Fold) -> Scorer:
-        learnt = rows.take(fold.train[:MAX_DETAILED_ROWS])
+        learnt = rows.take(fold.train[:kept_rows])
         return Scorer(Reference(learnt, learnt), AllRound(learnt.take(slice(most)), recipe))
 
     scorers = on_threads(fit, folds)
@@ -109,11 +110,10 @@ def calibrate(rows: Rows, recipe: Recipe, blocks: Blocks | None, screened: bool 
     # Among equals the first fold wins. With blocks in time it lacks the oldest rows, which matter least.
     kept = folds[int(np.argmax([min(len(fold.train), most) for fold in folds]))]
     if len(folds) == 2 and not blocks:
-        learnt, baseline = kept.train[:MAX_DETAILED_ROWS], Baseline(scorers[folds.index(kept)], scores, scores)
+        learnt, baseline = kept.train[:kept_rows], Baseline(scorers[folds.index(kept)], scores, scores)
     else:
-        learnt = (order if recipe.detector.has_own_units else np.append(kept.train, np.setdiff1d(order, kept.train)))[
-            :MAX_DETAILED_ROWS
-        ]
+        ordered = order if recipe.detector.has_own_units else np.append(kept.train, np.setdiff1d(order, kept.train))
+        learnt = ordered[:kept_rows]
         fitted = most if recipe.detector.has_own_units else min(most, len(kept.train))
         (baseline,) = on_threads(
             lambda _: Baseline.restore(rows.take(learnt), fitted, recipe, held, scores, scores), [0]
@@ -129,15 +129,18 @@ def calibrate(rows: Rows, recipe: Recipe, blocks: Blocks | None, screened: bool 
 
 def _marks(rows: Rows) -> Ints:
     """A number for each row that only its copies share. In a log, a copy has the same rows before it too."""
-    values = rows.values[:, ~rows.encoder.is_id]
-    if rows.past:
-        past, lines = rows.stretch
-        values = np.hstack([values, past.averages(past.values.clip(-1e150, 1e150), 8)[lines]])
-    bits = np.where(np.isnan(values), np.nan, values + 0).view(np.uint64)
-    mixed = (bits ^ (bits >> 31)) * (
-        2 * np.random.default_rng(0).integers(2**63, size=bits.shape[1], dtype=np.uint64) + 1
-    )
-    return np.asarray((mixed ^ (mixed >> 29)).sum(axis=1).view(np.int64))
+    factors = 2 * np.random.default_rng(0).integers(2**63, size=2 * rows.values.shape[1], dtype=np.uint64) + 1
+
+    def of(batch: slice) -> Ints:
+        values = (part := rows.take(batch)).values[:, ~rows.encoder.is_id]
+        if part.past:
+            past, lines = part.stretch
+            values = np.hstack([values, past.averages(past.values.clip(-1e150, 1e150), 8)[lines]])
+        bits = np.where(np.isnan(values), np.nan, values + 0).view(np.uint64)
+        mixed = (bits ^ (bits >> 31)) * factors[: bits.shape[1]]
+        return np.asarray((mixed ^ (mixed >> 29)).sum(axis=1).view(np.int64))
+
+    return np.concatenate([np.empty(0, np.int64), *in_batches(of, len(rows), 2**20 // rows.values.shape[1] + 1)])
 
 
 def _has_finer_detail(rows: Rows, order: Ints) -> bool:

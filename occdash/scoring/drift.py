@@ -15,6 +15,7 @@ from occdash.tables.table import listed
 
 _FEWEST_ROWS = 10
 _MOST_ROWS = 100_000
+_BLOCK_CELLS = 2**22
 _NEARLY_ALL = 0.9
 
 
@@ -26,6 +27,8 @@ class Runs:
         self._current: Ints = np.zeros(columns, dtype=int)
 
     def add(self, marks: Bools) -> Self:
+        if marks.size > _BLOCK_CELLS and len(marks) > 1:
+            return self.add(marks[: len(marks) // 2]).add(marks[len(marks) // 2 :])
         seen = marks.any(axis=0)
         line = np.arange(1, len(marks) + 1)[:, None]
         lengths = line - np.maximum.accumulate(np.where(marks[:, seen], -self._current[seen], line), axis=0)

@@ -10,7 +10,7 @@ from occdash.checks.rows import Rows
 from occdash.checks.steps import Steps
 from occdash.checks.tails import quantiles
 from occdash.method.threads import in_batches
-from occdash.scoring.scorer import Scorer
+from occdash.scoring.scorer import FEWEST_IN_A_BATCH, Scorer
 
 _WORTH_ADDING = 5.0  # beside a first finding, and after allowing for the number of tests
 _MOST_FINDINGS = 3
@@ -38,7 +38,7 @@ class Reason:
 
 
 def explain(scorer: Scorer, rows: Rows) -> list[Reason]:
-    size = _BATCH_CELLS // max(12 * rows.encoder.features, 64) + 1
+    size = max(_BATCH_CELLS // max(12 * rows.encoder.features, 64), FEWEST_IN_A_BATCH // 4)
     return [
         reason
         for part in in_batches(lambda batch: _explain(scorer, rows.take(batch)), len(rows), size)

@@ -12,6 +12,8 @@ from occdash.checks.rows import Rows
 from occdash.method.threads import in_batches
 from occdash.scoring.tally import Tally
 
+FEWEST_IN_A_BATCH = 100  # rows, since some checks go through the columns one by one
+
 _BATCH_CELLS = 2**20
 
 
@@ -42,7 +44,7 @@ class Scorer:
             part = rows.take(batch)
             return np.column_stack([self.all_round.oddness(part), net_surprises(self.checks, part)])
 
-        size = _BATCH_CELLS // max(self.all_round.batch_cells, 4 * rows.values.shape[1]) + 1
+        size = max(_BATCH_CELLS // max(self.all_round.batch_cells, 4 * rows.values.shape[1]), FEWEST_IN_A_BATCH)
         return np.vstack([np.empty((0, 1 + len(CHECKS))), *in_batches(of, len(rows), size)])
 
     def calibrate(self, held: Floats) -> None:
@@ -61,7 +63,9 @@ class Scorer:
             worst: Ints = np.hstack([np.full((len(part), 1), 2.0), *net]).argmax(axis=1) - 1
             return worst
 
-        return np.concatenate([np.empty(0, int), *in_batches(of, len(rows), _BATCH_CELLS // rows.values.shape[1] + 1)])
+        return np.concatenate(
+            [np.empty(0, int), *in_batches(of, len(rows), max(_BATCH_CELLS // rows.values.shape[1], FEWEST_IN_A_BATCH))]
+        )
 
     def rules(self) -> list[str]:
         return [rule for check in self.checks for rule in check.rules()]

@@ -10,7 +10,7 @@ from occdash.checks.rows import Rows
 from occdash.checks.tails import Tails
 from occdash.detectors.rows import squared_gaps
 from occdash.method.threads import in_batches
-from occdash.scoring.scorer import fit_checks
+from occdash.scoring.scorer import FEWEST_IN_A_BATCH, fit_checks
 
 _LANDMARKS = 600
 
@@ -23,7 +23,7 @@ def gross_from(rows: int) -> float:
 def screen(rows: Rows, clump: float) -> Bools:
     """The gross ones among rows in random order, of which up to the share `clump` may lie together."""
     checks = fit_checks(Reference(rows, rows, clump), lambda kind: kind.sets_aside)
-    size, bar = 2**18 // max(rows.encoder.features, 64) + 1, gross_from(len(rows))
+    size, bar = max(2**18 // max(rows.encoder.features, 64), FEWEST_IN_A_BATCH), gross_from(len(rows))
 
     def worst(batch: slice) -> Floats:
         net = [check.net_surprises(rows.take(batch)) for check in checks]

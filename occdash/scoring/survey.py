@@ -28,7 +28,7 @@ from occdash.tables.columns.labels import read_labels
 from occdash.tables.columns.wild_values import table_fillers
 from occdash.tables.pitfalls import filler_warnings
 from occdash.tables.preparation import encode_table, left_out_warnings
-from occdash.tables.structure import FEWEST_IN_A_LOG, find_structure
+from occdash.tables.structure import FEWEST_IN_A_LOG, Structure, find_structure
 from occdash.tables.table import Table, counted
 from occdash.tables.unread import UnreadCells
 
@@ -57,7 +57,8 @@ class Survey:
         with_values = encoder.usable(encoded.values, choices.missing)
         if (count := int(with_values.sum())) < limits.min_targets:
             raise InputError(f"At least {limits.min_targets} rows with values are needed, and there are {count}.")
-        self.sample: Ints = np.random.default_rng(0).permutation(np.flatnonzero(with_values))[:SAMPLE]
+        rows = Intake(encoder, Structure(), [], choices.missing).rows(table, encoded)
+        self.sample: Ints = np.random.default_rng(0).permutation(np.flatnonzero(with_values))[: rows.affordable(SAMPLE)]
         sample = encoded.values[self.sample]
         fillers = table_fillers(sample, encoder.is_number, encoder.has_words, _FILLER_SHARE)
         self._repeated = sorted({*table_fillers(sample, encoder.is_number, encoder.has_words, 0)} - {*fillers})
@@ -67,7 +68,7 @@ class Survey:
         intake = Intake(encoder, structure, fillers, choices.missing)
         self.usable: Bools = intake.usable(encoded)
 
-        rows, times, parts = intake.rows(table, encoded), intake.times(table), []
+        rows, times, parts = intake.without_fillers(rows), intake.times(table), []
         self.scores, left = np.full(len(table), np.nan), self.usable.copy()
         self.gross: Bools = np.zeros(len(table), dtype=bool)
         for places in intake.sources(rows).values() if structure.is_log else ():

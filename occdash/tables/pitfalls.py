@@ -19,7 +19,7 @@ _MAX_NAMED = 5
 def data_warnings(problem: Problem, encoder: Encoder) -> list[str]:
     warnings = []
     checked = problem.targets[:MAX_CHECKED_ROWS]
-    if (share := 1 - len({row.tobytes() for row in checked}) / len(checked)) > _MANY_DUPLICATES:
+    if (share := 1 - len({hash(row.tobytes()) for row in checked}) / len(checked)) > _MANY_DUPLICATES:
         warnings.append(
             f"{share:.0%} of the targets are duplicates of another. A copy in the training rows makes a held-out row "
             "look familiar, so detectors may seem better than they are."

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from occdash.arrays import Bools, Ints
+from occdash.arrays import Bools, Ints, rows_of
 from occdash.errors import InputError
 from occdash.limits import Limits
 from occdash.notices import Notice, joined
@@ -58,7 +58,7 @@ class Prepared:
     @cached_property
     def fillers(self) -> list[tuple[int, float]]:
         """The checked column and the value of each number that stands for a blank in the normal rows."""
-        values = self.encoded.values[self.positions(self.target_rows[:MAX_CHECKED_ROWS])]
+        values = rows_of(self.encoded.values, self.positions(self.target_rows[:MAX_CHECKED_ROWS]))
         return table_fillers(values, self.encoder.is_number, self.encoder.has_words, 0)
 
     @cached_property
@@ -66,7 +66,7 @@ class Prepared:
         """Of unread cells and fillers. They quote cells, so a shared link must not show them."""
         numeric = (column.name for column in self.columns if column.role == "number")
         unread = UnreadCells().add(self.table, numeric, self.structure.clock).notices()
-        values = self.encoded.values[self.positions(self.target_rows)]
+        values = rows_of(self.encoded.values, self.positions(self.target_rows))
         return (*unread, *filler_warnings(self.fillers, values, self.encoder, self.target_rows))
 
 
@@ -85,7 +85,7 @@ def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Pre
         targets = targets[targets != total]
     _check_targets_left(len(targets), removal, limits)
 
-    problem = Problem(features[targets], features[outliers], table.name, encoder.categories)
+    problem = Problem(rows_of(features, targets), features[outliers], table.name, encoder.categories)
     normal = np.isin(np.arange(len(table)), targets)
     structure = find_structure(table, choices, columns, encoder, encoded, normal)
     warnings = [

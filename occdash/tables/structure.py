@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from occdash.arrays import Bools, Floats, Ints, Json
+from occdash.arrays import Bools, Floats, Ints, Json, rows_of
 from occdash.errors import InputError
 from occdash.notices import Notice
 from occdash.tables.choices import Choices
@@ -67,7 +67,7 @@ def find_structure(
     """As the `rows` show it, where the `choices` leave it open."""
     at = np.flatnonzero(rows)[:_ROWS]
     numbers = np.flatnonzero(encoder.is_number & ~encoder.is_date)[:_COLUMNS]
-    ranks, words = pd.DataFrame(encoded.values[at[:, None], numbers]).rank(pct=True), encoded.values[at]
+    ranks, words = pd.DataFrame(encoded.values[at[:, None], numbers]).rank(pct=True), rows_of(encoded.values, at)
     roles = [column.role for column in encoder.checked]
     given = roles.index("group") if "group" in roles else None
     sources = [

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -26,8 +24,3 @@ def pumps():
         return pd.DataFrame(columns).round(2).assign(site=rng.choice(["north", "south", "east"], count))
 
     return rows
-
-
-@pytest.fixture
-def cases(monkeypatch):
-    monkeypatch.chdir(Path(__file__).parents[1] / "cases")

@@ -124,7 +124,9 @@ class Encoder:
     def encode(self, table: Table) -> Encoded:
         found = [*self.match(table), *(table.lookup(column.name) for column in self.extras)]
         positions = [table.position(name) if name else 0 for name in found]
-        values, names = np.ascontiguousarray(table.numbers[:, positions]), [column.names for column in self.checked]
+        values, names = np.empty((len(table), len(positions))), [column.names for column in self.checked]
+        for start in range(0, len(table), step := 2**20 // len(positions) + 1):  # or the table is copied twice
+            values[start : start + step] = table.numbers[start : start + step, positions]
         gaps = np.isnan(values).astype(np.int8) + table.unread[:, positions]
         for at, (column, name) in enumerate(zip(self.checked, found, strict=True)):
             if name is None:

@@ -6,6 +6,7 @@ from occdash.arrays import Bools, Floats
 
 _FILLER_GAP = 10  # times the range of the middle 80% of the other values
 _WILD_GAP = 3
+_BLOCK_CELLS = 2**21
 _MOST_FILLERS = 3  # of one column, at each end
 _FEWEST_OTHER_VALUES = 5
 _LARGEST = 1e150  # differences and their squares stay finite
@@ -33,7 +34,8 @@ def table_fillers(values: Floats, is_number: Bools, has_words: Bools, least_shar
     column is so in any other where it is repeated beyond all the rest.
     """
     numbers = np.flatnonzero(is_number)
-    found = [(int(numbers[at]), value) for at, value in find_fillers(values[:, numbers], least_share)]
+    blocks = np.array_split(numbers, len(values) * len(numbers) // _BLOCK_CELLS + 1)
+    found = [(int(some[at]), value) for some in blocks for at, value in find_fillers(values[:, some], least_share)]
     found = [(c, value) for c, value in found if not _goes_with_a_word(values[:, c] == value, values[:, has_words])]
     for value in {value for _, value in found} - {0}:
         same = values[:, numbers] == value
