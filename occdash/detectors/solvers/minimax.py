@@ -7,6 +7,7 @@ from occdash.detectors.base import DetectorFailure
 
 _TOLERANCE = 1e-9
 _SMALLEST_PIVOT = 1e-7
+_ALL_AT_ONCE, _A_ROUND, _MOST_ROUNDS = 5000, 1000, 20  # columns, columns and rounds
 
 
 def minimise_worst(costs: Floats, cap: float, tolerance: float = 1e-8) -> tuple[Floats, float]:
@@ -19,11 +20,26 @@ def minimise_worst(costs: Floats, cap: float, tolerance: float = 1e-8) -> tuple[
     worst_alone = np.sort(costs, axis=0)[::-1].T @ (1 - cap * np.arange(len(costs))).clip(0, cap)
     unit = float(worst_alone.min()) or 1.0
     costs = costs / unit
-    weights, radius, lower_bound = _dual_simplex(costs, cap, int(worst_alone.argmin()))
+    weights, radius, lower_bound = _few_columns_at_a_time(costs, cap, worst_alone)
     # Where nearly all costs are equal, as with a very narrow kernel, rounding can lead the quick method astray.
     if not abs(radius + cap * (costs @ weights - radius).clip(min=0).sum() - lower_bound) <= tolerance:
         weights, radius = _highs(costs, cap)
     return weights, radius * unit
+
+
+def _few_columns_at_a_time(costs: Floats, cap: float, worst_alone: Floats) -> tuple[Floats, float, float]:
+    """Weights, radius and a lower bound. Of very many columns few get a weight, so each round tries the likeliest."""
+    tried = np.arange(costs.shape[1]) if costs.shape[1] <= _ALL_AT_ONCE else costs.mean(axis=0).argsort()[:_A_ROUND]
+    for _ in range(_MOST_ROUNDS):
+        some, radius, shares = _dual_simplex(costs[:, tried], cap, int(worst_alone[tried].argmin()))
+        prices = shares @ costs
+        likeliest = np.setdiff1d(prices.argsort()[:_A_ROUND], tried)
+        if not prices[likeliest].min(initial=np.inf) < prices[tried].min() - _TOLERANCE:
+            break
+        tried = np.append(tried, likeliest)
+    weights = np.zeros(costs.shape[1])
+    weights[tried[: len(some)]] = some
+    return weights, radius, float(prices.min())
 
 
 def _highs(costs: Floats, cap: float) -> tuple[Floats, float]:
@@ -43,8 +59,8 @@ def _highs(costs: Floats, cap: float) -> tuple[Floats, float]:
     return result.x[:columns].clip(min=0), float(result.x[columns] + usual)
 
 
-def _dual_simplex(costs: Floats, cap: float, best: int) -> tuple[Floats, float, float]:
-    """Weights, radius and a lower bound on the optimum, which is NaN if the method got stuck.
+def _dual_simplex(costs: Floats, cap: float, best: int) -> tuple[Floats, float, Floats]:
+    """Weights, radius and the rows' shares p, which are NaN if the method got stuck.
 
     It works on the dual program: maximise v, with p @ costs - v = s >= 0, sum(p) = 1 and 0 <= p <= cap. It starts
     from the `best` single column and brings in about one column a pivot, so it is quick when few are needed.
@@ -103,8 +119,8 @@ def _dual_simplex(costs: Floats, cap: float, best: int) -> tuple[Floats, float, 
             prices, solution = np.zeros((2, len(low)))
             prices[nonbasic], solution[nonbasic], solution[basic] = gains, values, basic_values
             weights, shares = (-prices[rows:-1]).clip(min=0), solution[:rows].clip(0, cap)
-            return weights / weights.sum(), float(prices[-1]), float((shares @ costs).min() / shares.sum())
-    return np.zeros(columns), 0.0, np.nan
+            return weights / weights.sum(), float(prices[-1]), shares / shares.sum()
+    return np.zeros(columns), 0.0, np.full(rows, np.nan)
 
 
 def _ratio_test(useful: Ints, effects: Floats, losses: Floats, ranges: Floats, needed: float) -> tuple[int, Ints]:
