@@ -13,6 +13,7 @@ from occdash.checks.tails import Tails, quantiles
 
 _TELLING = 0.7  # the most that is left of a number's spread, for its relation to be worth a test
 _TIGHT = 0.1  # and for it to be listed as a rule
+_NAMED = 3  # columns; a relation to more is one to the rest of the row
 
 
 class Relation(Check):
@@ -58,7 +59,7 @@ class Relation(Check):
         ends = self._usual[:, at] - terms @ self._weights[:-1, at] - self._weights[-1, at]
         low, high = np.exp(ends.clip(max=700)) if target >= len(fit.numbers) else ends
         column, (others, names) = int(fit.columns[target]), self._others(target)
-        usual = f"{'given' if len(others) > 3 else 'at this'} {names} it is usually {phrases.span(low, high)}"
+        usual = f"{'given' if len(others) > _NAMED else 'at this'} {names} it is usually {phrases.span(low, high)}"
         return Finding(column, f"{rows.name(column)} is {rows.cell(row, column)}; {usual}", usual, others)
 
     def rules(self) -> list[str]:
@@ -67,12 +68,12 @@ class Relation(Check):
         return [
             f"{fit.sample.name(fit.columns[target])} closely follows {self._others(target)[1]}"
             for columns, target in by_columns.items()
-            if not any(fewer < columns for fewer in by_columns)
+            if len(columns) <= _NAMED + 1 and not any(fewer < columns for fewer in by_columns)
         ]
 
     def _other_columns(self, target: int) -> tuple[tuple[int, ...], str]:
         others = tuple(dict.fromkeys(self._fit.columns[self._fit.terms(target)].tolist()))
-        return others, "the rest of the row" if len(others) > 3 else phrases.series(
+        return others, "the rest of the row" if len(others) > _NAMED else phrases.series(
             list(map(self._fit.sample.name, others))
         )
 

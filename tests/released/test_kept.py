@@ -1,4 +1,4 @@
-"""The models, review and atlas that version 2.0 saved must open in every later one. Never write them again."""
+"""The models, review and atlas that each release saved must open in every later one. Never write them again."""
 
 import json
 from pathlib import Path
@@ -10,6 +10,7 @@ import occdash
 from occdash.atlas.regions import find_region
 
 KEPT, ATLAS = (Path(__file__).parent / "2.0" / name for name in ("kept", "atlas"))
+KEPT_3 = Path(__file__).parent / "3.0" / "kept"
 
 
 @pytest.mark.parametrize(("name", "p_values"), json.loads((KEPT / "p_values.json").read_text()).items())
@@ -20,6 +21,22 @@ def test_a_model_opens_with_a_notice_and_gives_nearly_the_verdicts_that_it_gave(
     assert scores.flagged[5] and any("verdicts may differ" in warning for warning in scores.warnings)
     model.save(tmp_path / name)
     assert occdash.load_model(tmp_path / name).score(KEPT / "new.csv").frame.equals(scores.frame)
+
+
+def test_a_model_of_orders_keeps_its_rules_and_its_words(cases):
+    model = occdash.load_model(KEPT_3 / "orders.model")
+    notes = model.score("orders.csv", 0.005).frame["score_note"]
+    assert model.rules[0].startswith("total = quantity x unit_price")
+    assert notes[403].startswith("total is 20342, but") and notes[951].startswith("region is Nroth")
+
+
+def test_a_model_of_two_machines_keeps_a_history_for_each():
+    (episode,) = occdash.load_model(KEPT_3 / "machines.model").score(KEPT_3 / "machines-later.csv").episodes
+    assert (episode.series, episode.columns, episode.start) == ("B", ("vib",), "2026-03-02 05:30:00")
+
+
+def test_a_review_of_orders_keeps_its_answers(cases):
+    assert occdash.Review.resume(KEPT_3 / "orders.review", "orders.csv").answers == {402: True, 609: False}
 
 
 def test_a_review_resumes_with_its_answers_and_its_skip():
