@@ -12,6 +12,7 @@ def test_the_pump_has_its_three_faults_and_no_other_file_is_replaced(tmp_path):
         ("pressure (bar)", False),
         ("vibration (mm/s)", True),
     ]
+    assert abs(episodes[-1].first_row - 791) < 20
     assert not occdash.find(tmp_path / "pump-healthy-week.csv").episodes
 
     (tmp_path / "pump-log.csv").write_text("mine")
