@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import occdash
-from benchmarks import families, real_logs
+from benchmarks import real_logs
 
 FIGURES = ["kept", "caught", "AUC", "AP"]
 
@@ -41,7 +41,6 @@ def main() -> None:
     warnings.simplefilter("ignore")
     found = real_logs.measure(ours, logs)
     print(f"| | {' | '.join(FIGURES)} |", "| --- " * 5 + "|", line("occdash", found), sep="\n")
-    print(line("on the families not tuned on", families.untuned(found)))
     print(*(line(family, found.loc[[family]]) for family in found.index), sep="\n", flush=True)
     runs = [log for log in logs if log.family == "skab" and log.faulty.any()]
     print("SKAB: F1 {F1:.3f} at {false alarms:.1%} false alarms.".format(**real_logs.skab_leaderboard(ours, runs)))

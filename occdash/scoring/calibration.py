@@ -25,6 +25,7 @@ MAX_CALIBRATION_ROWS = 200_000
 FAULTY_SHARE = 0.03  # of rows that are said to be normal; a larger clump is taken at its word
 
 _MUCH_NEARER = 0.7
+_OFTEN_COPIED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +51,18 @@ class Baseline:
         return self.scorer.reference.normal
 
     def scores(self, rows: Rows) -> Floats:
-        """A row that was learnt from would vouch for itself, so it gets the score that it had when held out."""
-        scores, (marks, own) = self.scorer.scores(self.scorer.measure(rows)), self._lone_rows
-        if len(marks):
-            at = marks.searchsorted(found := _marks(rows)).clip(max=len(marks) - 1)
-            scores = np.where(marks[at] == found, own[at], scores)
-        return scores
+        """A row that was learnt from would vouch for itself, so it gets the score that it had when held out.
+
+        Where rows often come again, a copy is a new row, unless it even stands in the same place of its table.
+        """
+        scores, (marks, lone, often_copied) = self.scorer.scores(self.scorer.measure(rows)), self._lone_rows
+        if not len(marks):
+            return scores
+        at = marks.searchsorted(found := _marks(rows)).clip(max=len(marks) - 1)
+        is_own = marks[at] == found
+        if often_copied and rows.table is not None:
+            is_own &= rows.table.row_numbers[rows.positions] - 1 == self.rows.positions[lone[at]]
+        return np.where(is_own, self.own_scores[lone[at]], scores)
 
     def p_values(self, scores: Floats) -> Floats:
         """The share of held-out rows that score as high. Well beyond them all, it goes on falling, with caution.
@@ -69,10 +76,11 @@ class Baseline:
         return np.maximum(p_values, np.exp(-scores.clip(0))) if self.rows.past else p_values
 
     @cached_property
-    def _lone_rows(self) -> tuple[Ints, Floats]:
+    def _lone_rows(self) -> tuple[Ints, Ints, bool]:
+        """The sorted marks and the places of the rows without a copy, and whether many others have one."""
         marks, first, copies = np.unique(_marks(self.rows), return_index=True, return_counts=True)
         lone = (copies == 1) & ~np.isnan(self.own_scores[first])
-        return marks[lone], self.own_scores[first[lone]]
+        return marks[lone], first[lone], len(marks) < (1 - _OFTEN_COPIED) * len(self.rows)
 
 
 def calibrate(rows: Rows, recipe: Recipe, blocks: Blocks | None, screened: bool = False) -> tuple[Baseline, Rows]:

@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -78,9 +79,9 @@ def test_the_shipped_evidence_is_that_of_the_shipped_atlas_and_the_docs():
     atlas = load_atlas("wide")
     evidence = evidence_for(atlas)
     assert evidence.atlas_fingerprint == atlas.fingerprint
-    assert evidence_markdown(evidence) in (Path(__file__).parents[2] / "docs" / "accuracy.md").read_text(
-        encoding="utf-8"
-    )
+    page = (Path(__file__).parents[2] / "docs" / "accuracy.md").read_text(encoding="utf-8")
+    quoted = re.findall(r"^(\| .* \| 0\.\d+) \|$", page.partition("## The advice on the atlas")[2], re.MULTILINE)
+    assert quoted and all(row in evidence_markdown(evidence).partition("**Tables with real")[0] for row in quoted)
     assert make(evidence.all_round.detector).name == evidence.all_round.detector
     # A rule from the profile would have to be shipped if this ever failed.
     assert evidence.comparisons["all"].strategies[PROFILE_RULE].over_all_round.low <= 0

@@ -184,9 +184,16 @@ def test_a_notebook_shows_a_placement_with_its_map_and_draws_the_page(visit, not
         visit.allow(complaint)
     page = visit(url=notebook, webgl=False)
     expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
-    page.locator(".jp-Cell .cm-content").first.click()
-    for _ in CELLS:
-        page.keyboard.press("Shift+Enter")
+
+    def started():
+        """Jupyter shows an idle kernel a moment before it has one, and drops what is run until then."""
+        page.locator(".jp-Cell .cm-content").first.click()
+        for _ in CELLS:
+            page.keyboard.press("Shift+Enter")
+        page.wait_for_timeout(1000)
+        return all(re.search(r"[*\d]", text) for text in page.locator(".jp-InputPrompt").all_inner_texts()[:2])
+
+    eventually(started)
     image = page.get_by_alt_text(re.compile("Its place on the map"))
     expect(image).to_have_js_property("naturalWidth", 520)
     frame = page.frame_locator(".jp-OutputArea iframe")

@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from occdash.detectors.kernel import label_weights
 from scipy.spatial.distance import cdist
 
 from occdash.atlas.files import load_atlas
 from occdash.detectors.families.tails import ranks_among
+from occdash.detectors.learner import _label_weights
 from occdash.detectors.nearest import NearestRows
 from occdash.method.expectation import Expectation
 from occdash.method.protocol import PAPER, Protocol
@@ -51,7 +51,7 @@ def test_ranks_count_the_values_below_and_up_to_each(count):
 
 def test_label_weights_are_at_the_posteriors_peak():
     labels, prior, similarity = ROWS[:, 0] > 2, 3 * ROWS[:, 1], ROWS @ ROWS.T + 1
-    weights = label_weights(similarity, labels, prior)
+    weights = _label_weights(similarity, labels, prior)
     assert weights == pytest.approx(labels - 1 / (1 + np.exp(-prior - similarity @ weights)), abs=0.02)
 
 

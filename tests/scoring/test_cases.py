@@ -115,6 +115,12 @@ def test_a_fitted_row_is_judged_without_itself(detector):
     assert (verdicts[table.x0 > 4] == -1).all() and np.mean(verdicts == -1) == pytest.approx(0.06, abs=0.005)
 
 
+def test_where_rows_often_come_again_a_copy_is_a_new_row(normal):
+    rows = np.vstack([normal(200), np.repeat(normal(50, seed=1), 4, axis=0)])
+    model = occdash.fit(rows, detector="nn", log=False)
+    assert model.score(rows).flagged[:200].sum() > 2 * model.score(rows[199::-1]).flagged.sum()
+
+
 @pytest.mark.parametrize("name", ["patient_id", "patient", "who"])
 def test_several_rows_for_one_id_are_held_out_together(name):
     old, new = (pd.read_csv(file).rename(columns={"patient_id": name}) for file in ("patients.csv", "new_patients.csv"))

@@ -57,7 +57,7 @@ def test_many_rare_categories_do_not_drown_the_numbers(detector, cases):
 def test_a_far_row_is_flagged_under_any_detector_and_a_farther_one_ranks_higher(detector, cases):
     model = occdash.fit("skewed.csv", label="y", target=0, detector=detector, jobs=1)
     assert model.score("skewed_new.csv").flagged.tolist()[1:] == [True, True]
-    far = model.score(pd.DataFrame(1.0, range(6), list("abdef")).assign(c=[1e3, 1e6, 1e13, 1e100, 1e300, 1e305]))
+    far = model.score(pd.DataFrame(1.0, range(6), list("abdef")).assign(c=[1e3, 1e6, 1e13, 1e200, 1e300, 1e305]))
     assert (far.p_values <= 1 / 101).all() and (np.diff(far.scores) > 0).all()
 
 

@@ -139,6 +139,10 @@ class Scene:
         fitted = _directions(self.map, self.view.dims, tuple(self.axes))
         return {name: plane for name, plane in fitted.items() if (name, self.map.name) != ("mean_auc", "targets-only")}
 
+    def heading(self, direction: str) -> str:
+        """How far CSS must turn an arrow to the right, for it to point that way on a flat map."""
+        return f"{-np.arctan2(*self.directions[direction].slope[::-1]):.2f}rad"
+
     def subjects(self, ids: Iterable[str]) -> list[Subject]:
         """Those of `ids` that have a profile by now."""
         found = []

@@ -51,8 +51,10 @@ def gallery_key(scene: Scene) -> list[Component]:
     """The two classes, and the arrows for which the gallery has no room."""
     if not scene.view.gallery:
         return []
-    turns = {name: f"{-np.arctan2(*plane.slope[::-1]):.2f}rad" for name, plane in scene.directions.items()}
-    headings = [html.Span(DIRECTIONS[name], className="key heading", style={"--turn": turns[name]}) for name in turns]
+    headings = [
+        html.Span(DIRECTIONS[name], className="key heading", style={"--turn": scene.heading(name)})
+        for name in scene.directions
+    ]
     return [html.Div([*class_keys(), *headings], className="gallery-key")]
 
 

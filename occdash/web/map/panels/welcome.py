@@ -51,10 +51,12 @@ def welcome(scene: Scene, tour_atlas: Atlas | None) -> list[Component]:
 
 
 def reading(scene: Scene, *more: Component) -> html.Section:
+    def arrow(name: str) -> html.Span:
+        turn = "0rad" if len(scene.directions[name].slope) > 2 else scene.heading(name)
+        return html.Span("→", className="glyph", style={"rotate": turn, "alignSelf": "flex-start"})
+
     lines = [
-        html.P(
-            [html.Span("→", className="glyph"), html.Span([html.Strong(f"{title}. "), meaning])], className="lettered"
-        )
+        html.P([arrow(name), html.Span([html.Strong(f"{title}. "), meaning])], className="lettered")
         for name, (title, meaning) in _MEANINGS.items()
         if name in scene.directions
     ]
