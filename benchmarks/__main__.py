@@ -1,8 +1,10 @@
 """Run the benchmarks, or those named, and print a Markdown table for each. Use a quiet machine."""
 
 import argparse
+import compileall
 from importlib import import_module
 
+import occdash
 from benchmarks.measure import Measurement
 
 BENCHMARKS = (
@@ -35,6 +37,7 @@ def row(found: Measurement) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    compileall.compile_dir(occdash.__path__[0], quiet=1)  # as an install does
     for name in parser.parse_args().names or BENCHMARKS:
         module = import_module(f"benchmarks.{name}")
         print(f"## {name}\n\n{module.__doc__.strip()}\n")

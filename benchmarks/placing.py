@@ -4,20 +4,17 @@ The baseline is `benchmarks/library_loop.py`: 13 PyOD and scikit-learn detectors
 take turns, and each time is the median of five runs.
 """
 
-import compileall
 import tempfile
 from pathlib import Path
 from statistics import median
 
 from sklearn.datasets import load_breast_cancer
 
-import occdash
 from benchmarks.measure import Measurement
 from benchmarks.processes import run_python
 
 
 def run() -> list[Measurement]:
-    compileall.compile_dir(Path(occdash.__file__).parent, quiet=1)  # as an install does
     bundled = load_breast_cancer(as_frame=True)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -74,23 +74,20 @@ def finding(folder: Path) -> list[Measurement]:
     ]
 
 
-def write_log(path: Path, rows: int, shuffled: bool) -> Path:
-    """Ten slow signals, one reading a second. A history is the first rows of a longer log."""
-    values = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 10))).ewm(alpha=0.1, adjust=False).mean()
-    frame = (values.sample(frac=1, random_state=0) if shuffled else values).round(4).add_prefix("x")
-    frame.assign(time=pd.date_range("2026-01-01", periods=rows, freq="s")).to_csv(path, index=False)
-    return path
-
-
 def logs(folder: Path) -> list[Measurement]:
-    def command(rows: int, shuffled: bool) -> tuple[object, ...]:
-        files = (write_log(folder / f"{count}-{shuffled}.csv", count, shuffled) for count in (5000, rows))
-        return (*OCCDASH, "score", *files, *["--no-log"] * shuffled)
-
-    log, table, short = in_turns(1, command(10**6, False), command(10**6, True), command(10**5, False))
+    """Ten slow signals, with one reading a second. A model learns from the first 5,000 rows."""
+    values = pd.DataFrame(np.random.default_rng(0).normal(size=(1_005_000, 10))).ewm(alpha=0.1).mean().round(4)
+    times = pd.date_range("2026-01-01", periods=len(values), freq="s")
+    kinds = {"log": values, "shuffled": values.sample(frac=1, random_state=0), "short": values[:255_000]}
+    for kind, rows in kinds.items():
+        frame = rows.add_prefix("x").assign(time=times[: len(rows)])
+        frame[:5000].to_csv(folder / f"{kind}-history.csv", index=False)
+        frame[5000:].to_csv(folder / f"{kind}.csv", index=False)
+    commands = {kind: (*OCCDASH, "score", folder / f"{kind}-history.csv", folder / f"{kind}.csv") for kind in kinds}
+    log, table, short = in_turns(1, commands["log"], (*commands["shuffled"], "--no-log"), commands["short"])
     return [
         Measurement("`score` on a log of a million rows x 10, against them shuffled", log.seconds, "s", table.seconds),
-        Measurement("its memory, against a tenth of the log", log.gigabytes, "GB", short.gigabytes),
+        Measurement("its memory, against a quarter of the log", log.gigabytes, "GB", short.gigabytes),
     ]
 
 

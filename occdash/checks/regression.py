@@ -33,7 +33,8 @@ class Regression:
         self.positive: Ints = np.flatnonzero((values <= 0).mean(axis=0) < 0.01)
         self._least = quantiles(np.where(values > 0, values, np.nan)[:, self.positive], (0,))[0] / 1000
         # A count of 0 is but one step from 1.
-        self._least[~(np.floor(values) < values).any(axis=0)[self.positive] & (self._least < 0.01)] = 0.5
+        fractions = np.count_nonzero(np.floor(values) < values, axis=0)[self.positive]
+        self._least[(fractions == 0) & (self._least < 0.01)] = 0.5
         self.columns: Ints = np.concatenate([self.numbers, self.numbers[self.positive], self._level_columns])
 
         design, self.targets = self.design(sample), len(self.numbers) + len(self.positive)

@@ -52,7 +52,7 @@ class EpisodeLog:
 
     def __init__(self, structure: Structure) -> None:
         self._structure, self._rows = structure, 0
-        self._parts: list[Floats] = []
+        self._parts: list[tuple[Floats, Ints, Floats, Floats]] = []
         self._series: dict[str, int] = {}
         self._marks: dict[int, tuple[int, str]] = {}  # the number and time of each flagged or raised row
         self._flagged: dict[int, tuple[str, tuple[str, ...], bool]] = {}  # its reason's text, columns and kind
@@ -62,8 +62,8 @@ class EpisodeLog:
         if not self.in_time:
             return
         codes, names = pd.factorize(judged.series)
-        series = np.array([self._series.setdefault(name, len(self._series)) for name in names], dtype=int)[codes]
-        self._parts.append(np.array([judged.times, series, np.where(verdicts.flagged, p_values, 1), judged.scores]))
+        series = np.array([self._series.setdefault(name, len(self._series)) for name in names], dtype=np.int32)[codes]
+        self._parts.append((judged.times, series, p_values, judged.scores.astype(np.float32)))
         flagged, table = verdicts.flagged & ~np.isnan(judged.scores), judged.table
         rows = np.flatnonzero(flagged | (self._structure.is_log & (judged.scores > _RAISED)))
         name, numbers = clock and table.lookup(clock.column), table.row_numbers[rows].tolist()
@@ -82,15 +82,15 @@ class EpisodeLog:
         """At a false-alarm `rate` up to that of the verdicts. `beyond` is a p-value that no normal row came near."""
         if not self._parts:
             return ()
-        times, series, p_values, scores = np.hstack(self._parts)
+        times, series, p_values, scores = map(np.concatenate, zip(*self._parts, strict=True))
         if np.isnan(times).any():
             times = np.arange(len(times), dtype=float) if self._structure.is_log else times[:0]
         flagged, found = np.zeros(self._rows, dtype=bool), []
         flagged[list(self._flagged)] = p_values[list(self._flagged)] <= rate
         for name, code in self._series.items() if len(times) else ():
-            own = np.flatnonzero((series == code) & ~np.isnan(scores))
+            own = np.flatnonzero((series == code) & ~np.isnan(scores)).astype(np.int32)
             own, free = own[np.argsort(times[own], kind="stable")], 0
-            strong = p_values[own] <= beyond if self._structure.is_log else flagged[own]
+            strong = flagged[own] & (p_values[own] <= beyond) if self._structure.is_log else flagged[own]
             for places in find_episodes(times[own], flagged[own], rate, strong):
                 start, places = self._bounds(own, places, scores, free)
                 lasting = len(places) >= _LONG and len(own) - places[-1] <= _LULL / 4

@@ -109,7 +109,9 @@ def _clocks(table: Table, columns: tuple[ColumnRole, ...]) -> Iterator[Clock]:
 
 def _series(ranks: pd.DataFrame, times: Floats | None, words: Floats, sources: list[int]) -> int | None:
     """The column that tells apart rows of one moment, or else series that follow each other or take turns."""
-    if times is None or not sources:
+    if not sources or ranks.empty:
+        return None
+    if times is None:
         changes = {column: np.count_nonzero(words[1:, column] != words[:-1, column]) for column in sources}
         if stacked := [column for column in sources if 0 < changes[column] < len(np.unique(words[:, column]))]:
             return max(stacked, key=lambda column: changes[column])

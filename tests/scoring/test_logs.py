@@ -226,6 +226,10 @@ def test_a_short_log_is_judged_too(count, columns):
         assert scores.scores.argmax() == count + 10 and scores.flagged[count + 10]
 
 
+def test_a_table_of_words_alone_is_no_log():
+    assert not is_log(pd.DataFrame(np.random.default_rng(0).choice([*"abc"], (200, 3))))
+
+
 def test_rows_that_come_class_by_class_are_no_log(normal):
     rows = pd.DataFrame(normal(120) + 5 * (np.arange(120) >= 100)[:, None]).assign(state=["ok"] * 100 + ["worn"] * 20)
     assert not is_log(rows, label="state")
