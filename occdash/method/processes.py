@@ -5,8 +5,9 @@ import os
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -56,7 +57,13 @@ def _run_in_forks(tasks: Iterable[Task[Result]], jobs: int) -> Iterator[Result]:
         _thread_pools().limit(limits=1),
         ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), end_with, (os.getpid(),)) as pool,
     ):
-        yield from pool.map(on_one_thread, tasks)
+        # Each task holds a copy of its rows, so only a few are made ahead.
+        waiting = deque[Future[Result]]()
+        for task in tasks:
+            waiting.append(pool.submit(on_one_thread, task))
+            if len(waiting) > 2 * jobs:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
 
 
 def end_with(parent: int) -> None:
