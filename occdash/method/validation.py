@@ -121,6 +121,7 @@ def _run_folds(
         test = np.concatenate([problem.targets[fold.targets], problem.outliers[fold.outliers]])
         query = TrainingSet(scaling.training).query(scaling(test))
         parts.append({name: _judge(replace(detector), query) for name, detector in detectors.items()})
+        vars(query.train).clear()  # It refers to itself, so its arrays would pile up until the collector came by.
     return join_verdicts(parts)
 
 
