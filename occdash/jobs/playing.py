@@ -3,16 +3,14 @@
 import os
 import signal
 import threading
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 
 import psutil
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from occdash.jobs.runner import QueueFullError
-from occdash.method.processes import Result, Task, end_with, on_one_thread
+from occdash.method.processes import Result, Task, end_with, in_order
 from occdash.method.threads import usable_cores
 
 _MOST_WORKERS = 4
@@ -47,20 +45,11 @@ class PlayWorkers:
             pool = self._pool = self._pool or ProcessPoolExecutor(
                 self._count, timeout=_IDLE_SECONDS, initializer=_prepare, initargs=(os.getpid(),), env=_ONE_THREAD
             )
-        waiting: deque[Future[Result]] = deque()
         try:
-            for task in tasks:
-                waiting.append(pool.submit(on_one_thread, task))
-                if len(waiting) > self._count:
-                    yield waiting.popleft().result()
-            while waiting:
-                yield waiting.popleft().result()
+            yield from in_order(pool, tasks, self._count)
         except BrokenProcessPool as error:  # A worker was killed. The next request starts new ones.
             self._pool = None if self._pool is pool else self._pool
             raise QueueFullError(_BUSY) from error
-        finally:
-            for future in waiting:
-                future.cancel()
 
 
 def _prepare(server: int) -> None:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -58,12 +58,22 @@ def _run_in_forks(tasks: Iterable[Task[Result]], jobs: int) -> Iterator[Result]:
         ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), end_with, (os.getpid(),)) as pool,
     ):
         # Each task holds a copy of its rows, so only a few are made ahead.
-        waiting = deque[Future[Result]]()
+        yield from in_order(pool, tasks, 2 * jobs)
+
+
+def in_order(pool: Executor, tasks: Iterable[Task[Result]], ahead: int) -> Iterator[Result]:
+    """The results, with so many tasks under way beside the one awaited. Those are dropped if the caller leaves."""
+    waiting = deque[Future[Result]]()
+    try:
         for task in tasks:
             waiting.append(pool.submit(on_one_thread, task))
-            if len(waiting) > 2 * jobs:
+            if len(waiting) > ahead:
                 yield waiting.popleft().result()
-        yield from (future.result() for future in waiting)
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()
 
 
 def end_with(parent: int) -> None:
