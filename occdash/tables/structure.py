@@ -73,7 +73,8 @@ def find_structure(
     sources = [
         column
         for column in np.flatnonzero(encoder.has_words).tolist()
-        if 1 < len(encoder.checked[column].keys) <= min(_MOST_SERIES, len(at) / 20)
+        if 1 < (count := len(encoder.checked[column].keys)) <= _MOST_SERIES
+        and (count <= len(at) / 20 or _comes_in_blocks(words[:, column]))
     ][:10]
     named = None if choices.time is None else Clock.of(table, table.find(choices.time))
 
@@ -113,7 +114,7 @@ def _series(ranks: pd.DataFrame, times: Floats | None, words: Floats, sources: l
         return None
     if times is None:
         changes = {column: np.count_nonzero(words[1:, column] != words[:-1, column]) for column in sources}
-        if stacked := [column for column in sources if 0 < changes[column] < len(np.unique(words[:, column]))]:
+        if stacked := [column for column in sources if _comes_in_blocks(words[:, column])]:
             return max(stacked, key=lambda column: changes[column])
         turns = [column for column in sources if changes[column] > len(words) / 2]
         telling = {column: np.nanmean(_likeness(ranks, np.arange(len(ranks)), words[:, column])[0]) for column in turns}
@@ -131,6 +132,11 @@ def _series(ranks: pd.DataFrame, times: Floats | None, words: Floats, sources: l
         return None
     apart, together = (np.nanmean(_likeness(ranks, times, each)[0]) for each in (words[:, by_turns], 0 * times))
     return by_turns if apart > together + 0.1 else None
+
+
+def _comes_in_blocks(words: Floats) -> bool:
+    """Whether each word fills one stretch of rows, or a few, as where sorted files were joined."""
+    return bool(0 < np.count_nonzero(words[1:] != words[:-1]) < min(3 * len(np.unique(words)), len(words) / 2))
 
 
 def _is_log(ranks: pd.DataFrame, times: Floats | None, series: Floats, is_plain: bool) -> bool:

@@ -230,6 +230,12 @@ def test_a_table_of_words_alone_is_no_log():
     assert not is_log(pd.DataFrame(np.random.default_rng(0).choice([*"abc"], (200, 3))))
 
 
+def test_nor_are_many_small_classes_that_follow_each_other(normal):
+    rows = pd.DataFrame(normal(96, 6) + 4 * np.repeat(normal(8, 6, seed=1), 12, axis=0))
+    assert not is_log(rows.assign(kind=np.repeat([*"abcdefgh"], 12)))
+    assert not is_log(rows.assign(kind=np.repeat([*"abcdeabc"], 12)))
+
+
 def test_rows_that_come_class_by_class_are_no_log(normal):
     rows = pd.DataFrame(normal(120) + 5 * (np.arange(120) >= 100)[:, None]).assign(state=["ok"] * 100 + ["worn"] * 20)
     assert not is_log(rows, label="state")
