@@ -7,7 +7,7 @@ from typing import Unpack
 from occdash.api.cluster import on_cluster
 from occdash.atlas.atlas import Atlas, Identity
 from occdash.atlas.build import build_atlas
-from occdash.atlas.files import SHIPPED_ATLASES, check_replaceable, save_atlas
+from occdash.atlas.files import ATLAS, SHIPPED_ATLASES, save_atlas
 from occdash.atlas.paper_traces import with_paper_traces
 from occdash.atlas.sources import Candidate, TableSource, catalogue_tables, distinct_ids, folder_tables
 from occdash.atlas.summary import HOME_GROUND, leaderboard, shortfalls
@@ -16,6 +16,7 @@ from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
 from occdash.method.protocol import PAPER, WIDE
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_choices, to_prepared
+from occdash.store.writing import check_target
 from occdash.tables.manifest import Manifest
 from occdash.tables.table import ReadOptions, counted
 
@@ -54,7 +55,7 @@ def build(
     >>> occdash.place("pumps.csv", label="state", target="good", atlas=atlas)
     """
     if out is not None:
-        check_replaceable(Path(out))
+        check_target(out, ATLAS)
     data_dir = None if data_dir is None else Path(data_dir)
     if isinstance(source, Mapping):
         if each_class:

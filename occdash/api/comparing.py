@@ -21,6 +21,7 @@ from occdash.comparison.running import run_plugins
 from occdash.detectors.plugin import Plugins, describe
 from occdash.errors import InputError
 from occdash.reports.comparison import as_html
+from occdash.store.kinds import COMPARISON
 from occdash.store.writing import write_files
 from occdash.tables.export import to_csv
 
@@ -79,7 +80,7 @@ class Compared(Results):
         """Write report.html, tables.tex, and problems.csv, detectors.csv, tests.csv and regions.csv."""
         files = {"report.html": self.to_html(), "tables.tex": self.to_latex(), "problems.csv": to_csv(self.to_frame())}
         files |= {"detectors.csv": _csv(self.records), "tests.csv": _csv(self.duels), "regions.csv": _csv(self.regions)}
-        write_files(folder, files)
+        write_files(folder, files, COMPARISON)
 
 
 def compare(

@@ -14,6 +14,8 @@ from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared, with_i
 from occdash.scoring.model import Model
 from occdash.scoring.scores import Scores
 from occdash.scoring.summary import ScoreSummary
+from occdash.store.kinds import SCORES
+from occdash.store.writing import Location, text_output
 from occdash.tables.preparation import Prepared
 from occdash.tables.reading import chunks_of
 from occdash.tables.table import ReadOptions
@@ -109,7 +111,7 @@ def score(
 def score_file(
     data: TableLike | Prepared,
     new: str | os.PathLike[str] | None,
-    out: TextIO,
+    out: TextIO | Location,
     *,
     options: ReadOptions | None = None,
     detector: str | None = None,
@@ -126,27 +128,27 @@ def score_file(
 
     Parameters
     ----------
-    out : the text stream that gets the scored rows as CSV.
+    out : the path or the text stream that gets the scored rows as CSV.
     report : called with each warning.
     on_progress : called with the number of rows done so far.
 
     Example
     -------
-    >>> with open("scored.csv", "w", newline="") as out:
-    ...     print(occdash.score_file("normal.csv", "huge.csv", out).headline)
+    >>> print(occdash.score_file("normal.csv", "huge.csv", "scored.csv").headline)
     """
     check_false_alarm(false_alarm)
     prepared = to_prepared(data, **columns)
     for warning in (known := (*prepared.warnings, *prepared.cell_warnings)):
         report(f"Warning: {warning}")
     model = fit(prepared, detector=detector, atlas=atlas, plugins=plugins, jobs=jobs)
-    summary = model.write(
-        lambda: chunks_of(prepared.unlabelled) if new is None else model.read(new, options),
-        out,
-        false_alarm,
-        false_discovery,
-        on_progress,
-    )
+    with text_output(out, SCORES, inputs=[data, new]) as stream:
+        summary = model.write(
+            lambda: chunks_of(prepared.unlabelled) if new is None else model.read(new, options),
+            stream,
+            false_alarm,
+            false_discovery,
+            on_progress,
+        )
     warnings = tuple(dict.fromkeys([*known, *model.warnings, *summary.warnings]))
     for warning in warnings[len(set(known)) :]:
         report(f"Warning: {warning}")

@@ -16,6 +16,7 @@ from occdash.atlas.profile import ARRAY_FIELDS, Profile
 from occdash.atlas.regions import renamed
 from occdash.errors import InputError
 from occdash.method.protocol import Protocol
+from occdash.store.kinds import Kind
 from occdash.store.writing import write_files
 
 FORMAT = 3
@@ -62,27 +63,22 @@ def load_atlas(atlas: str | Path | Atlas = DEFAULT_ATLAS) -> Atlas:
         raise InputError(f"The atlas in {folder} is damaged ({error}). Build it again.") from error
 
 
-def check_replaceable(folder: Path) -> None:
-    """Refuse to write over anything but an atlas, or over one of a newer format."""
-    if folder.is_file():
-        raise InputError(f"{folder} is a file, and an atlas needs a folder.")
+def _is_free_for_atlas(folder: Path) -> bool:
+    """Whether a folder holds an atlas, or none of the files of one. An atlas of a newer format is refused."""
     try:
         _read_index(folder)
     except json.JSONDecodeError:
-        pass  # A damaged atlas may be built again.
-    except (FileNotFoundError, KeyError, TypeError) as error:
-        if names := [
-            name
-            for name in ("arrays.npz", *(f"{stem}.json" for stem in ("atlas", *_EXTRAS)))
-            if (folder / name).exists()
-        ]:
-            raise InputError(
-                f"{folder} is no atlas, and its {names[0]} would be replaced. Choose another folder."
-            ) from error
+        return (folder / "arrays.npz").exists()  # A damaged atlas may be built again.
+    except (FileNotFoundError, KeyError, TypeError):
+        names = ("arrays.npz", *(f"{stem}.json" for stem in ("atlas", *_EXTRAS)))
+        return not any((folder / name).exists() for name in names)
+    return True
+
+
+ATLAS = Kind("an atlas", _is_free_for_atlas, is_folder=True)
 
 
 def save_atlas(atlas: Atlas, folder: Path) -> None:
-    check_replaceable(folder)
     profiles = [entry.profile for entry in atlas.entries]
     arrays = {name: np.array([getattr(profile, name) for profile in profiles]) for name in ARRAY_FIELDS}
     arrays |= _portrait_arrays(atlas.entries)
@@ -106,7 +102,8 @@ def save_atlas(atlas: Atlas, folder: Path) -> None:
     packed = io.BytesIO()
     np.savez_compressed(packed, allow_pickle=False, **arrays)
     contents = {"arrays.npz": packed.getvalue(), "atlas.json": _json_bytes(index)}
-    write_files(folder, contents | {f"{stem}.json": _json_bytes(extra) for stem, extra in atlas.extras.items()})
+    contents |= {f"{stem}.json": _json_bytes(extra) for stem, extra in atlas.extras.items()}
+    write_files(folder, contents, ATLAS)
     for stem in set(_EXTRAS) - set(atlas.extras):  # they were computed on the atlas that was here before
         (folder / f"{stem}.json").unlink(missing_ok=True)
 

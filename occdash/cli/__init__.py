@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from occdash.cli import (
@@ -24,7 +24,7 @@ from occdash.cli import (
     trace,
     upgrade,
 )
-from occdash.cli.printing import abandon_stdout, in_words, prepare_stdout, report
+from occdash.cli.printing import flush_or_abandon, in_words, prepare_stdout, report
 from occdash.cli.signals import ending_cleanly
 from occdash.errors import InputError
 
@@ -59,23 +59,20 @@ def main(argv: Sequence[str] | None = None) -> int:
             status = arguments.run(arguments)
         sys.stdout.flush()
     except BrokenPipeError:  # as with `| head`
-        abandon_stdout()
         status = (status or 141) if score.is_gate(arguments) else 0
     except (InputError, OSError, MemoryError) as error:
-        report(f"occdash: {in_words(error)}")
-        try:
-            sys.stdout.flush()
-        except OSError:
-            abandon_stdout()
-        return 2
+        with suppress(OSError):
+            report(f"occdash: {in_words(error)}")
+        status = 2
     except KeyboardInterrupt:
-        return 130
+        status = 130
+    flush_or_abandon()
     return status or 0
 
 
 def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     """Without a command, the words are those of `serve`."""
-    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words = ["serve", *words]
     parser = _parser()
     arguments, rest = parser.parse_known_args(words)
@@ -89,9 +86,20 @@ def parse_arguments(words: Sequence[str]) -> argparse.Namespace:
     return arguments
 
 
+class _Version(argparse.Action):
+    """Unlike argparse's own action, it looks the version up only when asked, since that is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"occdash {version('occdash')}")
+        parser.exit()
+
+
 def _parser() -> argparse.ArgumentParser:
     description = "A map of one-class datasets: see where your table lands, and find its suspect rows."
     parser = argparse.ArgumentParser(prog="occdash", description=description, allow_abbrev=False)
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = parser.add_subparsers(title="commands", dest="command", required=True, metavar="COMMAND")
     for module in COMMANDS:
         name, summary = module.__name__.rpartition(".")[2], module.__doc__

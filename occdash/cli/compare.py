@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 import occdash
 from occdash.cli import given, options, outputs, suites
 from occdash.cli.printing import report, warn
+from occdash.store.kinds import COMPARISON
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     outputs.add(
         parser,
         "--out",
-        outputs.COMPARISON,
+        COMPARISON,
         metavar="DIR",
         help="also write CSV files, LaTeX tables and an HTML report here",
     )
@@ -25,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     if arguments.out:
-        arguments.out.mkdir(parents=True, exist_ok=True)  # a bad path shows now, not after the run
+        arguments.out.resolve().mkdir(parents=True, exist_ok=True)  # a bad path shows now, not after the run
     settings = given.values(arguments, *suites.FILTERS, "problems", "data_dir", "scheduler") | given.common(arguments)
     compared = occdash.compare(**settings, report=report)
     warn(compared.warnings)

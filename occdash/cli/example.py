@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from occdash.errors import InputError
+from occdash.store.kinds import Kind
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,9 +15,10 @@ def run(arguments: Namespace) -> None:
     from occdash.tables.example import EXAMPLES
 
     contents = {name: text().encode() for example in EXAMPLES.values() for name, text in example.files.items()}
-    for name, content in contents.items():
-        if (path := arguments.folder / name).exists() and path.read_bytes() != content:
-            raise InputError(f"{path} exists, and is not the example. Nothing was written; name another folder.")
-    write_files(arguments.folder, contents)
+
+    def is_free(folder: Path) -> bool:
+        return all((folder / name).read_bytes() == contents[name] for name in contents if (folder / name).exists())
+
+    write_files(arguments.folder, contents, Kind(f"the example ({', '.join(contents)})", is_free, is_folder=True))
     for example in EXAMPLES.values():
         print(f"{' and '.join(example.files)}: {example.about}.")

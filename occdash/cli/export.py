@@ -6,15 +6,14 @@ from argparse import ArgumentParser, Namespace
 import occdash
 from occdash.cli import given, options, outputs
 from occdash.cli.printing import as_json, warn
+from occdash.store.kinds import PAGE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.atlas(parser)
     options.as_json(parser)
     parser.add_argument("--map", choices=("all-rows", "targets-only"), help="default: all-rows")
-    outputs.add(
-        parser, "--html", outputs.HTML, metavar="FILE.html", help="write the map as a page that needs no server"
-    )
+    outputs.add(parser, "--html", PAGE, metavar="FILE.html", help="write the map as a page that needs no server")
     parser.add_argument("--view", metavar="LINK", help="for --html: a link of the dashboard, or its keys")
 
 

@@ -6,6 +6,7 @@ import occdash
 from occdash.cli import given, options, outputs
 from occdash.cli.printing import report, report_findings, warn
 from occdash.imports import import_quickly
+from occdash.store.kinds import MODEL
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -13,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.detector(parser)
     options.atlas(parser)
     options.fitting(parser)
-    outputs.add(parser, "--out", outputs.MODEL, required=True, metavar="MODEL", help="the file for the model")
+    outputs.add(parser, "--out", MODEL, required=True, metavar="MODEL", help="the file for the model")
 
 
 def run(arguments: Namespace) -> None:

@@ -7,6 +7,7 @@ import occdash
 from occdash.cli import given, options, outputs
 from occdash.cli.printing import as_json, show_progress, warn
 from occdash.imports import import_quickly
+from occdash.store.kinds import PAGE
 from occdash.store.writing import write_text
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.atlas(parser)
     options.fitting(parser)
     options.as_json(parser)
-    outputs.add(parser, "--report", outputs.HTML, metavar="FILE.html", help="also write a self-contained report")
+    outputs.add(parser, "--report", PAGE, metavar="FILE.html", help="also write a self-contained report")
 
 
 def run(arguments: Namespace) -> None:
@@ -30,7 +31,7 @@ def run(arguments: Namespace) -> None:
     warn(placed.warnings)
     print(as_json(placed.to_json()) if arguments.json else placed)
     if arguments.report:
-        write_text(arguments.report, placed.to_html())
+        write_text(arguments.report, placed.to_html(), PAGE)
 
 
 def _show_folds(progress: "FoldProgress") -> None:

@@ -17,9 +17,13 @@ def prepare_stdout() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # on any system, users' text stays as it is
 
 
-def abandon_stdout() -> None:
-    """Once it has failed, or Python would try again as it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def flush_or_abandon() -> None:
+    """Give up on a stream that has failed. Python would try it again as it exits, and change the status to 120."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def in_words(error: Exception) -> str:

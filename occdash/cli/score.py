@@ -10,6 +10,7 @@ from occdash.cli import given, options, outputs
 from occdash.cli.printing import as_json, report, report_findings, show_progress, warn
 from occdash.errors import InputError
 from occdash.imports import import_quickly
+from occdash.store.kinds import SUMMARY
 from occdash.store.writing import write_text
 
 
@@ -35,9 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="FILE and NEW, where NEW is by default the rows of FILE without a label; with --model, any number of NEW",
     )
     parser.add_argument("--model", type=Path, metavar="MODEL", help="a file that `occdash fit` saved")
-    outputs.add(
-        parser, "--summary", outputs.SUMMARY, metavar="FILE.json", help="also write the counts, warnings and episodes"
-    )
+    outputs.add(parser, "--summary", SUMMARY, metavar="FILE.json", help="also write the counts, warnings and episodes")
     parser.add_argument("--fail-on-flagged", action="store_true", help="exit with 3 if any row is flagged")
     parser.add_argument("--fail-on-episode", action="store_true", help="exit with 3 if a log has an episode")
 
@@ -67,7 +66,7 @@ def run(arguments: Namespace) -> int:
         report_findings((), summary.episodes)
         warn(summary.warnings)
     if arguments.summary:
-        write_text(arguments.summary, as_json(summary_json(summaries)))
+        write_text(arguments.summary, as_json(summary_json(summaries)), SUMMARY)
     for path, summary in summaries if is_gate(arguments) else ():
         if not summary.scored:
             raise InputError(f"No row of {path} could be checked.")

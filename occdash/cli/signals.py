@@ -9,6 +9,7 @@ from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 
 from occdash.errors import InputError
+from occdash.store.writing import discard_unfinished
 
 
 @contextmanager
@@ -22,6 +23,7 @@ def ending_cleanly() -> Iterator[None]:
         for child in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
                 child.terminate()
+        discard_unfinished()
         os._exit(128 + number)
 
     for number in (signal.SIGINT, signal.SIGTERM):

@@ -20,6 +20,7 @@ from occdash.jobs.plane import plane_of
 from occdash.jobs.previewing import mixed_classes, preview_upload
 from occdash.jobs.reviewing import next_question, rerank
 from occdash.jobs.state import JobProgress
+from occdash.store.kinds import STORED
 from occdash.store.writing import replacing_text
 from occdash.tables.preparation import Prepared
 from occdash.tables.problem import Problem
@@ -60,7 +61,7 @@ def score_rows(work: Work) -> None:
     asked = work.question
     path = asked["table"] and work.upload.table(asked["table"]["file"])
     work.report(JobProgress(f"Fitting and calibrating {asked['detector']}"))
-    with replacing_text(work.job.output) as out:
+    with replacing_text(work.job.output, STORED) as out:
         summary = score_file(
             work.prepared(),
             path or None,

@@ -30,6 +30,7 @@ from occdash.scoring.calibration import FOLDS, Baseline, calibrate
 from occdash.scoring.drift import LongestRuns
 from occdash.scoring.fitted import Fitted
 from occdash.scoring.intake import ANY_SOURCE, Intake
+from occdash.store.kinds import MODEL
 from occdash.store.migrations import MODEL_FORMAT, upgraded_model
 from occdash.store.writing import replacing
 from occdash.tables.columns.encoder import Encoder
@@ -79,7 +80,7 @@ def write_model(fitted: Fitted, path: Path) -> None:
         "rate_warnings": packed(fitted.rate_warnings),
     }
     try:
-        with replacing(path) as file:
+        with replacing(path, MODEL) as file:
             np.savez_compressed(file, allow_pickle=False, **arrays)
             with zipfile.ZipFile(file, "a") as archive:
                 archive.writestr(_ABOUT, json.dumps(about, ensure_ascii=False, default=np.generic.item))

@@ -23,6 +23,7 @@ from occdash.scoring.reranking import Reranker
 from occdash.scoring.scores import Scores
 from occdash.scoring.survey import Survey, numbered
 from occdash.scoring.verdicts import Verdicts, with_added
+from occdash.store.kinds import LABELS, REVIEW
 from occdash.store.writing import replacing, replacing_text
 from occdash.tables.columns.labels import check_targets, read_labels
 from occdash.tables.export import write_csv
@@ -142,7 +143,7 @@ class Review:
     def write_labels(self, path: str | os.PathLike[str]) -> None:
         """Write the table as CSV, with `labels` as a last column."""
         frame = self.survey.table.frame
-        with replacing_text(Path(path)) as file:
+        with replacing_text(path, LABELS, inputs=[self._data]) as file:
             write_csv(with_added(frame, self.labels().to_frame().set_axis(frame.index)), file)
 
     def model(self) -> Model:
@@ -161,7 +162,7 @@ class Review:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the answers as a small JSON file, for `resume`. It holds no cell of the table."""
-        with replacing(Path(path)) as file:
+        with replacing(path, REVIEW) as file:
             file.write(
                 json.dumps(
                     {"format": FORMAT, "revision": REVISION, "table": self._fingerprint, "steps": self.steps}

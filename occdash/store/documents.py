@@ -9,6 +9,7 @@ from pathlib import Path
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.notices import packed, unpacked
+from occdash.store.kinds import STORED
 from occdash.store.migrations import with_notices
 from occdash.store.writing import replacing
 
@@ -31,7 +32,7 @@ def understanding(what: str) -> Iterator[None]:
 
 
 def write_document(path: Path, content: Json) -> None:
-    with replacing(path) as file:
+    with replacing(path, STORED) as file:
         file.write(json.dumps({"format": FORMAT, "content": packed(content)}).encode())
 
 

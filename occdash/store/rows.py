@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from occdash.arrays import Ints
 from occdash.store.documents import understanding
+from occdash.store.kinds import STORED
 from occdash.store.writing import replacing
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -80,7 +81,7 @@ class RowStore:
 
     def save_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         for name, array in arrays.items():
-            with replacing(self.folder / f"{name}.npy") as file:
+            with replacing(self.folder / f"{name}.npy", STORED) as file:
                 np.save(file, array, allow_pickle=False)
 
     def array(self, name: str) -> NDArray[Any]:

@@ -19,6 +19,7 @@ from occdash.errors import InputError, StaleError
 from occdash.limits import size_in_words
 from occdash.store.documents import DamagedError, read_document, understanding, write_document
 from occdash.store.jobs import JOB_NAME, StoredJob
+from occdash.store.kinds import STORED
 from occdash.store.locks import locked
 from occdash.store.migrations import read_as_before
 from occdash.store.writing import replacing
@@ -286,7 +287,7 @@ class UploadStore:
 
     def _save_file(self, path: Path, content: IO[bytes], size: int) -> None:
         self.check_room(size)
-        with replacing(path) as file:
+        with replacing(path, STORED) as file:
             shutil.copyfileobj(content, file)
             if file.tell() != size:
                 raise InputError("Only part of the file arrived. Send it again.")

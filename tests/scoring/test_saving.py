@@ -131,7 +131,6 @@ def test_a_check_that_did_not_happen_never_looks_like_a_pass(saved, capsys, monk
         raise BrokenPipeError
 
     monkeypatch.setattr("occdash.api.batches.write_chunk", closed)
-    monkeypatch.setattr("occdash.cli.abandon_stdout", lambda: None)
     assert (main([*words, "new.csv"]), main([*words[:-1], "new.csv"])) == (141, 0)
 
 

@@ -13,6 +13,7 @@ from occdash.atlas.files import load_atlas
 from occdash.atlas.placement import Placement, locate
 from occdash.atlas.portraits import Portrait
 from occdash.atlas.suites.suite import Guest
+from occdash.store.kinds import STORED
 from occdash.store.writing import write_text
 from occdash.tables.catalogue.listing import adbench_sources
 
@@ -39,7 +40,7 @@ def store(name: str, atlas: Atlas, guests: Sequence[Guest]) -> None:
         if guest.entry.portrait
     }
     document = {"protocol": atlas.protocol.signature, "revision": atlas.revision, "problems": problems}
-    write_text(_folder() / f"{name}.{atlas.name}.json", json.dumps(document, separators=(",", ":")) + "\n")
+    write_text(_folder() / f"{name}.{atlas.name}.json", json.dumps(document, separators=(",", ":")) + "\n", STORED)
 
 
 @cache

@@ -17,6 +17,7 @@ from occdash.atlas.suites.suite import Suite
 from occdash.atlas.trace import Trace
 from occdash.errors import InputError
 from occdash.jobs.state import JobState
+from occdash.store.kinds import PAGE
 from occdash.store.writing import write_text
 from occdash.web.map.figures.picture import LAYERS, picture
 from occdash.web.map.saved.contents import only_drawn, without_own_portraits
@@ -51,7 +52,7 @@ class Shown:
         """Write the page as one HTML file."""
         if Path(path).suffix.lower() in (".png", ".svg", ".pdf", ".jpg", ".jpeg"):
             raise InputError(f"save writes a page, such as map.html. For {path}, use .figure.write_image.")
-        write_text(path, self._page)
+        write_text(path, self._page, PAGE)
 
     @property
     def figure(self) -> Figure:
