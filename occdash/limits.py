@@ -19,6 +19,7 @@ class Limits:
     max_upload_bytes: int = 200 * MB
     max_unpacked_bytes: int = 1 * GB
     max_features: int = 20_000
+    max_rows: int = 5_000_000
     max_cells: int = 60_000_000
     min_targets: int = 10
     max_queue: int = 20
@@ -55,6 +56,11 @@ class Limits:
     def check_cells(self, rows: int, columns: int) -> None:
         if columns > self.max_features + min(self.max_features, _SPARE_COLUMNS):
             self.check_features(columns)
+        if rows > self.max_rows:
+            raise InputError(
+                f"{rows:,} rows are more than the limit of {self.max_rows:,}. "
+                "Use a sample of them, or raise OCCDASH_MAX_ROWS."
+            )
         if rows * columns > self.max_cells:
             raise InputError(
                 f"{rows:,} rows by {columns:,} columns is more than the limit of {self.max_cells:,} cells. "

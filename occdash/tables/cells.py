@@ -43,9 +43,15 @@ _NUMBER = _NUMBER.replace("CURRENCY", CURRENCY_SIGNS)
 _NUMBERS = {mark: re.compile(_NUMBER.replace("DECIMAL", mark).replace("THOUSANDS", OTHER_MARK[mark])) for mark in ".,"}
 _PLAIN = {mark: re.compile(rf"-?[0-9]+(?:[{mark}][0-9]+)?") for mark in ".,"}  # most cells, and far quicker to read
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_YEAR = r"(?:1[6-9]|2[01])\d\d"
+QUARTER = rf"{_YEAR}[- :/]?Q[1-4]|Q[1-4][- /]{_YEAR}"
+_MONTH_NAME = (
+    r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?)"
+)
 _DATE = re.compile(
     rf"\d{{4}}-\d\d$|\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}\b|\d{{4}}-\d\d-\d\dT|\d\d?:\d\d"
-    rf"|([a-z]+,? )?(\d\d?[- ]{_MONTH}[-, ]+\d\d|{_MONTH} \d\d?,? \d{{4}})",
+    rf"|([a-z]+,? )?(\d\d?[- ]{_MONTH}[-, ]+\d\d|{_MONTH} \d\d?,? \d{{4}})"
+    rf"|({QUARTER}|{_YEAR}M(0[1-9]|1[0-2])|{_YEAR}[- ]{_MONTH_NAME}([- ]\d\d?\b.*)?|{_MONTH_NAME}[- ]{_YEAR})$",
     re.IGNORECASE,
 )
 

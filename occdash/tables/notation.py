@@ -121,7 +121,8 @@ def only_limits(texts: Sequence[str]) -> bool:
     """Whether values such as <30, 30-60 and >60 name ranges, since no exact reading stands among them."""
     limits = [text for text in texts if LIMIT.match(text.strip())]
     exact = (split_unit(text)[0] for text in texts if not LIMIT.match(text.strip()))
-    return len(limits) > 1 and all(math.isnan(parse_number(text, mark)) for text in exact for mark in ".,")
+    has_reading = (not math.isnan(parse_number(text, mark)) for text in exact for mark in ".,")
+    return bool(limits) and len(texts) > 1 and not any(has_reading)
 
 
 def has_na_code(texts: Iterable[str]) -> bool:

@@ -80,7 +80,7 @@ def read_whole(
         limits.check_upload(path.stat().st_size)
         table = _open(content_of(path, limits), options, limits, like)
         if isinstance(file := table, delimited.Delimited):
-            limits.check_cells(file.text.lines - file.layout.start - 1, file.layout.width)
+            limits.check_cells(file.text.lines - file.layout.start, file.layout.width)
             table, frames, records = file.head, [], list[str]()
             for block in file.blocks(_chunk_rows(file.layout.width // 4)):
                 frames.append((table := block.table()).frame)

@@ -24,6 +24,7 @@ from occdash.tables.cells import (
 )
 from occdash.tables.frames import to_pandas, with_plain_cells
 from occdash.tables.notation import Notation, are_durations, has_na_code, marked_numbers, reading_of, to_numbers
+from occdash.tables.zones import unknown_zones
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "spaces": " ", "aligned": "  "}
 
@@ -98,6 +99,7 @@ class Table:
     say how the columns of text write their numbers. Columns that the file or array did not name are not `named`.
     `index_columns` were a DataFrame's index. `from_excel` is true of a workbook, and of text as Excel saves it.
     The rows with the numbers `aside` keep their cells in `frame`, and otherwise count as empty.
+    `aliases` are further names for columns: stored models and choices may know only one line of a header of two.
     """
 
     frame: pd.DataFrame
@@ -111,6 +113,7 @@ class Table:
     index_columns: tuple[str, ...] = ()
     from_excel: bool = False
     aside: tuple[int, ...] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -195,7 +198,8 @@ class Table:
 
     @cached_property
     def _loose_names(self) -> dict[str, str]:
-        return {_loosely(name): name for name in reversed(self.columns)}
+        aliases = {_loosely(alias): name for alias, name in self.aliases.items() if name in self._positions}
+        return aliases | {_loosely(name): name for name in reversed(self.columns)}
 
     @cached_property
     def _parsed(self) -> tuple[Floats, Bools]:
@@ -261,6 +265,9 @@ def described(table: Table) -> Table:
             continue
         # Only a column that starts with numbers is worth going through.
         first = table.frame[name].head(SAMPLE_ROWS).dropna().astype(str)
+        if zones := unknown_zones(first[first.map(is_date).astype(bool)]):
+            note = f"In {{}}, the time zone {zones[0]} is not known, so times are taken as they are written."
+            noted.setdefault(note, []).append(name)
         is_numeric = name in table.units or first.str.match(r"\W{0,3}\d").mean() >= 0.5
         if is_numeric and first.map(_is_calendar_date).mean() < 0.5:
             for note in reading_of(table.texts(name), table.notations.get(name, Notation(table.decimal)), name):

@@ -107,7 +107,7 @@ def test_labels_are_matched_by_meaning(good, bad, target, clean, saved, assert_r
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-@pytest.mark.parametrize("name", ["température", "°C", "£", "±ÄÖÜ"])
+@pytest.mark.parametrize("name", ["température", "°C", "£", "±", "Ölgröße", "µg/m³"])
 def test_accents_and_signs_survive(encoding, name, saved):
     assert read_table(saved(f"{name},y\n1.5,2.5\n".encode(encoding))).columns == [name, "y"]
 

@@ -347,8 +347,9 @@ def test_an_empty_sheet_names_the_others():
 
 
 def test_a_guessed_encoding_is_said_and_can_be_overridden(saved):
-    assert "Windows-1252" in read_table(CASES / "cp1251.csv").notes[0]
-    assert read_table(CASES / "cp1251.csv", ReadOptions(encoding="cp1251")).columns == ["темп", "поток", "вольт"]
+    guessed = read_table(CASES / "cp1251.csv")
+    assert "Windows-1251" in guessed.notes[0] and guessed.columns == ["темп", "поток", "вольт"]
+    assert read_table(CASES / "cp1251.csv", ReadOptions(encoding="cp1252")).columns[0] == "òåìï"
     assert_is_plain(read_table(saved(TEXT.encode("utf-16-le"))))
 
 

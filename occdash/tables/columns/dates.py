@@ -7,15 +7,13 @@ import pandas as pd
 
 from occdash.arrays import Floats
 from occdash.errors import InputError
-from occdash.tables.cells import cell_text, is_date
+from occdash.tables.cells import QUARTER, cell_text, is_date
+from occdash.tables.zones import with_offsets
 
-# Hours east of Greenwich. Any other name is taken for a steady local time.
-_ZONES = {
-    **{"WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3},
-    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "JST": 9, "KST": 9},
-    **{"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
-}
-_ZONE = re.compile(r"\s*(?:GMT|UTC)(?P<offset>[+-][\d:]+)(?: \(.*\))?|\s+(?!AM|PM)(?P<name>[A-Z]{2,5})\b")
+_END_OF_DAY = re.compile(r"(?<![\d:])24(?=:00(?::00(?:\.0+)?)?(?![\d:.]))")
+_TIME_ALONE = re.compile(r"(?i)^(\d\d?:\S+( [AP]M)?( [+-]\S+)?)$")
+_DAY_SECONDS = 86_400
+_QUARTER = re.compile(rf"(?i)^(?:{QUARTER})$")
 _NUMBERS = re.compile(r"\d\d?([-/.])\d\d?\1(\d{4}|\d\d)\b")
 
 
@@ -71,21 +69,28 @@ def _read(cells: pd.Series, format: str) -> Floats:
     texts = cells.astype(str)
     if not format and not np.isnan(seconds := _seconds(texts, "ISO8601")).any():
         return seconds
-    texts = texts.str.strip().str.replace(_ZONE, _offset, regex=True)
+    texts = with_offsets(texts.str.strip())
+    # 24:00 is the midnight that ends a day.
+    midnights = texts.str.replace(_END_OF_DAY, "00", regex=True)
+    return np.asarray(_parsed(midnights, format) + _DAY_SECONDS * np.asarray(midnights != texts))
+
+
+def _parsed(texts: pd.Series, format: str) -> Floats:
     if format:
         clocks = texts.str.replace(r"^[^\s]*", "1970-01-01", regex=True)
         return _seconds(_days(texts), format) + _seconds(clocks, "mixed")
+    texts = texts.str.replace(_QUARTER, _first_month, regex=True).str.replace(r"^(\d{4})M(?=\d)", r"\1-", regex=True)
     # A time without a date would otherwise be taken as today's.
-    return _seconds(texts.str.replace(r"^(\d\d?:)", r"1970-01-01 \1", regex=True), "mixed")
+    return _seconds(texts.str.replace(_TIME_ALONE, r"1970-01-01 \1", regex=True), "mixed")
+
+
+def _first_month(quarter: re.Match[str]) -> str:
+    year, number = sorted(re.findall(r"\d+", quarter[0]), key=len, reverse=True)
+    return f"{year}-{3 * int(number) - 2:02}"
 
 
 def _days(texts: pd.Series) -> pd.Series:
     return texts.str.strip().str.replace(r",?\s.*", "", regex=True)
-
-
-def _offset(zone: re.Match[str]) -> str:
-    """pandas knows few zones by name, and reads GMT+1 as POSIX does: an hour to the west."""
-    return f" {zone['offset']}" if zone["offset"] else f" {_ZONES.get(zone['name'], 0):+03}00"
 
 
 def _seconds(cells: pd.Series, format: str | None) -> Floats:

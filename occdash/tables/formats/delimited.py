@@ -60,7 +60,7 @@ class Delimited:
                     held, first = held[rows:], first + rows
         filled = (index for index in reversed(range(len(held))) if held[index].strip(blank))
         last = {index: self.split(held[index]) for index in reversed(list(islice(filled, MAX_FOOTER_ROWS + 1)))}
-        count = len(last) - footer_length(list(last.values()), self.layout.sample)
+        count = len(last) - footer_length(list(last.values()), self.layout.sample, self.layout.heading)
         end = list(last)[count - 1] + 1 if count else 0
         for start in range(0, end, rows):
             notes = footer_notes(list(last.values())[count:])
@@ -209,6 +209,7 @@ def inspect(
         pd.DataFrame(cells, dtype=object),
         detected=ReadOptions(separator, decimal, layout.header, layout.skip_rows, text.encoding),
         notes=(*text.notes, *layout.notes),
+        aliases=layout.aliases,
         units=layout.units,
         named=layout.header,
         from_excel=text.encoding != "utf-8" or text.has_byte_order_mark(),

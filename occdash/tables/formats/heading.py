@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import pairwise, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 
 from occdash.errors import InputError
 from occdash.notices import Notice
@@ -13,10 +13,10 @@ from occdash.tables.table import ReadOptions
 _JUDGED_ROWS = 30
 _JUDGED_COLUMNS = 100
 _MAX_SETTINGS_LIKE_DATA = 3
-# As Orange and other tools declare their columns.
+# As Orange and other tools declare their columns. Survey tools write a piece of JSON for each.
 _TYPE = re.compile(
     r"[cdstmiw]|continuous|discrete|string|text|time|class|meta|ignore|weight|numeric|nominal|real|bool(ean)?"
-    r"|(u?int(eger)?|float|double)\d*|date(time)?|str|categor(y|ical)|<\w+>"
+    r"|(u?int(eger)?|float|double)\d*|date(time)?|str|categor(y|ical)|<\w+>|\{.*\}"
 )
 _UNIT = re.compile(
     r"[\[(].*[\])]|.*[°%²³µ].*|\w{1,5}/\w{1,5}|deg ?\w?|[pnumcdhkMG]?(m|s|g|l|L|V|A|W|Wh|J|N|Pa|bar|Hz|Ohm|K|C|F|T)"
@@ -122,6 +122,26 @@ def units_of(rows: Rows) -> dict[int, str]:
     return {position: unit for position, cell in enumerate(row) if (unit := cell.strip("[]()-=_# "))}
 
 
+def joined_names(upper: list[str], lower: list[str]) -> list[str] | None:
+    """The names of a header of two lines, such as “North in” and “North out”, or None if these lines are no such one.
+
+    The upper line names groups of columns. It repeats each name, or leaves blanks after it as a merged cell does.
+    """
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    groups = list(accumulate(pairs, lambda left, own: (own[0] or (left[0] if own[1] else ""), own[1])))
+    spanning = {left[0] for left, right in pairwise(groups) if left[0] == right[0] != "" and left[1] != right[1]}
+    if not spanning or _is_types(lower, []):
+        return None
+    # Where the lower line holds units, they are needed only to tell a group's columns apart.
+    are_units = _is_units(lower)
+    names = [group if are_units and group not in spanning else f"{group} {name}".strip() for group, name in groups]
+    return names if are_distinct(names) else None
+
+
+def are_distinct(names: list[str]) -> bool:
+    return len(set(filter(None, names))) == sum(map(bool, names))
+
+
 def _best_header(rows: Rows, lines: list[int], body: Body, spaced: bool) -> int:
     """Of titles, a header and rows of units, the header is as wide as the rows and repeats itself least."""
     fits = {line: sum(cell not in ("", "#", "%") for cell in rows[line]) <= body.length for line in lines}
@@ -143,8 +163,10 @@ def _best_header(rows: Rows, lines: list[int], body: Body, spaced: bool) -> int:
             )
         )
     # Of several such lines the lower ones describe the names, unless the upper one reads as a title or a setting.
-    while top - 1 in others and not (spaced or _is_title(rows[top - 1])):
-        top -= 1
+    line = top - 1
+    while line in lines and not (spaced or _is_title(rows[line])):
+        top = line if line in others else top
+        line -= 1
     return top
 
 

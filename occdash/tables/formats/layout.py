@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import pandas as pd
 
@@ -10,7 +12,17 @@ from occdash.errors import InputError
 from occdash.notices import Notice
 from occdash.tables.cells import is_missing
 from occdash.tables.formats.dialect import Rows, is_number
-from occdash.tables.formats.heading import Body, balance, find_start, find_top, is_setting, units_of, usual_length
+from occdash.tables.formats.heading import (
+    Body,
+    are_distinct,
+    balance,
+    find_start,
+    find_top,
+    is_setting,
+    joined_names,
+    units_of,
+    usual_length,
+)
 from occdash.tables.table import ReadOptions, counted, distinct_names
 
 MAX_FOOTER_ROWS = 12
@@ -29,7 +41,7 @@ class Layout:
     """The rows start at line `start` (from 0). They should have `cells` cells, and some have `width`.
 
     `names` has the positions of the columns that are in use. `heading` holds the header and the rows of units below
-    it, and `sample` the first rows of data.
+    it, and `sample` the first rows of data. Where two lines make the names, `aliases` has those of the one alone.
     """
 
     skip_rows: int
@@ -38,6 +50,7 @@ class Layout:
     cells: int
     width: int
     names: dict[int, str]
+    aliases: dict[str, str]
     units: dict[str, str]
     heading: Rows
     sample: Rows
@@ -53,11 +66,13 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
     look = Body(lines[: len(lines) - footer_length(lines, lines)] or lines)
     top, header = find_top(rows, filled, look, options)
     start = find_start(rows, top, look) if header else top
+    single = rows[top]
+    top, joined = _two_line_header(rows, top, start, options.skip_rows or 0) if header else (top, None)
     # Where files were joined the heading comes again. One of numbers, or of one name, could as well be a row.
     heading = [row for row in rows[top:start] if len(row) > 1 and balance(row[:_JUDGED_NAMES], words_only=True) < 0]
-    body = [row for row in rows[start:] if any(row) and row not in heading]
-    body = body[: len(body) - footer_length(body, body)] or body
-    given = _header_cells(rows[top], body) if header else [""] * usual_length(body)
+    body = [row for row in rows[start:] if any(row)]
+    body = [row for row in body[: len(body) - footer_length(body, body, heading)] or body if row not in heading]
+    given = _header_cells(joined or single, body) if header else [""] * usual_length(body)
     has_values = {position for row in body for position, cell in enumerate(row) if cell}
     used = [position for position, name in enumerate(given) if name or position in has_values]
     titles = [line for line in filled if line < top]
@@ -74,7 +89,8 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
             )
         )
     notes = [f"Skipped {counted(len(titles), 'line')} above the table."] if titles else []
-    if extra := sum(top < line < start for line in filled):
+    below = top + (2 if joined else 1)
+    if extra := sum(below <= line < start for line in filled):
         notes.append(f"Took {counted(extra, 'line')} below the header for units or types, not for data.")
     if header:
         names = distinct_names(given[position] for position in used)
@@ -83,10 +99,19 @@ def find_layout(rows: Rows, options: ReadOptions) -> Layout:
         notes.append("The table has no header, so its columns are named “column 1”, “column 2” and so on.")
     width = max(len(row) for row in (given, *body))
     columns = dict(zip(used, names, strict=True))
-    units = {
-        columns[position]: unit for position, unit in units_of(rows[top + 1 : start]).items() if position in columns
-    }
-    return Layout(top, header, start, len(given), width, columns, units, heading, body, tuple(notes))
+    units = {columns[position]: unit for position, unit in units_of(rows[below:start]).items() if position in columns}
+    alone = distinct_names(single[position] if position < len(single) else "" for position in used) if joined else []
+    aliases = dict(zip(alone, names, strict=False))
+    return Layout(top, header, start, len(given), width, columns, aliases, units, heading, body, tuple(notes))
+
+
+def _two_line_header(rows: Rows, top: int, start: int, first: int) -> tuple[int, list[str] | None]:
+    """The header's first line, and its names if the line below `top` or the one above it is needed to complete them."""
+    if start > top + 1 and (names := joined_names(rows[top], rows[top + 1])):
+        return top, names
+    if top > first and not are_distinct(rows[top]) and (names := joined_names(rows[top - 1], rows[top])):
+        return top - 1, names
+    return top, None
 
 
 def _header_cells(row: list[str], body: Rows) -> list[str]:
@@ -119,8 +144,13 @@ def too_many_cells(where: str) -> InputError:
     )
 
 
-def footer_length(last: Rows, first: Rows) -> int:
-    """How many of a table's `last` rows are empty, statistics, settings, or remarks alone on their line."""
+def footer_length(last: Rows, first: Rows, heading: Sequence[list[str]] = ()) -> int:
+    """How many of a table's `last` rows are empty, statistics, settings, or remarks alone on their line.
+
+    Some loggers close a file with its `heading` again, and with lines of words below that.
+    """
+    if closing := _closing_length(last, first, heading):
+        return closing + footer_length(last[:-closing], first)
     # A word that comes again, there or in the table's `first` rows, is a category.
     usual = {_first_word(row) for row in first[: max(len(first) - MAX_FOOTER_ROWS, 1)]}
     usual |= {word for word, rows in Counter(_first_word(row) for row in last if any(row)).items() if rows > 1}
@@ -137,6 +167,14 @@ def footer_length(last: Rows, first: Rows) -> int:
             return count
         filled += 1
     return len(last)
+
+
+def _closing_length(last: Rows, first: Rows, heading: Sequence[list[str]]) -> int:
+    """How many of the `last` rows are the heading and what follows it, where that holds no number as data would."""
+    if not (heading and first and any(map(is_number, first[0]))):
+        return 0
+    wordy = takewhile(lambda row: row in heading or not any(map(is_number, row)), reversed(last[-MAX_FOOTER_ROWS:]))
+    return max((count for count, row in enumerate(wordy, 1) if row in heading), default=0)
 
 
 def _first_word(row: list[str]) -> str:

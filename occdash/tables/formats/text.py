@@ -22,8 +22,19 @@ _LONGEST_LINE = 2**22
 _MOST_LINES_ABOVE = 50_000
 _LAST_LINES = 40
 _CELL = re.compile(r"[^,;\t|\n]+")
-# A table of numbers is like no language, so among all encodings a lone ° would be taken for Thai or Chinese.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be"]
+_NUMBERS = re.compile(rb"[\d\s.,;:+-]{3,}")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+# A table's few words cannot tell the Latin code pages apart: with Windows-1250 on this list, £ is taken for Ł.
+_CODE_PAGES = {
+    "cp1252": "Windows-1252",
+    "cp1251": "Windows-1251",
+    "cp1253": "Windows-1253",
+    "cp932": "Shift JIS",
+    "gb18030": "GB 18030",
+    "cp949": "EUC-KR",
+}
+# Signs such as ° and £ are in no language: they get a confidence below 0.01, and two words of any script 0.02 or more.
+_SOME_LANGUAGE = 0.015
 
 
 @dataclass(frozen=True)
@@ -117,29 +128,32 @@ def open_text(content: Content, encoding: str | None, earlier: str | None = None
             lines += block.count(b"\n") or block.count(b"\r")
     if not sample.strip():
         raise InputError("The file is empty.")
-    legacy = earlier if earlier and not earlier.startswith("utf") else None
-    given, encoding = encoding or legacy, encoding or _detect(sample, legacy)
+    candidates = (earlier,) if earlier and not earlier.startswith("utf") else tuple(_CODE_PAGES)
+    is_guess = encoding is None and len(candidates) > 1
+    encoding = encoding or _detect(sample, candidates)
     try:
         *whole, rest = re.split(r"\r\n?|\n", ending.decode(encoding, "ignore"))
         last_lines = [*reversed([*islice(filterfalse(BARE_LINE.fullmatch, reversed(whole)), _LAST_LINES - 1)]), rest]
         encoding = codecs.lookup(encoding).name
     except LookupError as error:
         raise InputError(f"“{encoding}” is not a known encoding. Common ones are utf-8, utf-16 and cp1252.") from error
-    guess = Notice(
-        "The file is not UTF-8, and was read as Windows-1252. If letters look wrong, name its encoding.", "encoding"
-    )
-    return TextFile(content, encoding, lines + 1, last_lines, (guess,) if encoding == "cp1252" and not given else ())
+    notes = []
+    if is_guess and encoding in _CODE_PAGES:
+        guess = f"The file is not UTF-8, and was read as {_CODE_PAGES[encoding]}."
+        notes.append(Notice(f"{guess} If letters look wrong, name its encoding.", "encoding"))
+    return TextFile(content, encoding, lines + bool(rest), last_lines, tuple(notes))
 
 
-def _detect(sample: bytes, legacy: str | None) -> str:
+def _detect(sample: bytes, code_pages: tuple[str, ...]) -> str:
+    """The library judges by language, so it is given the text between the numbers, each piece once."""
     import chardet
 
-    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=_ENCODINGS)["encoding"]
-    if legacy and not (found or "").lower().startswith(("ascii", "utf")):
-        return legacy
-    if found is None:
+    words = b"\n".join(dict.fromkeys(_NUMBERS.split(sample)))
+    found = chardet.detect(words, max_bytes=len(sample), include_encodings=(*_UNICODE, *code_pages), no_match_encoding=code_pages[0])
+    if found["encoding"] is None:
         raise _not_text()
-    return "utf-8" if found.lower() in ("ascii", "utf-8-sig") else found
+    encoding = found["encoding"] if found["confidence"] >= _SOME_LANGUAGE else code_pages[0]
+    return "utf-8" if encoding.lower() in ("ascii", "utf-8-sig") else encoding
 
 
 def _not_text() -> InputError:

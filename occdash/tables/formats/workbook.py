@@ -9,7 +9,15 @@ from statistics import median_low
 from typing import IO
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from occdash.errors import InputError
 from occdash.limits import Limits
@@ -18,6 +26,8 @@ from occdash.tables.cells import SAMPLE_ROWS, cell_text
 from occdash.tables.formats.dialect import Rows, detect_decimal
 from occdash.tables.formats.layout import find_layout, footer_length, footer_notes, name_columns
 from occdash.tables.table import EmptySheet, ReadOptions, Table, listed, numbered, unsettled_table
+
+_Range = tuple[tuple[int, int], tuple[int, int]]  # the row and column of two corners
 
 
 def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: str | None) -> Table:
@@ -39,7 +49,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: s
         candidates = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
     elif not (candidates := [name for name in names if name.casefold() == options.sheet.casefold()]):
         raise InputError(f"There is no sheet “{options.sheet}”. The workbook has {listed(names)}.")
-    sheet = max(map(book.get_sheet_by_name, candidates), key=lambda sheet: sheet.height * sheet.width)
+    sheet, merged = max((_sheet(book, name) for name in candidates), key=lambda found: found[0].height * found[0].width)
     if not sheet.height:
         raise EmptySheet(sheet.name, names)
     limits.check_cells(sheet.total_height, sheet.total_width)
@@ -54,14 +64,14 @@ def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: s
     texts = [[cell if isinstance(cell, str) else "" for cell in row] for row in sample[layout.start :]]
     decimal = options.decimal or detect_decimal(texts, None, like)
     # A cell that is merged over several rows holds for them all.
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merged:
         if top >= layout.start and top < len(grid) and left < len(grid[top]):
             for row in grid[top + 1 : bottom + 1]:
                 row[left] = grid[top][left]
     body = grid[layout.start :]
     end = next((end for end in range(len(body), 0, -1) if any(map(cell_text, body[end - 1]))), 0)
     last = _texts(body[max(end - SAMPLE_ROWS, 0) : end])
-    footer = last[len(last) - footer_length(last, layout.sample) :]
+    footer = last[len(last) - footer_length(last, layout.sample, layout.heading) :]
     firsts = {row[0] for row in layout.heading}
     rows = [[] if row[0] in firsts and _texts([row])[0] in layout.heading else row for row in body[: end - len(footer)]]
     cells = numbered(pd.DataFrame(rows, dtype=object).reindex(columns=range(layout.width)))
@@ -78,10 +88,20 @@ def read_workbook(file: IO[bytes], options: ReadOptions, limits: Limits, like: s
         detected=detected,
         sheets=names,
         notes=tuple(notes),
+        aliases=layout.aliases,
         units=layout.units,
         named=layout.header,
         from_excel=True,
     )
+
+
+def _sheet(book: CalamineWorkbook, name: str) -> tuple[CalamineSheet, Sequence[_Range]]:
+    """A sheet and its merged cells, which the library cannot tell for ods."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False), ()
+    return sheet, sheet.merged_cell_ranges or ()
 
 
 def _texts(rows: Sequence[Sequence[object]]) -> Rows:
