@@ -39,12 +39,16 @@ class Limits:
                 values[field.name] = int(text)
         return cls(**values)
 
+    @property
+    def upload_refusal(self) -> str:
+        return (
+            f"The file is larger than the limit of {size_in_words(self.max_upload_bytes)}. "
+            "Use a sample of its rows, or raise OCCDASH_MAX_UPLOAD_BYTES."
+        )
+
     def check_upload(self, size: int) -> None:
         if size > self.max_upload_bytes:
-            raise InputError(
-                f"The file is larger than the limit of {size_in_words(self.max_upload_bytes)}. "
-                "Use a sample of its rows, or raise OCCDASH_MAX_UPLOAD_BYTES."
-            )
+            raise InputError(self.upload_refusal)
 
     def check_unpacked(self, size: int) -> None:
         if size > self.max_unpacked_bytes:

@@ -25,6 +25,10 @@ class OneClassEstimator(OutlierMixin, BaseEstimator):  # type: ignore[misc]
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {"name": self.name, **default_parameters(str(self.name)), **self._params}
 
+    def __sklearn_clone__(self) -> Self:
+        """With only the parameters that were given, since one detector's defaults must not pass to another."""
+        return type(self)(self.name, **self._params)
+
     def set_params(self, **params: Any) -> Self:
         self.name = params.pop("name", self.name)
         # A parameter of the former detector goes with it.
@@ -48,6 +52,10 @@ class OneClassEstimator(OutlierMixin, BaseEstimator):  # type: ignore[misc]
         self.detector_ = create(self.name, **self._params).fit(self.train_)
         self.offset_ = self.detector_.threshold
         return self
+
+    def fit_predict(self, X: ArrayLike, y: object = None) -> Ints:
+        """`fit`, then `predict` on the same rows. scikit-learn's own version would drop `y`."""
+        return self.fit(X, y).predict(X)
 
     def score_samples(self, X: ArrayLike) -> Floats:
         """One score a row; higher is more normal."""

@@ -4,8 +4,6 @@ import json
 import os
 import signal
 import sys
-import threading
-import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,13 +17,14 @@ from occdash.errors import InputError
 from occdash.jobs.context import Context, Work
 from occdash.jobs.state import DISK_FULL, JobProgress, Outcome, is_disk_full
 from occdash.jobs.tasks import TASKS
+from occdash.method.processes import end_with
 from occdash.notices import packed
 from occdash.store.jobs import StoredJob
 
 
 def main(server_pid: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends its workers.
-    threading.Thread(target=_end_with, args=[psutil.Process(server_pid)], daemon=True).start()
+    end_with(server_pid, _end)
     # Whatever a library prints must not be taken for a reply.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "w")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -53,14 +52,6 @@ def _carry_out(order: Json, report: Callable[[JobProgress], None]) -> Outcome:
         traceback.print_exc()
         return Outcome("failed", "This failed through a fault in occdash. The server's log has the details.")
     return Outcome("done")
-
-
-def _end_with(server: psutil.Process) -> None:
-    """A server that was killed outright cannot end its workers, so they watch it."""
-    with suppress(psutil.Error):
-        while server.is_running() and server.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.5)
-    _end()
 
 
 def _end() -> None:

@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
@@ -76,13 +76,20 @@ def in_order(pool: Executor, tasks: Iterable[Task[Result]], ahead: int) -> Itera
             future.cancel()
 
 
-def end_with(parent: int) -> None:
-    """A parent that was killed outright cannot end its workers, so they watch it."""
+def end_with(parent: int, end: Callable[[], object] = lambda: os._exit(1)) -> None:
+    """A parent that was killed outright cannot end its workers, so they watch it.
+
+    They ask after the process itself: on Windows, an orphan keeps the id of its dead parent.
+    """
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
+        import psutil
+
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        end()
 
     threading.Thread(target=watch, daemon=True).start()
 

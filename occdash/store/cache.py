@@ -64,7 +64,15 @@ def _if_usable() -> Iterator[None]:
             shutil.rmtree(paths.home() / "cache", ignore_errors=True)
 
 
-def _open() -> diskcache.Cache:
+@contextmanager
+def _open() -> Iterator[diskcache.Cache]:
     folder = paths.home() / "cache"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return diskcache.Cache(folder, disk=_BytesDisk, size_limit=_SIZE_LIMIT)
+    # Made in two steps, since a damaged file fails within `__init__` and would leave its connection open.
+    cache = diskcache.Cache.__new__(diskcache.Cache)
+    try:
+        cache.__init__(folder, disk=_BytesDisk, size_limit=_SIZE_LIMIT)
+        yield cache
+    finally:
+        with suppress(AttributeError):  # It failed before it had a connection.
+            cache.close()

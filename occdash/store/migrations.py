@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from occdash.arrays import Json
 from occdash.notices import Notice
 
+READER = 2  # Jobs name the edition of the reader. Raise it when the reader guesses otherwise.
 MODEL_FORMAT = 2
 
 _MESSAGES = {"warnings", "message", "error", "refusal", "notes", "headline", "reasons", "text"}
@@ -31,7 +32,7 @@ def _as_notice(value: Any) -> Any:
 
 
 def read_as_before(options: Json, results: Iterable[Json]) -> Json:
-    """An upload's read options, with what release 2.0 or an earlier one detected, as its jobs' `results` tell.
+    """An upload's read options, with what an earlier edition of the reader detected, as its jobs' `results` tell.
 
     Choices go by the columns' names and answers by the rows' numbers, so a better guess of today must not move them.
     """
@@ -40,7 +41,9 @@ def read_as_before(options: Json, results: Iterable[Json]) -> Json:
         if "decimal" in result:
             detected.setdefault("decimal", result["decimal"])
         elif "preview" in result and _given(result["settings"]["options"]) == _given(options):
-            detected |= {name: result["preview"]["detected"][name] for name in ("decimal", "header", "skip_rows")}
+            found = result["preview"]["detected"]
+            detected |= {name: found[name] for name in ("decimal", "header", "skip_rows")}
+            detected["encoding"] = None if str(found["encoding"]).startswith("utf") else found["encoding"]
     return _given(detected) | _given(options)
 
 

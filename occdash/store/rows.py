@@ -4,13 +4,15 @@ What is sorted and counted is in arrays that are mapped from disk. The text of e
 """
 
 import json
+import os
 import sqlite3
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +33,12 @@ _SCHEMA = """
 def folded(text: str) -> str:
     """The same for texts that differ in letter case, or in how an accent is encoded."""
     return unicodedata.normalize("NFC", text.casefold())
+
+
+def read_only_address(path: PurePath) -> str:
+    """For SQLite, which takes no host. So the server of a Windows share goes into the path: file:////server/share."""
+    text = path.as_posix()
+    return f"file://{'' if text.startswith('/') else '/'}{quote(os.fsencode(text), safe='/:')}?mode=ro&immutable=1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +124,6 @@ class RowStore:
 
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
-        address = f"{(self.folder / 'rows.db').resolve().as_uri()}?mode=ro&immutable=1"
+        address = read_only_address((self.folder / "rows.db").resolve())
         with understanding("table of rows"), closing(sqlite3.connect(address, uri=True)) as database:
             yield database

@@ -21,7 +21,7 @@ from occdash.store.documents import DamagedError, read_document, understanding, 
 from occdash.store.jobs import JOB_NAME, StoredJob
 from occdash.store.kinds import STORED
 from occdash.store.locks import locked
-from occdash.store.migrations import read_as_before
+from occdash.store.migrations import READER, read_as_before
 from occdash.store.writing import replacing
 
 _UPLOAD_ID = re.compile(r"u[0-9a-f]{31}")
@@ -123,10 +123,10 @@ class Upload:
         """How the file is read, once that is confirmed."""
         with understanding("upload"):
             options = dict((self.settings() or {})["options"])
-            if None not in self.scorers():
+            if all(map(_is_of_this_reader, StoredJob.all_in(self.folder, "place"))):
                 return options
             jobs = [job for kind in ("preview", "rows") for job in StoredJob.all_in(self.folder, kind)]
-            earlier = [job for job in jobs if "scorer" not in (job.request() or {})]
+            earlier = [job for job in jobs if not _is_of_this_reader(job)]
             return read_as_before(
                 options, (job.result() or {} for job in earlier if job.question().get("rows", "own") == "own")
             )
@@ -198,6 +198,10 @@ class Upload:
 
     def save_draft(self, settings: Json) -> None:
         write_document(self.folder / "draft.json", settings)
+
+
+def _is_of_this_reader(job: StoredJob) -> bool:
+    return (job.request() or {}).get("reader") == READER
 
 
 def _file_in(question: Json) -> object:

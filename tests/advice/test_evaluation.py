@@ -55,6 +55,7 @@ def test_no_family_has_a_say_in_the_choice_that_it_judges(atlas):
     evidence = weigh_evidence(atlas, atlas.entries, trials)
     strategies = evidence.comparisons["all"].strategies
     assert strategies["the best single detector on other families"].auc.mean == strategies[PROFILE_RULE].auc.mean == 0.2
+    assert (strategies["hindsight"].auc.mean, strategies["hindsight"].over_nn.mean) == (1, pytest.approx(0.8))
     assert (strategies[ALL_ROUND].auc.mean, evidence.gain(5).mean) == (0.3, 0.6)
     assert Evidence.from_json(json.loads(json.dumps(evidence.to_json(), allow_nan=False))) == evidence
 
@@ -66,7 +67,6 @@ def test_an_atlas_is_evaluated_from_its_problems(atlas, blobs, monkeypatch):
     steps = []
     evidence = evaluate_advice(atlas, on_progress=lambda done, total: steps.append((done, total)))
     assert (steps[-1], evidence.comparisons["all"].families) == ((12, 12), 4)
-    assert evidence.comparisons["all"].strategies["hindsight"].over_nn.mean >= 0
     assert evidence_for(replace(atlas, extras={"advice": evidence.to_json()})) == evidence
 
 

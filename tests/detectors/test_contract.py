@@ -122,3 +122,17 @@ def test_parameters_can_be_read_and_set():
 def test_a_wrong_name_or_parameter_is_named(name, params, message):
     with pytest.raises(InputError, match=message):
         make(name, **params).fit(TABLES["plain"])
+
+
+def test_a_clone_carries_no_default_to_another_detector():
+    for name in ("lof", "gauss"):
+        assert clone(make("kmeans")).set_params(name=name).get_params() == make(name).get_params()
+    assert clone(make("kmeans", k=3)).get_params()["k"] == 3
+
+
+def test_fit_predict_learns_from_the_known_outliers():
+    rows = np.random.default_rng(0).normal(size=(200, 4))
+    labels = np.where(rows[:, 0] > 1, -1, 1)
+    flags = make("learned").fit_predict(rows, labels)
+    assert flags.tolist() == make("learned").fit(rows, labels).predict(rows).tolist()
+    assert (flags[labels == -1] == -1).mean() > 0.7

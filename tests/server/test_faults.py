@@ -1,9 +1,11 @@
 """What goes wrong on a real server, done to a real server process."""
 
+import json
 import os
 import shutil
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import psutil
@@ -77,6 +79,9 @@ def test_a_large_file_and_a_full_quota_are_refused_and_delete_nothing(tight):
     ann = Visitor(tight.url)
     too_large = ann.ask("POST", "uploads", data=b"x" * 200_001)
     assert (too_large.status_code, "200 kB" in too_large.text) == (413, True)
+    with closing(HTTPConnection(urlsplit(tight.url).netloc)) as connection:  # This one is refused by its length alone.
+        connection.request("POST", "/api/uploads", headers={"Content-Length": str(10**10)})
+        assert json.load(connection.getresponse()) == too_large.json()
     kept = [ann.send(b"x" * 180_000) for _ in range(2)]
     assert "used up" in ann.ask("POST", "uploads", data=b"x" * 180_000).json()["error"]
     for upload in kept:

@@ -8,6 +8,7 @@ import pytest
 from occdash.errors import InputError
 from occdash.store.documents import FORMAT, read_document, write_document
 from occdash.store.jobs import StoredJob
+from occdash.store.migrations import READER
 from occdash.store.uploads import UploadStore, is_upload_id
 
 
@@ -127,3 +128,14 @@ def test_a_job_knows_its_editions_on_other_builds_of_the_atlas(store):
     for job in (old, new, StoredJob.asking(holder, "place", {"atlas": "paper"}, "old")):
         job.begin({"question": {}})
     assert new.other_editions() == [old]
+
+
+@pytest.mark.parametrize(("edition", "kept"), [({}, {"skip_rows": 2, "encoding": "cp1252"}), ({"reader": READER}, {})])
+def test_an_upload_is_read_as_it_was_when_its_columns_were_chosen(store, edition, kept):
+    upload, settings = add(store), {"options": {}, "choices": {"label": "òåìï"}}
+    upload.confirm(settings)
+    detected = {"decimal": None, "header": None, "skip_rows": 2, "encoding": "cp1252"}
+    for kind, result in (("preview", {"preview": {"detected": detected}, "settings": settings}), ("place", {})):
+        (job := StoredJob.asking(upload.folder, kind, {})).begin({"question": {}, "scorer": "1.1", **edition})
+        job.save_result(result)
+    assert upload.options() == kept

@@ -81,7 +81,7 @@ def is_number(cell: str) -> bool:
     """Also with a unit, or at a detection limit."""
     number, unit = split_unit(cell)
     # A whole number before letters is as likely a name, such as 1st or 450nm.
-    if unit and number.isdecimal() and " " not in cell:
+    if unit[:1].isalpha() and number.isdecimal() and " " not in cell:
         return False
     return not (math.isnan(parse_number(number, ".")) and math.isnan(parse_number(number, ",")))
 

@@ -149,7 +149,9 @@ def _detect(sample: bytes, code_pages: tuple[str, ...]) -> str:
     import chardet
 
     words = b"\n".join(dict.fromkeys(_NUMBERS.split(sample)))
-    found = chardet.detect(words, max_bytes=len(sample), include_encodings=(*_UNICODE, *code_pages), no_match_encoding=code_pages[0])
+    found = chardet.detect(
+        words, max_bytes=len(sample), include_encodings=(*_UNICODE, *code_pages), no_match_encoding=code_pages[0]
+    )
     if found["encoding"] is None:
         raise _not_text()
     encoding = found["encoding"] if found["confidence"] >= _SOME_LANGUAGE else code_pages[0]

@@ -14,6 +14,7 @@ from occdash.jobs.runner import JobRunner, QueueFullError
 from occdash.jobs.state import DISK_FULL, DiskFullError, JobState, is_disk_full
 from occdash.limits import Limits
 from occdash.store.jobs import StoredJob
+from occdash.store.migrations import READER
 from occdash.store.uploads import Upload, UploadStore
 from occdash.web.server.visitor import owns, visitor
 
@@ -46,7 +47,7 @@ class Jobs:
             self._store.check_room()
         if job.kind in _OF_A_REVIEW:
             self._make_room_to_review(job.holder)
-        asked = {"question": question, "visitor": visitor(), "time": time.time(), "scorer": SCORER}
+        asked = {"question": question, "visitor": visitor(), "time": time.time(), "scorer": SCORER, "reader": READER}
         try:
             return self._for_visitor(job, self._runner(job).submit(job, asked, self._context))
         except OSError as error:

@@ -1,8 +1,9 @@
-"""waitress, set up so that a busy port and a full temporary folder are reported on every system."""
+"""waitress, set up so that a busy port, a full temporary folder and a huge file are reported in our own words."""
 
 import json
 import socket
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 import waitress
@@ -11,6 +12,9 @@ from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer
+from waitress.utilities import RequestEntityTooLarge
+
+from occdash.limits import Limits
 
 _NO_ROOM = "The server could not take in the file, since the disk of its temporary folder is full. Nothing is lost."
 
@@ -28,27 +32,35 @@ class _Drain:
         return 0
 
 
-class _NoRoom:
+@dataclass(frozen=True)
+class _Refusal:
     """A waitress error that reads as our own refusals do."""
 
+    status: str
+    message: str
+
     def to_response(self, ident: str | None = None) -> tuple[str, list[tuple[str, str]], bytes]:
-        body = json.dumps({"error": _NO_ROOM}).encode()
-        return "507 Insufficient Storage", [("Content-Type", "application/json")], body
+        return self.status, [("Content-Type", "application/json")], json.dumps({"error": self.message}).encode()
 
 
 class _Parser(HTTPRequestParser):  # type: ignore[misc]
     """waitress spools a body to disk before the app sees it, and would hang up without a word if that fails."""
 
+    error: object
+
     def received(self, data: bytes) -> int:
         try:
-            return int(super().received(data))
+            consumed = int(super().received(data))
         except OSError:
             with suppress(OSError):
                 self.close()
             # A browser reads no answer until it has sent everything.
-            self.body_rcv.buf, self.error = _Drain(), _NoRoom()
+            self.body_rcv.buf, self.error = _Drain(), _Refusal("507 Insufficient Storage", _NO_ROOM)
             self.body_rcv.remain = self.content_length - self.body_bytes_received
             return int(super().received(data))
+        if isinstance(self.error, RequestEntityTooLarge):
+            self.error = _Refusal("413 Content Too Large", Limits.from_environment().upload_refusal)
+        return consumed
 
 
 class _Channel(HTTPChannel):  # type: ignore[misc]

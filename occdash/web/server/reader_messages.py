@@ -36,6 +36,8 @@ READ_CHOICES: dict[str, tuple[str, dict[object, str]]] = {
             "cp1252": "Windows-1252",
             "cp1250": "Windows-1250",
             "cp1251": "Windows-1251",
+            "cp1253": "Windows-1253",
+            "cp949": "EUC-KR",
             "cp932": "Shift JIS",
             "gb18030": "GB 18030",
         },

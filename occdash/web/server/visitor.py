@@ -13,8 +13,22 @@ _LIFETIME = timedelta(days=400)  # The most that browsers allow; every visit ren
 
 
 def visitor() -> str:
-    """A hash of the cookie, so that reading the stored files does not let anyone pass for an uploader."""
-    return hashlib.sha256(_token().encode()).hexdigest() if has_request_context() else ""
+    return owner_of(private_key()) if has_request_context() else ""
+
+
+def owner_of(key: str) -> str:
+    """A hash of the key, so that reading the stored files does not let anyone pass for an uploader."""
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+def private_key() -> str:
+    """What the cookie holds. The owner's private link holds it too."""
+    return str(g.setdefault("private_key", request.cookies.get(_COOKIE) or secrets.token_urlsafe(32)))
+
+
+def adopt(key: str, response: Response) -> None:
+    """From this response on, the browser is the owner whose key this is."""
+    response.set_cookie(_COOKIE, key, _LIFETIME, httponly=True, samesite="Lax", secure=request.is_secure)
 
 
 def owns(upload: Upload) -> bool:
@@ -25,9 +39,5 @@ def remember_visitor(response: Response) -> Response:
     # Given with the page, so that two uploads sent at once do not get two cookies.
     is_page = response.mimetype == "text/html" and request.method == "GET"
     if is_page or response.status_code == 201:
-        response.set_cookie(_COOKIE, _token(), _LIFETIME, httponly=True, samesite="Lax", secure=request.is_secure)
+        adopt(private_key(), response)
     return response
-
-
-def _token() -> str:
-    return request.cookies.get(_COOKIE) or str(g.setdefault("new_visitor", secrets.token_urlsafe(32)))
