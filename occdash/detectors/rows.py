@@ -8,6 +8,8 @@ import numpy as np
 from occdash.arrays import Floats, Ints
 
 _NEGLIGIBLE = 2.0**-40  # relative to the rows' spread, anything smaller is rounding error
+_CACHED_CELLS = 2**15  # a few arrays of this size fit in a processor's cache
+_FEWEST_COLUMNS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ class Query:
     def squared_distances(self) -> Floats:
         """Euclidean, (count, training rows). Rounded so that duplicates are at 0 and ties are exact."""
         step = self.train.resolution
-        squared = self.centred @ self.train.centred.T
+        squared = self._inner_products()
         squared *= -2 / step
         squared += self.squared_norms[:, None] / step
         squared += self.train.squared_norms / step
@@ -89,6 +91,10 @@ class Query:
         found = self._neighbours[metric]
         return Neighbours(found.rows[:, :count], found.distances[:, :count])
 
+    def _inner_products(self) -> Floats:
+        """With the training rows, both centred, in an array that the caller may change."""
+        return self.centred @ self.train.centred.T
+
     def _manhattan(self) -> Floats:
         from scipy.spatial.distance import cdist, pdist, squareform
 
@@ -109,7 +115,9 @@ class TrainingSet(Query):
     def __init__(self, rows: Floats, outliers: Floats | None = None) -> None:
         super().__init__(rows, self)
         self.outliers = self.rows[:0] if outliers is None else outliers
-        self.constant = self.rows.min(axis=0) == self.rows.max(axis=0)
+        self.low: Floats = self.rows.min(axis=0)
+        self.high: Floats = self.rows.max(axis=0)
+        self.constant = self.low == self.high
         self.mean: Floats = np.where(self.constant, self.rows[0], self.rows.mean(axis=0))
 
     def query(self, rows: Floats) -> Query:
@@ -132,7 +140,7 @@ class TrainingSet(Query):
         if self.features < self.count:
             squares, axes = np.linalg.eigh(self.centred.T @ self.centred)
         else:
-            squares, weights = np.linalg.eigh(self.centred @ self.centred.T)
+            squares, weights = np.linalg.eigh(self._gram)
             real = squares > _NEGLIGIBLE * squares[-1]
             squares, axes = squares[real], self.centred.T @ (weights[:, real] / np.sqrt(squares[real]))
             if not real.any():
@@ -140,6 +148,20 @@ class TrainingSet(Query):
         # LAPACK's signs differ between processors, and random starts are drawn along these axes.
         axes *= np.copysign(1, np.sqrt(np.arange(2, self.features + 2)) @ axes)
         return Decomposition(np.ascontiguousarray(axes[:, ::-1]), squares[::-1].clip(min=0) / self.count)
+
+    @cached_property
+    def _gram(self) -> Floats:
+        return super()._inner_products()
+
+    def _inner_products(self) -> Floats:
+        """With more features than rows, the distances and the decomposition both start from them."""
+        return super()._inner_products() if self.features < self.count else self._gram.copy()
+
+
+def column_blocks(rows: Floats) -> list[slice]:
+    """For work that treats each column by itself. On a wide table, that is several times as quick block by block."""
+    width = max(_CACHED_CELLS // max(len(rows), 1), _FEWEST_COLUMNS)
+    return [slice(start, start + width) for start in range(0, rows.shape[1], width)]
 
 
 def row_squares(rows: Floats) -> Floats:

@@ -8,10 +8,10 @@ from functools import cache
 
 import numpy as np
 
-from occdash.arrays import Floats
+from occdash.arrays import Bools, Floats
 from occdash.detectors.base import Detector
 from occdash.detectors.logspace import floored_exp, log_weighted_sum
-from occdash.detectors.rows import Query, TrainingSet
+from occdash.detectors.rows import Query, TrainingSet, column_blocks
 
 _FLOOR = 0.5
 _LOG_ROOT_TAU = float(np.log(2 * np.pi) / 2)
@@ -86,27 +86,15 @@ class NaiveParzen(Detector):
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
         bins = 128 if train.count > 100 else 64 if train.count > 25 else 32
-        widths, kernels = _kernels(bins)
-        self.low = train.rows.min(axis=0)
-        self.step = np.where(train.constant, 1.0, (train.rows.max(axis=0) - self.low) / (bins - 1))
-        cells = np.rint((train.rows - self.low) / self.step).astype(int) + bins * np.arange(train.features)
-        counts = np.bincount(cells.ravel(), minlength=bins * train.features).reshape(-1, bins).astype(float)
-
-        occupied = np.flatnonzero(counts)
-        feature, count = occupied // bins, counts.ravel()[occupied]
-        floor = _FLOOR * (bins - 1) / np.maximum(np.bincount(feature) - 1, 1)
-        likelihoods = np.empty((len(widths), train.features))
-        for index, (width, kernel) in enumerate(zip(widths, kernels, strict=True)):
-            others = (counts @ kernel).ravel()[occupied] + (count - 1)
-            likelihoods[index] = np.bincount(feature, count * np.log(others)) - train.count * np.log(width)
-        likelihoods[widths[:, None] < floor] = -np.inf
-        choice = np.where(train.constant, 0, likelihoods.argmax(axis=0))
-        self.bin_widths = widths[choice]
-
-        densities = counts.copy()
-        for index in np.unique(choice):
-            densities[choice == index] += counts[choice == index] @ kernels[index]
-        self.log_densities = np.log(densities)
+        self.low = train.low
+        self.step = np.where(train.constant, 1.0, (train.high - train.low) / (bins - 1))
+        self.bin_widths = np.empty(train.features)
+        self.log_densities = np.empty((train.features, bins))
+        for some in column_blocks(train.rows):
+            cells = np.rint(self._positions(train, some)).astype(int)
+            cells += bins * np.arange(cells.shape[1])
+            counts = np.bincount(cells.ravel(), minlength=bins * cells.shape[1]).reshape(-1, bins).astype(float)
+            self.bin_widths[some], self.log_densities[some] = _smoothed(counts, train.constant[some])
         self.normaliser = float(np.sum(np.log(train.count * self.fitted_widths) + _LOG_ROOT_TAU))
 
     @property
@@ -116,16 +104,48 @@ class NaiveParzen(Detector):
         return widths
 
     def _score(self, query: Query) -> Floats:
-        bins = self.log_densities.shape[1]
-        position = (query.rows - self.low) / self.step
-        inside = position.clip(0, np.where(query.train.constant, 0, bins - 1))
-        left = np.minimum(inside.astype(int), bins - 2)
-        cells = left + bins * np.arange(query.features)
-        below, above = self.log_densities.take(cells), self.log_densities.take(cells + 1)
-        # Beyond the training range the density falls off as the outermost kernel does.
-        tails = ((position - inside) / self.bin_widths) ** 2 / 2
-        scores: Floats = (below + (above - below) * (inside - left) - tails).sum(axis=1) - self.normaliser
+        logs = np.empty(query.rows.shape)
+        for some in column_blocks(query.rows):
+            logs[:, some] = self._interpolated(query, some)
+        scores: Floats = logs.sum(axis=1) - self.normaliser
         return scores
+
+    def _positions(self, query: Query, some: slice) -> Floats:
+        """In bins from the lowest training value."""
+        positions: Floats = (query.rows[:, some] - self.low[some]) / self.step[some]
+        return positions
+
+    def _interpolated(self, query: Query, some: slice) -> Floats:
+        table, position = self.log_densities[some], self._positions(query, some)
+        features, bins = table.shape
+        inside = np.minimum(np.maximum(position, 0), np.where(query.train.constant[some], 0.0, bins - 1))
+        left = np.minimum(inside.astype(int), bins - 2)
+        cells = left + bins * np.arange(features)
+        below, above = table.take(cells), table.take(cells + 1)
+        # Beyond the training range the density falls off as the outermost kernel does.
+        tails = ((position - inside) / self.bin_widths[some]) ** 2 / 2
+        logs: Floats = below + (above - below) * (inside - left) - tails
+        return logs
+
+
+def _smoothed(counts: Floats, constant: Bools) -> tuple[Floats, Floats]:
+    """For histograms (features, bins): each one's likeliest width in bins, and the log of it smoothed by that."""
+    (features, bins), rows = counts.shape, counts[0].sum()
+    widths, kernels = _kernels(bins)
+    occupied = np.flatnonzero(counts)
+    feature, count = occupied // bins, counts.ravel()[occupied]
+    floor = _FLOOR * (bins - 1) / np.maximum(np.bincount(feature) - 1, 1)
+    likelihoods = np.empty((len(widths), features))
+    for index in np.flatnonzero(widths >= floor.min()):
+        others = (counts @ kernels[index]).take(occupied) + (count - 1)
+        likelihoods[index] = np.bincount(feature, count * np.log(others)) - rows * np.log(widths[index])
+    likelihoods[widths[:, None] < floor] = -np.inf
+    choice = np.where(constant, 0, likelihoods.argmax(axis=0))
+
+    densities = counts.copy()
+    for index in np.unique(choice):
+        densities[choice == index] += counts[choice == index] @ kernels[index]
+    return widths[choice], np.log(densities)
 
 
 @cache

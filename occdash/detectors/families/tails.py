@@ -1,12 +1,13 @@
 """A detector that counts how far out in each feature's tails a row lies."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
 from occdash.detectors.base import Detector
-from occdash.detectors.rows import Query, TrainingSet
+from occdash.detectors.rows import Query, TrainingSet, column_blocks
 
 _WORTH_SORTING = 1000
 
@@ -29,15 +30,36 @@ class EmpiricalTails(Detector):
         self.columns = np.sort(train.rows.T.copy(), axis=1)
 
     def _score(self, query: Query) -> Floats:
-        return self.log_tails(query.rows, np.full(query.count, query is not query.train))
+        if query is not query.train:
+            return self.log_tails(query.rows, np.ones(query.count, dtype=bool))
+        ranks = (_own_ranks(self.columns[some], query.rows[:, some]) for some in column_blocks(query.rows))
+        return self._summed(ranks, np.zeros(query.count, dtype=bool))
 
     def log_tails(self, rows: Floats, is_new: Bools) -> Floats:
         """A row that `is_new` is not among the training rows, and is counted with them."""
+        return self._summed([ranks_among(self.columns, rows)], is_new)
+
+    def _summed(self, ranks: Iterable[tuple[Ints, Ints]], is_new: Bools) -> Floats:
         count = self.columns.shape[1]
-        below, up_to = ranks_among(self.columns, rows)
-        tails = np.maximum(np.minimum(up_to, count - below) + is_new, 1) / (count + is_new)
-        scores: Floats = np.log(tails).sum(axis=0).round(9)  # equal ranks in another order are a tie
-        return scores
+        total = np.zeros(len(is_new))
+        for below, up_to in ranks:
+            tails = np.maximum(np.minimum(up_to, count - below) + is_new, 1) / (count + is_new)
+            total += np.log(tails).sum(axis=0)
+        return total.round(9)  # equal ranks in another order are a tie
+
+
+def _own_ranks(columns: Floats, rows: Floats) -> tuple[Ints, Ints]:
+    """As `ranks_among`, for the very rows that the columns were sorted from, which need no search."""
+    features, count = columns.shape
+    is_first = np.ones(columns.shape, dtype=bool)
+    is_first[:, 1:] = columns[:, 1:] != columns[:, :-1]
+    starts = np.flatnonzero(is_first)  # of each run of equal values, in all the columns end to end
+    lengths = np.diff(starts, append=columns.size)
+    places = (rows.T.copy().argsort(axis=1) + count * np.arange(features)[:, None]).ravel()
+    below, up_to = np.empty((2, columns.size), dtype=int)
+    below[places] = np.repeat(starts % count, lengths)
+    up_to[places] = np.repeat(starts % count + lengths, lengths)
+    return below.reshape(columns.shape), up_to.reshape(columns.shape)
 
 
 def ranks_among(columns: Floats, rows: Floats) -> tuple[Ints, Ints]:

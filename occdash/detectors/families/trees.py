@@ -7,7 +7,7 @@ import numpy as np
 from occdash.arrays import Floats, Ints
 from occdash.detectors.base import Detector
 from occdash.detectors.forest import Forest
-from occdash.detectors.rows import Query, TrainingSet
+from occdash.detectors.rows import Query, TrainingSet, column_blocks
 
 _SAMPLE = 256  # training rows for each tree
 
@@ -79,7 +79,7 @@ class TwoClass(Detector):
     candidates: int = 3
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
-        rows, size = np.concatenate([train.rows, _generate_outliers(train, rng)]), min(train.count, _SAMPLE)
+        rows, size = _with_outliers(train, rng), min(train.count, _SAMPLE)
 
         def split(starts: Ints, node: Ints, sizes: Ints) -> tuple[Ints, Floats]:
             """The best by Gini of a few random features, each cut between two random rows of the node."""
@@ -110,11 +110,17 @@ class TwoClass(Detector):
         return self.forest.total(self.log_shares, query.rows)
 
 
-def _generate_outliers(train: TrainingSet, rng: np.random.Generator) -> Floats:
-    low, high = train.rows.min(axis=0), train.rows.max(axis=0)
-    margin = np.where(train.constant, 1.0, (high - low) / 4)
-    box = low - margin + (high - low + 2 * margin) * rng.random(train.rows.shape)
-    return np.concatenate([rng.permuted(train.rows, axis=0), box])
+def _with_outliers(train: TrainingSet, rng: np.random.Generator) -> Floats:
+    """The training rows, then as many with shuffled columns, then as many from the box."""
+    targets, shuffled, box = rows = np.empty((3, *train.rows.shape))
+    targets[:] = train.rows
+    margin = np.where(train.constant, 1.0, (train.high - train.low) / 4)
+    rng.random(out=box)
+    box *= train.high - train.low + 2 * margin
+    box += train.low - margin
+    for some in column_blocks(targets):
+        shuffled[:, some] = rng.permuted(targets[:, some], axis=0)
+    return rows.reshape(-1, train.features)
 
 
 def _shuffles(count: int, trees: int, rng: np.random.Generator) -> Ints:
