@@ -19,7 +19,7 @@ class Limits:
     max_upload_bytes: int = 200 * MB
     max_unpacked_bytes: int = 1 * GB
     max_features: int = 20_000
-    max_rows: int = 5_000_000
+    max_rows: int = 2_000_000  # `find` needs about 0.5 kB a row beside the cells, and a job may take 4 GB
     max_cells: int = 60_000_000
     min_targets: int = 10
     max_queue: int = 20
