@@ -32,9 +32,14 @@ EXPECTED = {
 }
 
 
+def papers_maps(atlas: Atlas) -> list[AtlasMap]:
+    """Those by G alone. The unfolded map has difficulty as an axis by construction, so it is no evidence."""
+    return [atlas.map("all-rows"), atlas.map("targets-only")]
+
+
 def main_directions(atlases: Sequence[Atlas]) -> Rows:
     for atlas in atlases:
-        for found in atlas.maps.values():
+        for found in papers_maps(atlas):
             values = quantities(found.entries)
             values["targets"] = np.log10([entry.profile.targets_used for entry in found.entries])
             planes = [fit_plane(found.xy, values[name]) for name in ("sample_size", "mean_auc", "targets", "features")]
@@ -112,7 +117,7 @@ def real_anomalies(atlas: Atlas) -> Rows:
 
     They also tend to have many rows, so the same is asked of neighbours by the numbers of targets and features alone.
     """
-    for found in atlas.maps.values():
+    for found in papers_maps(atlas):
         real = np.array([entry.real_anomalies for entry in found.entries])
         family = np.array([entry.family for entry in found.entries])
         weights = family_weights(found.entries)

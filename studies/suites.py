@@ -7,12 +7,9 @@ import numpy as np
 import occdash
 from occdash import Atlas, Suite
 from occdash.arrays import Bools, Floats
-from occdash.atlas.assemble import without_gaps
 from occdash.atlas.atlas import Entry
 from occdash.atlas.suites.picking import Pool, random_errors, root_mean_square
 from occdash.atlas.summary import detector_family, family_weights
-from occdash.method.distances import distance_matrix, pairs
-from occdash.method.neighbourhoods import divide
 from studies.tables import table
 
 SIZES = (10, 20, 40)
@@ -28,16 +25,8 @@ def errors(pool: Pool, out: Bools, leads: bool) -> Floats:
     return np.array([[values[at].mean(axis=0) - truth, random_errors(values, families, len(at))] for at in rows])
 
 
-def blind_pool(atlas: Atlas, entries: Sequence[Entry], out: Bools) -> Pool:
-    """Even its regions are drawn again, without the detectors that are `out`."""
-    pool, (first, second) = Pool(entries, Suite("", atlas, ())), pairs(len(out))
-    disagreements = np.array([atlas.map().disagreement(entry.profile) for entry in entries])
-    pool.regions = divide(without_gaps(distance_matrix(disagreements[:, ~out[first] & ~out[second]], (~out).sum())))
-    return pool
-
-
-def ratios(what: str, pools: Sequence[Pool], groups: Sequence[Bools], leads: bool = False) -> Sequence[object]:
-    found = np.concatenate([errors(pool, out, leads) for pool, out in zip(pools, groups, strict=True)], axis=2)
+def ratios(what: str, pool: Pool, groups: Sequence[Bools], leads: bool = False) -> Sequence[object]:
+    found = np.concatenate([errors(pool, out, leads) for out in groups], axis=2)
     sizes = [list(map(root_mean_square, size)) for size in found]
     return what, *(f"{picked:.4f} / {by_chance:.4f} = **{picked / by_chance:.2f}**" for picked, by_chance in sizes)
 
@@ -46,15 +35,15 @@ def picks(atlas: Atlas) -> Iterator[Sequence[object]]:
     entries, count, rng = atlas.map().entries, len(atlas.detectors), np.random.default_rng(1)
     shuffled = np.concatenate([rng.permutation(count) for _ in range(SHUFFLES)]).reshape(-1, LEFT_OUT)
     groups = [np.isin(np.arange(count), out) for out in shuffled]
-    pools = [blind_pool(atlas, entries, out) for out in groups]
-    yield ratios(f"{LEFT_OUT} random detectors", pools, groups)
-    yield ratios("the same: their leads over the others", pools, groups, leads=True)
+    pool = Pool(entries, Suite("", atlas, ()))
+    yield ratios(f"{LEFT_OUT} random detectors", pool, groups)
+    yield ratios("the same: their leads over the others", pool, groups, leads=True)
     unseen = sorted({entry.family for entry in entries})[1::2]  # the rule of picking was tuned on the other half
     half = [entry for entry in entries if entry.family in unseen]
-    yield ratios("the same, on half of the families", [blind_pool(atlas, half, out) for out in groups], groups)
+    yield ratios("the same, on half of the families", Pool(half, Suite("", atlas, ())), groups)
     kinds = np.array([detector_family(name) for name in atlas.detectors])
     groups = [kinds == kind for kind in np.unique(kinds)]
-    yield ratios("a whole kind of detector", [blind_pool(atlas, entries, out) for out in groups], groups)
+    yield ratios("a whole kind of detector", pool, groups)
 
 
 def draw(entries: Sequence[Entry], count: int, rng: np.random.Generator) -> list[str]:

@@ -48,14 +48,14 @@ def moves(
     """How far the problems move under another protocol, as a share of the mean distance between two problems."""
     again = [profile_problem(problem_of(entry, data_dir), protocol) for entry in entries]
     for found in atlas.maps.values():
-        by_g, in_2d, kept = [], [], []
+        by_distance, in_2d, kept = [], [], []
         for entry, profile in zip(entries, again, strict=True):
             before, after = position_on(found, entry.profile), position_on(found, profile)
-            by_g.append(found.distances_to(profile)[found.index[entry.id]] / squareform(found.distances).mean())
+            by_distance.append(found.distances_to(profile)[found.index[entry.id]] / squareform(found.distances).mean())
             in_2d.append(cdist([before.xy], [after.xy]).item() / pdist(found.xy).mean())
             others = [near.id for near in found.neighbours(profile, NEAREST + 1) if near.id != entry.id][:NEAREST]
             kept.append(len({near.id for near in before.neighbours} & set(others)))
-        shares = (f"{np.median(values):.0%} ({np.max(values):.0%})" for values in (by_g, in_2d))
+        shares = (f"{np.median(values):.0%} ({np.max(values):.0%})" for values in (by_distance, in_2d))
         yield change, found.name, len(entries), *shares, f"{np.mean(kept):.1f}"
 
 
@@ -71,7 +71,7 @@ def main() -> None:
         *moves("another seed", atlas, draw(atlas.entries, RESEEDED), replace(atlas.protocol, seed=1), data_dir),
         *moves("a row cap of 2,000", atlas, draw(large, UNCAPPED), doubled, data_dir),
     ]
-    print(table(["change", "map", "problems", "move by G", "move in 2D", "10 nearest kept"], rows))
+    print(table(["change", "map", "problems", "move by the map's distance", "move in 2D", "10 nearest kept"], rows))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ const REST = 120; // milliseconds without a change, after which a placement star
 const TRAIL = 30;
 const GLIDE = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : 300;
 const KEYS = {
-  "all-rows": "Each dot is a real problem; the fainter, the harder. Sample size grows downward.",
+  unfolded: "Each dot is a real problem. Classes overlap on the left, and lie apart on the right. Sample size grows downward.",
   "targets-only": "Without three outliers there is no AUC, and this is the targets-only map.",
 };
 
@@ -30,7 +30,7 @@ function starPath(pen, [x, y], radius) {
 
 export function paintMap() {
   const canvas = element("map");
-  const { xy, auc } = settings.maps[placed?.map ?? "all-rows"];
+  const { xy, auc } = settings.maps[placed?.map ?? "unfolded"];
   const [size, sharp] = [canvas.clientWidth, Math.max(devicePixelRatio, 2)];
   canvas.width = canvas.height = Math.round(size * sharp);
   const pen = canvas.getContext("2d", { willReadFrequently: true });
@@ -91,7 +91,7 @@ function show(next, words) {
   placed = next;
   showMeasured(placed);
   element("map").dataset.xy = placed?.xy ?? "";
-  element("map-key").textContent = KEYS[placed?.map ?? "all-rows"];
+  element("map-key").textContent = KEYS[placed?.map ?? "unfolded"];
   element("whereabouts").textContent = words;
   element("nearest-title").hidden = !placed;
   element("nearest").replaceChildren(...(placed?.nearest.map(neighbour) ?? []));

@@ -50,7 +50,7 @@ def export(atlas: str | Path | Atlas = DEFAULT_ATLAS, *, map: str | None = None)
     Parameters
     ----------
     atlas : "wide", "paper", the folder of an atlas, or an `Atlas`.
-    map : "all-rows" or "targets-only". The default is "all-rows", where the atlas has it.
+    map : "unfolded", "all-rows" or "targets-only". The default is "all-rows", where the atlas has it.
 
     Example
     -------
@@ -64,7 +64,7 @@ def entry_record(atlas_map: AtlasMap, entry: Entry) -> Json:
     """A problem of the atlas. What it lacks, such as a position on this map, is None."""
     row, region = atlas_map.index.get(entry.id), atlas_map.region_by_id.get(entry.id)
     layouts = {key: getattr(atlas_map, key) for key in ("xy", "xyz", "xy_neighbours")}
-    points = {key: None if row is None or found is None else found[row].tolist() for key, found in layouts.items()}
+    points = {key: None if row is None else found[row].tolist() for key, found in layouts.items()}
     return _record(entry, entry.profile) | points | {"region": region and region.name}
 
 
@@ -72,9 +72,9 @@ def placed_record(atlas_map: AtlasMap, identity: Identity, profile: Profile, pos
     """As `entry_record`, for a table that was placed on the atlas."""
     if position is None:
         return _record(identity, profile)
-    region, point = atlas_map.region_among(position.neighbours), atlas_map.point_among(position.neighbours)
-    places = {"xy": position.xy, "xyz": position.xyz, "xy_neighbours": point, "region": region and region.name}
-    return _record(identity, profile) | places
+    point = atlas_map.point_among(position.neighbours)
+    places = {"xy": position.xy, "xyz": position.xyz, "xy_neighbours": point}
+    return _record(identity, profile) | places | {"region": atlas_map.region_of(profile).name}
 
 
 def records_frame(records: Iterable[Json]) -> pd.DataFrame:

@@ -11,9 +11,9 @@ from occdash.advice.results import Advice
 from occdash.advice.terminal import advice_text
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas, Neighbour
-from occdash.atlas.descriptions import surroundings
+from occdash.atlas.descriptions import auc_text, surroundings
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
-from occdash.atlas.placement import FoldProgress, Placement, locate, region_of, validate
+from occdash.atlas.placement import FoldProgress, Placement, Position, locate, validate
 from occdash.atlas.portraits import Portrait, portrait_of
 from occdash.atlas.profile import MapName, Profile
 from occdash.detectors.plugin import Plugins
@@ -27,12 +27,15 @@ _SHOWN_NEIGHBOURS = 5
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Placed:
-    """A table's place on an atlas, and the advice for it. `placement.positions` has its place on both maps.
+    """A table's place on an atlas, and the advice for it.
+
+    `unfolded` is its place on the unfolded map. `map`, `xy`, `xyz` and the neighbours are those of the paper's map,
+    or of the targets-only map if there are fewer than 3 outliers.
 
     Example
     -------
     >>> placed = occdash.place("pump.csv", label="state", target="ok")
-    >>> placed.region, placed.neighbours[0].id, placed.auc[placed.advice.detector]
+    >>> placed.region, placed.unfolded.neighbours[0].id, placed.auc[placed.advice.detector]
     """
 
     prepared: Prepared
@@ -61,6 +64,11 @@ class Placed:
         return self.placement.position.neighbours
 
     @property
+    def unfolded(self) -> Position | None:
+        """Its `xy`, `xyz` and `neighbours` on the unfolded map. None with fewer than 3 outliers."""
+        return self.placement.positions.get("unfolded")
+
+    @property
     def profile(self) -> Profile:
         return self.placement.profile
 
@@ -76,10 +84,9 @@ class Placed:
         return measured | {found.detector: found.auc for found in self.advice.ranking if found.detector not in measured}
 
     @property
-    def region(self) -> str | None:
-        """The name of the map's region in which the table lies."""
-        region = region_of(self.placement, self.atlas)
-        return region.name if region else None
+    def region(self) -> str:
+        """Its difficulty and its sample size in words, such as "hard, few rows per feature"."""
+        return self.atlas.map(self.map).region_of(self.profile).name
 
     @property
     def real_neighbours(self) -> tuple[Neighbour, ...]:
@@ -114,6 +121,18 @@ class Placed:
             "region": self.region,
             "real_neighbours": self._named(self.real_neighbours),
             "xy_neighbours": self.atlas.map(self.map).point_among(self.neighbours),
+            "unfolded": self.unfolded and self._unfolded_json(self.unfolded),
+        }
+
+    def _unfolded_json(self, position: Position) -> Json:
+        atlas_map = self.atlas.map("unfolded")
+        return {
+            "xy": list(position.xy),
+            "xyz": list(position.xyz),
+            "stress": {"2d": position.stress_2d, "3d": position.stress_3d},
+            "neighbours": self._named(position.neighbours),
+            "real_neighbours": self._named(atlas_map.neighbours(self.profile, real_anomalies=True)),
+            "xy_neighbours": atlas_map.point_among(position.neighbours),
         }
 
     def to_html(self) -> str:
@@ -127,20 +146,26 @@ class Placed:
         return [asdict(found) | {"name": self.atlas.by_id[found.id].name} for found in neighbours]
 
     def _listed(self, title: str, neighbours: tuple[Neighbour, ...]) -> list[str]:
-        lines = [f"  {near.distance:.3f}  {self.atlas.by_id[near.id].name}" for near in neighbours]
-        return [f"\n{title}, by G:", *lines] if lines else []
+        lines = []
+        for entry in (self.atlas.by_id[near.id] for near in neighbours):
+            auc = entry.profile.mean_auc
+            lines.append(f"  {entry.name}" + ("" if auc is None else f" (mean AUC {auc_text(auc)})"))
+        return [f"\n{title}:", *lines] if lines else []
 
     def _repr_html_(self) -> str:
         from occdash.reports.placement_charts import map_image
 
-        nearest = ", ".join(self.atlas.by_id[near.id].name for near in self.neighbours[:3])
-        place = "".join(f"{sentence} " for sentence in surroundings(self.placement, self.atlas))
-        lines = [self.advice.headline, " ".join(self.advice.reasons), f"{place}Its nearest problems: {nearest}."]
+        position = self.placement.main_position
+        nearest = ", ".join(self.atlas.by_id[near.id].name for near in position.neighbours[:3])
+        place = surroundings(self.placement, self.atlas)
+        lines = [self.advice.headline, " ".join(self.advice.reasons), f"{place} Its nearest problems: {nearest}."]
         words = as_paragraphs("\n".join([*lines, *(f"Warning: {text}" for text in self.warnings)]))
-        return words + str(map_image(self.atlas.map(self.map), self.placement.position))
+        return words + str(map_image(self.atlas.map(self.placement.main_map), position))
 
     def __repr__(self) -> str:
-        profile, (x, y) = self.profile, self.xy
+        profile = self.profile
+        atlas_map = self.atlas.map(self.placement.main_map)
+        nearest = self.placement.main_position.neighbours[:_SHOWN_NEIGHBOURS]
         sizes = [
             counted(count, noun) + (f" ({used:,} used)" if used < count else "")
             for noun, count, used in (
@@ -149,14 +174,11 @@ class Placed:
                 ("feature", profile.features, profile.features),
             )
         ]
-        mean_auc = "" if self.mean_auc is None else f", mean AUC {self.mean_auc:.3f}"
         lines = [
-            f"{', '.join(sizes)}; sample size {profile.sample_size:.3g}{mean_auc}.",
-            f"It lies at ({x:.3f}, {y:.3f}) on the {self.map} map of the atlas {self.atlas.name}; "
-            f"the flat picture distorts its distances by {self.placement.position.stress_2d:.0%}.",
-            *surroundings(self.placement, self.atlas),
-            *self._listed("Nearest problems", self.neighbours[:_SHOWN_NEIGHBOURS]),
-            *self._listed("Nearest with real anomalies", self.real_neighbours[:3]),
+            f"{', '.join(sizes)}.",
+            surroundings(self.placement, self.atlas),
+            *self._listed(f"Nearest problems on {atlas_map.title} of the atlas {self.atlas.name}", nearest),
+            *self._listed("Nearest with real anomalies", atlas_map.neighbours(profile, 3, real_anomalies=True)),
             "",
             advice_text(self.advice).rstrip(),
             *(f"{name} failed: {reason}" for name, reason in profile.failures.items()),

@@ -7,6 +7,7 @@ from typing import Unpack
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
+from occdash.atlas.profile import MAP_TITLES
 from occdash.atlas.trace import QUANTITIES, Trace, Vary, run_trace
 from occdash.detectors.plugin import Plugins
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared
@@ -64,7 +65,10 @@ def trace(
 def trace_as_json(result: Trace) -> Json:
     """What `occdash trace --json` prints."""
     keys = ("value", "xy", "xyz", "mean_auc", "best_auc", "best_detector", "dropped", "tied")
-    steps = [{key: getattr(step, key) for key in keys} for step in result.steps]
+    steps = [
+        {key: getattr(step, key) for key in keys} | {"unfolded": step.unfolded and step.unfolded.summary()}
+        for step in result.steps
+    ]
     return {
         "vary": result.vary,
         "map": result.map,
@@ -75,15 +79,18 @@ def trace_as_json(result: Trace) -> Json:
 
 
 def trace_as_text(result: Trace) -> str:
+    positions = [step.positions.get(result.main_map) for step in result.steps]
+    nearest = [position.neighbours[0].id if position else "-" for position in positions]
+    width = max(map(len, ["nearest problem", *nearest]))
     lines = [
-        f"{result.vary} on the {result.map} map. Each value is in {QUANTITIES[result.vary]}.\n",
-        f"{'value':>7} {'x':>8} {'y':>8} {'mean AUC':>9} {'best AUC':>9}  best detector",
+        f"{result.vary} on {MAP_TITLES[result.main_map]}. Each value is in {QUANTITIES[result.vary]}.\n",
+        f"{'value':>7} {'mean AUC':>9} {'best AUC':>9}  {'nearest problem':{width}}  best detector",
     ]
-    for step in result.steps:
-        x, y, mean, best = map(_figure, [*(step.xy or (None, None)), step.mean_auc, step.best_auc])
+    for step, problem in zip(result.steps, nearest, strict=True):
+        mean, best = map(_figure, [step.mean_auc, step.best_auc])
         dropped = f"  (dropped out: {', '.join(step.dropped)})" if step.dropped else ""
         winner = f"{step.best_detector or '-'}" + (f", tied with {len(step.tied)} more" if step.tied else "")
-        lines.append(f"{step.value:7g} {x:>8} {y:>8} {mean:>9} {best:>9}  {winner}{dropped}")
+        lines.append(f"{step.value:7g} {mean:>9} {best:>9}  {problem:{width}}  {winner}{dropped}")
     return "\n".join([*lines, "", result.verdict] if result.verdict else lines)
 
 

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from occdash.atlas.assemble import without_gaps
 from occdash.atlas.atlas import Atlas, AtlasMap, Entry
 from occdash.atlas.files import atlas_folder, load_atlas, save_atlas
 from occdash.atlas.portraits import portrait_of
-from occdash.atlas.regions import with_regions
 from occdash.atlas.sources import origin_of, problem_of
 from occdash.errors import InputError
 
@@ -20,7 +18,7 @@ def upgrade(
     data_dir: str | Path | None = None,
     report: Callable[[str], None] = lambda line: None,
 ) -> Atlas:
-    """Add regions, the layout that keeps neighbours together, the catalogue's origins, and portraits.
+    """Store an older atlas in today's format, with the unfolded map, the catalogue's origins, and portraits.
 
     It fits no detector, and only portraits need the tables. No problem moves, so what was placed stays valid.
 
@@ -33,7 +31,7 @@ def upgrade(
 
     Example
     -------
-    >>> [region.name for region in occdash.upgrade("our-atlas", data_dir="tables").map().regions]
+    >>> occdash.upgrade("our-atlas", data_dir="tables").map("unfolded")
     """
     old = load_atlas(atlas)
     pictured = old.entries if data_dir is None else _with_portraits(old, Path(data_dir), report)
@@ -45,8 +43,7 @@ def upgrade(
 
 
 def _upgraded(old: AtlasMap, entries: dict[str, Entry]) -> AtlasMap:
-    new = replace(old, entries=tuple(entries[problem] for problem in old.index))
-    return new if old.regions else with_regions(new, without_gaps(old.distances))
+    return replace(old, entries=tuple(entries[problem] for problem in old.index))
 
 
 def _with_portraits(atlas: Atlas, data_dir: Path, report: Callable[[str], None]) -> Iterator[Entry]:

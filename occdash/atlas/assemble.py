@@ -7,11 +7,12 @@ import numpy as np
 from occdash.arrays import Floats
 from occdash.atlas.atlas import Atlas, AtlasMap, Entry
 from occdash.atlas.profile import MAPS, MapName, Profile
-from occdash.atlas.regions import with_regions
 from occdash.errors import InputError
-from occdash.method.distances import distance_matrix
-from occdash.method.embedding import embed, orient_flat, principal_axes, stress
+from occdash.method.distances import distance_matrix, mean_differences
+from occdash.method.embedding import embed, orient_across, orient_flat, principal_axes, stress
+from occdash.method.neighbourhoods import neighbour_layout
 from occdash.method.protocol import Protocol
+from occdash.method.unfolding import Unfolding
 
 MIN_PROBLEMS = 5  # four points always fit in three dimensions, so their map would say nothing
 
@@ -40,18 +41,38 @@ def too_many_failures(profile: Profile) -> str:
 
 def make_map(name: MapName, protocol: Protocol, entries: tuple[Entry, ...]) -> AtlasMap:
     profiles = [entry.profile for entry in entries]
-    disagreements = np.array([profile.disagreement(name, protocol.balance_classes) for profile in profiles])
-    distances = without_gaps(distance_matrix(disagreements, len(protocol.detectors)))
+    distances, unfolding = map_distances(name, protocol, profiles)
     sample_size = np.log([profile.sample_size for profile in profiles])
-    mean_auc = np.array([profile.mean_auc if name == "all-rows" else None for profile in profiles], dtype=float)
-    xy = orient_flat(embed(distances, 2), downward=sample_size, rightward=mean_auc)
+    mean_auc = np.array([None if name == "targets-only" else profile.mean_auc for profile in profiles], dtype=float)
+    orient = orient_across if name == "unfolded" else orient_flat
+    xy = orient(embed(distances, 2), downward=sample_size, rightward=mean_auc)
     xyz = principal_axes(embed(distances, 3))
-    remote = _remote_distance(distances, [entry.family for entry in entries])
-    found = AtlasMap(name, protocol, entries, xy, xyz, stress(xy, distances), stress(xyz, distances), remote)
-    return with_regions(found, distances)
+    return AtlasMap(
+        name,
+        protocol,
+        entries,
+        xy,
+        xyz,
+        neighbour_layout(distances, xy),
+        stress(xy, distances),
+        stress(xyz, distances),
+        _remote_distance(distances, [entry.family for entry in entries]),
+        unfolding,
+    )
 
 
-def without_gaps(distances: Floats) -> Floats:
+def map_distances(name: MapName, protocol: Protocol, profiles: Sequence[Profile]) -> tuple[Floats, Unfolding | None]:
+    """The distances that a map is to draw, and for the unfolded map the medians that they are measured in."""
+    disagreements = np.array([profile.disagreement(name, protocol.balance_classes) for profile in profiles])
+    g = distance_matrix(disagreements, len(protocol.detectors))
+    if name != "unfolded":
+        return _without_gaps(g), None
+    e = mean_differences(np.array([profile.auc for profile in profiles]))
+    unfolding = Unfolding.of(g, e)
+    return _without_gaps(unfolding.distances(g, e)), unfolding
+
+
+def _without_gaps(distances: Floats) -> Floats:
     """Two problems that share no pair of detectors are as unlike as any."""
     gaps = np.isnan(distances)
     return np.where(gaps, np.nanmax(distances), distances) if gaps.any() else distances

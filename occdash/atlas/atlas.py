@@ -5,18 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from hashlib import sha256
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
 from occdash.arrays import Floats, Json
+from occdash.atlas.grid import DIFFICULTIES, SAMPLE_SIZES, Band, difficulty_of, sample_size_of
 from occdash.atlas.portraits import Portrait
-from occdash.atlas.profile import MAPS, MapName, Profile
+from occdash.atlas.profile import MAP_TITLES, MAPS, MapName, Profile
 from occdash.detectors.registry import REVISION
 from occdash.errors import InputError
-from occdash.method.distances import distance_matrix, distances_to
-from occdash.method.neighbourhoods import place_among, vote
+from occdash.method.distances import distance_matrix, distances_to, mean_differences, mean_differences_to
+from occdash.method.neighbourhoods import place_among
 from occdash.method.protocol import Protocol
+from occdash.method.unfolding import Unfolding
 
 # What a problem's outliers are. All but the first count as real anomalies.
 ORIGINS = {
@@ -78,11 +80,24 @@ class Neighbour:
 
 @dataclass(frozen=True)
 class Region:
-    """A named part of a map. `rows` are its problems' places in the map's `entries`, the most central first."""
+    """A cell of the grid. `rows` are its problems' places in the map's `entries`, the most central first.
 
-    name: str
+    The targets alone say nothing of how hard a problem is, so the regions of their map have no `difficulty`.
+    """
+
+    difficulty: Band | None
+    sample_size: Band
     rows: tuple[int, ...] = field(repr=False)
-    former: str = ""  # its id in the links of an earlier release
+
+    @property
+    def name(self) -> str:
+        """Such as "hard, few rows per feature"."""
+        return ", ".join(band.name for band in (self.difficulty, self.sample_size) if band)
+
+    @property
+    def meaning(self) -> str:
+        """The figures that all its problems have, such as "a mean AUC under 0.7 and a sample size under 1"."""
+        return " and ".join(band.meaning for band in (self.difficulty, self.sample_size) if band)
 
     @property
     def id(self) -> str:
@@ -94,7 +109,7 @@ class Region:
 class AtlasMap:
     """The problems that lie on one map. `xy`, `xyz` and `xy_neighbours` have a row for each of `entries`.
 
-    An atlas of format 1 has no `regions` and no `xy_neighbours` until it is upgraded.
+    Its distance is G, except on the unfolded map, whose `unfolding` adds the differences in AUC to G.
     """
 
     name: MapName
@@ -102,14 +117,19 @@ class AtlasMap:
     entries: tuple[Entry, ...]
     xy: Floats
     xyz: Floats
+    xy_neighbours: Floats  # the layout that keeps neighbours together
     stress_2d: float
     stress_3d: float
     remote_distance: float  # 95% of the problems have one of another family nearer than this
-    regions: tuple[Region, ...] = ()
-    xy_neighbours: Floats | None = None  # the layout that keeps neighbours together
+    unfolding: Unfolding | None = None
 
     def __repr__(self) -> str:
         return f"AtlasMap({self.name!r}: {len(self.entries):,} problems, {len(self.regions)} regions)"
+
+    @property
+    def title(self) -> str:
+        """As a sentence names it, such as "the paper's map"."""
+        return MAP_TITLES[self.name]
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -117,26 +137,74 @@ class AtlasMap:
         return {entry.id: row for row, entry in enumerate(self.entries)}
 
     @cached_property
+    def grid(self) -> tuple[Region, ...]:
+        """All cells, empty ones too, in reading order: from few rows per feature to many, and from hard to easy."""
+        difficulties = (None,) if self.name == "targets-only" else DIFFICULTIES
+        cells = [self._cell(entry.profile) for entry in self.entries]
+        regions = []
+        for sample_size, difficulty in product(SAMPLE_SIZES, difficulties):
+            rows = [row for row, cell in enumerate(cells) if cell == (difficulty, sample_size)]
+            regions.append(Region(difficulty, sample_size, self._central_first(rows)))
+        return tuple(regions)
+
+    @cached_property
+    def regions(self) -> tuple[Region, ...]:
+        """The cells that hold any of the map's problems."""
+        return tuple(region for region in self.grid if region.rows)
+
+    @cached_property
     def region_by_id(self) -> dict[str, Region]:
         """The region of each problem id."""
         return {self.entries[row].id: region for region in self.regions for row in region.rows}
+
+    def region_of(self, profile: Profile) -> Region:
+        """The region of any problem that lies on this map, by its own figures."""
+        cell = self._cell(profile)
+        return next(region for region in self.grid if (region.difficulty, region.sample_size) == cell)
+
+    def region_named(self, region_id: str) -> Region | None:
+        """The region that a link names."""
+        return next((region for region in self.grid if region.id == region_id), None)
+
+    def _cell(self, profile: Profile) -> tuple[Band | None, Band]:
+        return None if self.name == "targets-only" else difficulty_of(profile), sample_size_of(profile)
+
+    def _central_first(self, rows: list[int]) -> tuple[int, ...]:
+        if not rows:
+            return ()
+        offsets = self.xy[rows] - np.median(self.xy[rows], axis=0)
+        return tuple(rows[at] for at in np.linalg.norm(offsets, axis=1).argsort(kind="stable"))
 
     @cached_property
     def disagreements(self) -> Floats:
         return np.array([self.disagreement(entry.profile) for entry in self.entries])
 
     @cached_property
+    def aucs(self) -> Floats:
+        """(problems, detectors), with NaN for a failure."""
+        return np.array([entry.profile.auc for entry in self.entries])
+
+    @cached_property
     def distances(self) -> Floats:
-        """G between all the problems."""
-        return distance_matrix(self.disagreements, len(self.protocol.detectors))
+        """This map's distance between all its problems."""
+        g = distance_matrix(self.disagreements, len(self.protocol.detectors))
+        return self.unfolding.distances(g, mean_differences(self.aucs)) if self.unfolding else g
 
     def disagreement(self, profile: Profile) -> Floats:
         """A profile's condensed D, as this map weighs it."""
         return profile.disagreement(self.name, self.protocol.balance_classes)
 
     def distances_to(self, profile: Profile) -> Floats:
-        """G from a profile to each problem."""
-        return distances_to(self.disagreement(profile), self.disagreements, len(self.protocol.detectors))
+        """This map's distance from a profile to each problem."""
+        return self._distances(profile, self.disagreements, self.aucs)
+
+    def distance_between(self, one: Profile, other: Profile) -> float:
+        """NaN if no two detectors ran on both."""
+        return float(self._distances(one, self.disagreement(other)[None], other.auc[None])[0])
+
+    def _distances(self, profile: Profile, disagreements: Floats, aucs: Floats) -> Floats:
+        g = distances_to(self.disagreement(profile), disagreements, len(self.protocol.detectors))
+        return self.unfolding.distances(g, mean_differences_to(profile.auc, aucs)) if self.unfolding else g
 
     def neighbours(
         self,
@@ -147,7 +215,7 @@ class AtlasMap:
         real_anomalies: bool = False,
         distances: Floats | None = None,
     ) -> tuple[Neighbour, ...]:
-        """The nearest problems by G. An entry's own profile does not find that entry.
+        """The nearest problems by this map's distance. An entry's own profile does not find that entry.
 
         `without_family` leaves one family out, and `real_anomalies` all problems whose outliers are not real anomalies.
         `distances` are the profile's, where they are known already.
@@ -161,17 +229,8 @@ class AtlasMap:
         )
         return tuple(islice(nearest, count))
 
-    def region_among(self, neighbours: Sequence[Neighbour]) -> Region | None:
-        """The region of a new problem with these nearest problems."""
-        if not self.regions:
-            return None
-        labels = [self.regions.index(self.region_by_id[near.id]) for near in neighbours]
-        return self.regions[vote(np.array(labels), np.array([near.distance for near in neighbours]))]
-
-    def point_among(self, neighbours: Sequence[Neighbour]) -> tuple[float, ...] | None:
+    def point_among(self, neighbours: Sequence[Neighbour]) -> tuple[float, ...]:
         """Where a new problem with these nearest problems lies in the neighbour layout."""
-        if self.xy_neighbours is None:
-            return None
         points = self.xy_neighbours[[self.index[near.id] for near in neighbours]]
         return tuple(place_among(points, np.array([near.distance for near in neighbours])).tolist())
 
@@ -183,7 +242,7 @@ class Atlas:
     Attributes
     ----------
     entries : the problems, each with its `id`, `name`, `family`, `origin` and `profile`.
-    maps : "all-rows" and "targets-only", where there are enough problems for them.
+    maps : "unfolded", "all-rows" and "targets-only", where there are enough problems for them.
     probe : the profile of a small generated problem, by which a change in the detectors can be noticed.
     left_out : by id, the reason for each problem that is on no map.
     extras : the other JSON files of the atlas's folder by stem, such as "traces" and "advice".
@@ -228,10 +287,14 @@ class Atlas:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes when a rebuild changes the protocol, the problems or their positions."""
+        """Changes when a rebuild changes the protocol, the problems or their positions.
+
+        The unfolded map follows from the rest and is left out, so what was placed before it existed stays valid.
+        """
         digest = sha256(f"({self.protocol.signature}, {list(self.by_id)!r})".encode())
         for atlas_map in self.maps.values():
-            digest.update(atlas_map.xyz.astype("<f8").tobytes())
+            if atlas_map.unfolding is None:
+                digest.update(atlas_map.xyz.astype("<f8").tobytes())
         return digest.hexdigest()[:16]
 
     def portrait(self, problem_id: str) -> Portrait:
@@ -243,8 +306,13 @@ class Atlas:
         return portrait
 
     def map(self, name: str | None = None) -> AtlasMap:
-        """The map of that name; by default `all-rows`, where the atlas has it."""
+        """The map "unfolded", "all-rows" or "targets-only". The default is `all-rows`, where the atlas has it."""
         for known in MAPS:
-            if known in self.maps and name in (known, None):
+            if known in self.maps and (name == known if name else known != "unfolded"):
                 return self.maps[known]
         raise InputError(f"The atlas {self.name} has no map {name!r}. It has: {', '.join(self.maps)}.")
+
+    @property
+    def main_map(self) -> AtlasMap:
+        """The map that people are shown first: the unfolded one, unless too few problems have outliers."""
+        return next(self.maps[name] for name in MAPS if name in self.maps)

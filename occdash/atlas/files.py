@@ -3,30 +3,35 @@
 import io
 import json
 import zipfile
+from collections.abc import Sequence
 from dataclasses import asdict, fields
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
 
 from occdash import paths
 from occdash.arrays import Floats, Json
-from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Identity, Region
+from occdash.atlas.assemble import make_map, map_distances
+from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Identity
 from occdash.atlas.portraits import Portrait
-from occdash.atlas.profile import ARRAY_FIELDS, Profile
-from occdash.atlas.regions import renamed
+from occdash.atlas.profile import ARRAY_FIELDS, MAPS, MapName, Profile
 from occdash.errors import InputError
+from occdash.method.neighbourhoods import neighbour_layout
 from occdash.method.protocol import Protocol
+from occdash.method.unfolding import Unfolding
+from occdash.store.cache import Arrays, cache_key, read_cached, write_cached
 from occdash.store.kinds import Kind
 from occdash.store.writing import write_files
 
-FORMAT = 3
+FORMAT = 4
 SHIPPED_ATLASES = ("wide", "paper")
 DEFAULT_ATLAS = "wide"
 _EXTRAS = ("advice", "traces")
 _COUNTS = ("targets", "targets_used", "outliers", "outliers_used", "features", "failures")
 _MAP_FIGURES = ("stress_2d", "stress_3d", "remote_distance")
 _LAYOUTS = ("xy", "xyz", "xy_neighbours")
-_NOT_IN_FORMAT_1: Json = {"revision": 1, "regions": {}}
+_NOT_IN_FORMAT_1: Json = {"revision": 1}
 
 
 def atlas_folder(atlas: str | Path) -> Path:
@@ -82,15 +87,14 @@ def save_atlas(atlas: Atlas, folder: Path) -> None:
     profiles = [entry.profile for entry in atlas.entries]
     arrays = {name: np.array([getattr(profile, name) for profile in profiles]) for name in ARRAY_FIELDS}
     arrays |= _portrait_arrays(atlas.entries)
-    for name, atlas_map in atlas.maps.items():
-        arrays |= {f"{name}.{key}": points for key in _LAYOUTS if (points := getattr(atlas_map, key)) is not None}
+    for atlas_map in atlas.maps.values():
+        arrays |= _layouts(atlas_map)
     index = {
         "format": FORMAT,
         "name": atlas.name,
         "revision": atlas.revision,
         "protocol": atlas.protocol.to_json(),
-        "maps": {name: {key: getattr(found, key) for key in _MAP_FIGURES} for name, found in atlas.maps.items()},
-        "regions": {name: list(map(asdict, found.regions)) for name, found in atlas.maps.items()},
+        "maps": {name: _figures(atlas_map) for name, atlas_map in atlas.maps.items()},
         "left_out": dict(atlas.left_out),
         "problems": [
             {field.name: getattr(entry, field.name) for field in fields(Identity)}
@@ -124,15 +128,58 @@ def _from_parts(index: Json, arrays: dict[str, Floats], extras: dict[str, Json])
     ):
         measured = {key: problem.pop(key) for key in _COUNTS} | dict(zip(ARRAY_FIELDS, values, strict=True))
         entries.append(Entry(**problem, profile=Profile(protocol.names, **measured), portrait=portrait))
+    if index["format"] < FORMAT:
+        index, arrays = _with_added_layouts(index, arrays, protocol, entries)
     maps = {}
-    for name, figures in index["maps"].items():
-        members = tuple(entry for entry in entries if name in entry.profile.maps)
-        layouts: Json = {key: arrays[f"{name}.{key}"] for key in _LAYOUTS if f"{name}.{key}" in arrays}
-        regions = tuple(Region(**item | {"rows": tuple(item["rows"])}) for item in index["regions"].get(name, ()))
-        found = AtlasMap(name, protocol, members, regions=regions, **layouts, **figures)
-        maps[name] = renamed(found) if index["format"] == 2 else found
+    for name in (name for name in MAPS if name in index["maps"]):
+        stored = index["maps"][name]
+        parts: Json = {key: arrays[f"{name}.{key}"] for key in _LAYOUTS} | {key: stored[key] for key in _MAP_FIGURES}
+        unfolding = Unfolding(**stored["unfolding"]) if "unfolding" in stored else None
+        maps[name] = AtlasMap(name, protocol, _members(name, entries), unfolding=unfolding, **parts)
     probe = Profile.from_json(index["probe"])
     return Atlas(index["name"], protocol, tuple(entries), maps, probe, index["left_out"], extras, index["revision"])
+
+
+def _members(name: MapName, entries: Sequence[Entry]) -> tuple[Entry, ...]:
+    return tuple(entry for entry in entries if name in entry.profile.maps)
+
+
+def _layouts(atlas_map: AtlasMap) -> dict[str, Floats]:
+    return {f"{atlas_map.name}.{key}": getattr(atlas_map, key) for key in _LAYOUTS}
+
+
+def _figures(atlas_map: AtlasMap) -> Json:
+    figures = {key: getattr(atlas_map, key) for key in _MAP_FIGURES}
+    return figures | ({"unfolding": asdict(atlas_map.unfolding)} if atlas_map.unfolding else {})
+
+
+def _with_added_layouts(
+    index: Json, arrays: dict[str, Floats], protocol: Protocol, entries: Sequence[Entry]
+) -> tuple[Json, dict[str, Floats]]:
+    """An earlier format's parts, with what it lacks. Laying that out can take seconds, so it is kept in the cache."""
+    measured = sha256(b"".join(arrays[name].tobytes() for name in ARRAY_FIELDS)).hexdigest()
+    key = cache_key("layouts", FORMAT, index, [entry.profile.sample_size for entry in entries], measured)
+    if (added := read_cached([key]).get(key)) is None:
+        added = _missing_layouts(index, arrays, protocol, entries)
+        write_cached({key: added})
+    layouts = dict(added)
+    maps = index["maps"] | json.loads(str(layouts.pop("maps")))
+    return index | {"maps": maps}, arrays | layouts
+
+
+def _missing_layouts(index: Json, arrays: dict[str, Floats], protocol: Protocol, entries: Sequence[Entry]) -> Arrays:
+    """Formats 1 to 3 have no unfolded map, and format 1 has no neighbour layouts. "maps" holds new figures as JSON."""
+    added: dict[str, Floats] = {}
+    figures = {}
+    for name in index["maps"]:
+        if f"{name}.xy_neighbours" not in arrays:
+            distances, _ = map_distances(name, protocol, [entry.profile for entry in _members(name, entries)])
+            added[f"{name}.xy_neighbours"] = neighbour_layout(distances, arrays[f"{name}.xy"])
+    if "all-rows" in index["maps"]:
+        unfolded = make_map("unfolded", protocol, _members("unfolded", entries))
+        added |= _layouts(unfolded)
+        figures["unfolded"] = _figures(unfolded)
+    return {**added, "maps": np.array(json.dumps(figures))}
 
 
 def _portrait_arrays(entries: tuple[Entry, ...]) -> Json:

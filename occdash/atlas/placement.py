@@ -1,13 +1,15 @@
 """Where a new problem lies on an atlas."""
 
+import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
 
 import numpy as np
 
 from occdash.arrays import Json
 from occdash.atlas.assemble import too_many_failures
-from occdash.atlas.atlas import Atlas, AtlasMap, Neighbour, Region
+from occdash.atlas.atlas import Atlas, AtlasMap, Neighbour
 from occdash.atlas.profile import MapName, Profile
 from occdash.atlas.profiling import NOT_LOADED, held_out
 from occdash.detectors.plugin import Plugins
@@ -20,7 +22,7 @@ from occdash.tables.problem import Problem
 
 @dataclass(frozen=True)
 class Position:
-    """A point on one map, with the stress of its own distances and its nearest problems by G."""
+    """A point on one map, with the stress of its own distances and its nearest problems by that map's distance."""
 
     xy: tuple[float, ...]
     xyz: tuple[float, ...]
@@ -28,6 +30,10 @@ class Position:
     stress_3d: float
     neighbours: tuple[Neighbour, ...] = field(repr=False)
     remote: bool  # no problem of the atlas is as near as problems usually are
+
+    def summary(self) -> Json:
+        """As the JSON of `trace` has it."""
+        return {"xy": list(self.xy), "xyz": list(self.xyz), "neighbours": [asdict(near) for near in self.neighbours]}
 
     @classmethod
     def from_json(cls, data: Json) -> "Position":
@@ -37,7 +43,10 @@ class Position:
 
 @dataclass(frozen=True, eq=False)
 class Placement:
-    """A profile and its position on each map that it can lie on. `map` is the most telling of them."""
+    """A profile and its position on each map that it can lie on.
+
+    People read of it on its `main_map`. `map` and `position` go by G alone, as the paper does.
+    """
 
     atlas: str
     atlas_fingerprint: str
@@ -52,6 +61,14 @@ class Placement:
     @property
     def position(self) -> Position:
         return self.positions[self.map]
+
+    @property
+    def main_map(self) -> MapName:
+        return "unfolded" if "unfolded" in self.positions else self.map
+
+    @property
+    def main_position(self) -> Position:
+        return self.positions[self.main_map]
 
     def to_json(self) -> Json:
         positions = {name: asdict(position) for name, position in self.positions.items()}
@@ -113,9 +130,18 @@ def locate(profile: Profile, atlas: Atlas) -> Placement:
     return Placement(atlas.name, atlas.fingerprint, profile, positions, atlas.warnings + _warnings(profile, positions))
 
 
-def region_of(placement: Placement, atlas: Atlas) -> Region | None:
-    """The region of a new or a stored placement, on its most telling map. None on an atlas without regions."""
-    return atlas.maps[placement.map].region_among(placement.position.neighbours)
+def with_unfolded(placement: Placement, atlas: Atlas) -> Placement:
+    """A placement that was stored before there was an unfolded map, with its position there. Any other as it is."""
+    if "unfolded" in placement.positions or "all-rows" not in placement.positions or "unfolded" not in atlas.maps:
+        return placement
+    position = _remembered_position(atlas.maps["unfolded"], json.dumps(placement.profile.to_json()))
+    return replace(placement, positions={"unfolded": position, **placement.positions})
+
+
+@lru_cache(maxsize=256)
+def _remembered_position(atlas_map: AtlasMap, profile_json: str) -> Position:
+    """A stored placement is read again for every request."""
+    return position_on(atlas_map, Profile.from_json(json.loads(profile_json)))
 
 
 def flat_position(atlas_map: AtlasMap, profile: Profile) -> tuple[float, ...]:
@@ -144,7 +170,7 @@ def _warnings(profile: Profile, positions: dict[MapName, Position]) -> tuple[str
             "detectors disagree on the targets alone. It says nothing of how well outliers can be told apart."
         )
     elif "all-rows" not in positions:
-        warnings.append("This atlas has too few problems with outliers for an all-rows map, so targets-only is used.")
+        warnings.append("This atlas has too few problems with outliers for the other maps, so targets-only is used.")
     if next(iter(positions.values())).remote:
         warnings.append(
             "This problem is unlike those of the atlas: its nearest is farther away than 95% of them are from "

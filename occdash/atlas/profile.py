@@ -11,8 +11,13 @@ from occdash.method.distances import disagreement, pairs
 from occdash.method.validation import HeldOut
 from occdash.tables.problem import Problem
 
-MapName = Literal["all-rows", "targets-only"]
-MAPS: tuple[MapName, ...] = ("all-rows", "targets-only")
+MapName = Literal["unfolded", "all-rows", "targets-only"]
+MAPS: tuple[MapName, ...] = ("unfolded", "all-rows", "targets-only")  # the most telling first
+MAP_TITLES: dict[MapName, str] = {
+    "unfolded": "the unfolded map",
+    "all-rows": "the paper's map",
+    "targets-only": "the targets-only map",
+}
 ARRAY_FIELDS = ("auc", "auc_spread", "target_disagreement", "outlier_disagreement")
 
 
@@ -88,7 +93,7 @@ class Profile:
         """The maps that this profile can lie on, the most telling first; none if over half the detectors failed."""
         if 2 * len(self.failures) > len(self.detectors):
             return ()
-        return MAPS if self.outliers_used else MAPS[1:]
+        return MAPS if self.outliers_used else ("targets-only",)
 
     def disagreement(self, map_name: MapName, balance_classes: bool) -> Floats:
         """The condensed D that a map uses."""

@@ -178,17 +178,22 @@ def quantities(entries: Sequence[Entry]) -> dict[str, Floats]:
 
 
 def directions(entries: Sequence[Entry], points: Floats) -> dict[str, Plane]:
-    """The fitted plane of `sample_size` and of `mean_auc` over any view of a map, where the fit is real.
-
-    Real means an R² of at least 0.2 that chance would reach less than once in a hundred times.
-    """
-    from scipy.special import betaincc
-
+    """The fitted plane of `sample_size` and of `mean_auc` over any view of a map, where the fit is real."""
     found = {}
-    values, dims = quantities(entries), points.shape[1]
+    values = quantities(entries)
     for name in ("sample_size", "mean_auc"):
         plane = fit_plane(points, values[name])
-        freedom = np.count_nonzero(~np.isnan(values[name])) - dims - 1
-        if plane.r_squared >= 0.2 and freedom > 0 and betaincc(dims / 2, freedom / 2, min(plane.r_squared, 1)) < 0.01:
+        if is_real_fit(plane, int(np.count_nonzero(~np.isnan(values[name])))):
             found[name] = plane
     return found
+
+
+def is_real_fit(plane: Plane, count: int) -> bool:
+    """Whether a fit to `count` points has an R² of at least 0.2, which chance reaches less than once in a hundred."""
+    from scipy.special import betaincc
+
+    dims = len(plane.slope)
+    freedom = count - dims - 1
+    if plane.r_squared < 0.2 or freedom <= 0:
+        return False
+    return bool(betaincc(dims / 2, freedom / 2, min(plane.r_squared, 1)) < 0.01)

@@ -46,8 +46,12 @@ class Step:
 
     @property
     def position(self) -> Position | None:
-        """On the most telling map."""
+        """By G alone, as in the paper."""
         return self.positions.get("all-rows") or self.positions.get("targets-only")
+
+    @property
+    def unfolded(self) -> Position | None:
+        return self.positions.get("unfolded")
 
     @property
     def xy(self) -> tuple[float, ...] | None:
@@ -66,7 +70,7 @@ class Trace:
     ----------
     vary : what was changed: "sample-size", "mean-shift", "label-flip" or "features".
     values : the sizes of the change. The usual ones run from the mildest to the strongest.
-    steps : for each of `values` that is done, its `value`, `xy`, `xyz`, `mean_auc` and `best_auc`.
+    steps : for each of `values` that is done, its `value`, `xy`, `xyz`, `unfolded`, `mean_auc` and `best_auc`.
 
     Example
     -------
@@ -82,6 +86,11 @@ class Trace:
     @property
     def map(self) -> MapName:
         return "all-rows" if any("all-rows" in step.positions for step in self.steps) else "targets-only"
+
+    @property
+    def main_map(self) -> MapName:
+        """The map on which people read of it. A trace that an earlier release stored is not on the unfolded one."""
+        return "unfolded" if any(step.unfolded for step in self.steps) else self.map
 
     @property
     def still_rising(self) -> bool | None:

@@ -12,7 +12,8 @@ from occdash.store.kinds import PAGE
 def add_arguments(parser: ArgumentParser) -> None:
     options.atlas(parser)
     options.as_json(parser)
-    parser.add_argument("--map", choices=("all-rows", "targets-only"), help="default: all-rows")
+    maps = ("unfolded", "all-rows", "targets-only")
+    parser.add_argument("--map", choices=maps, help="default for CSV and JSON: all-rows, the paper's")
     outputs.add(parser, "--html", PAGE, metavar="FILE.html", help="write the map as a page that needs no server")
     parser.add_argument("--view", metavar="LINK", help="for --html: a link of the dashboard, or its keys")
 

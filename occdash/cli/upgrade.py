@@ -1,4 +1,4 @@
-"""Add regions, the neighbour layout and portraits to an older atlas. No detector is fitted."""
+"""Store an older atlas in today's format, with its unfolded map and portraits. No detector is fitted."""
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path

@@ -85,10 +85,8 @@ class Results:
 
     @cached_property
     def region_names(self) -> dict[str, str]:
-        """By problem id, on the all-rows map."""
-        atlas_map = self.atlas.maps.get("all-rows")
-        regions = {entry.id: self.suite.region(entry.id, atlas_map) for entry in self.entries if atlas_map}
-        return {key: region.name for key, region in regions.items() if region}
+        """By problem id."""
+        return {entry.id: self.atlas.main_map.region_of(entry.profile).name for entry in self.entries}
 
     @cached_property
     def aucs(self) -> pd.DataFrame:
@@ -142,7 +140,7 @@ class Results:
 
     @cached_property
     def regions(self) -> tuple[RegionRecord, ...]:
-        """For each plugin, the regions of the all-rows map that hold any of the problems, its largest lead first."""
+        """For each plugin, the regions that hold any of the problems, its largest lead first."""
         found = []
         for region, aucs in self.aucs.groupby(self.region_names):
             families = self._family_means(aucs)

@@ -69,8 +69,6 @@ def warnings(results: Results) -> Iterator[str]:
     if tests * 2.0 ** (1 - len(results.by_family)) >= LEVEL:  # the p-value of winning every family
         families = counted(len(results.by_family), "family", "families")
         yield f"With {families} and {counted(tests, 'test')}, even a win on every family would stay undecided."
-    if not results.regions:
-        yield "These problems lie in no region. An atlas of the first release gets regions from `occdash upgrade`."
 
 
 def record_rows(results: Results) -> Rows:

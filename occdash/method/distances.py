@@ -29,24 +29,34 @@ def disagreement(accepted: Bools, ran: Bools) -> Floats:
 
 def distances_to(one: Floats, others: Floats, detectors: int) -> Floats:
     """G (eq. 5) from one D to each of `others`, over the pairs that ran on both. NaN where there is no such pair."""
+    return mean_differences_to(one, others) * (detectors - 1) / detectors
+
+
+def distance_matrix(disagreements: Floats, detectors: int) -> Floats:
+    """G between all rows of (problems, pairs)."""
+    return mean_differences(disagreements, scale=(detectors - 1) / detectors)
+
+
+def mean_differences_to(one: Floats, others: Floats) -> Floats:
+    """The mean absolute difference from one row to each of `others`, over the columns that neither has as NaN."""
     gaps = np.abs(others - one)
     shared = ~np.isnan(gaps)
     with np.errstate(invalid="ignore"):
         mean: Floats = gaps.sum(axis=1, where=shared) / shared.sum(axis=1)
-    return mean * (detectors - 1) / detectors
+    return mean
 
 
-def distance_matrix(disagreements: Floats, detectors: int) -> Floats:
-    """G between all rows of (problems, pairs). Problems with the same failures are compared together."""
+def mean_differences(values: Floats, scale: float = 1.0) -> Floats:
+    """The same between all rows, times `scale`. Rows with NaN in the same columns are compared together."""
     from scipy.spatial.distance import cdist
 
-    patterns, pattern_of = np.unique(~np.isnan(disagreements), axis=0, return_inverse=True)
+    patterns, pattern_of = np.unique(~np.isnan(values), axis=0, return_inverse=True)
     groups = [np.flatnonzero(pattern_of == number) for number in range(len(patterns))]
-    distances = np.full((len(disagreements),) * 2, np.nan)
+    distances = np.full((len(values),) * 2, np.nan)
 
     def fill(rows: Ints, columns: Ints, shared: Bools) -> None:
-        block = cdist(*(disagreements[np.ix_(side, shared)] for side in (rows, columns)), "cityblock")
-        block *= (detectors - 1) / detectors / shared.sum()
+        block = cdist(*(values[np.ix_(side, shared)] for side in (rows, columns)), "cityblock")
+        block *= scale / shared.sum()
         distances[np.ix_(rows, columns)] = block
         distances[np.ix_(columns, rows)] = block.T
 

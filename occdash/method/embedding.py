@@ -80,6 +80,12 @@ def orient_flat(points: Floats, downward: Floats, rightward: Floats) -> Floats:
     return turned * [-1, 1] if fit_plane(turned, rightward).slope[0] < 0 else turned
 
 
+def orient_across(points: Floats, rightward: Floats, downward: Floats) -> Floats:
+    """Turn a 2D map so that `rightward` rises straight to the right, and mirror it so that `downward` rises down."""
+    upright = orient_flat(points, downward=rightward, rightward=downward)
+    return -upright[:, ::-1]
+
+
 def principal_axes(points: Floats) -> Floats:
     """Turn a map to its principal axes, each pointing toward its longer tail."""
     centred = points - points.mean(axis=0)

@@ -27,8 +27,8 @@ def critical_difference_chart(results: Results) -> Markup:
 
 
 def lead_map(results: Results, plugin: str) -> Markup:
-    """The all-rows map, coloured by a plugin's lead over the rival. Regions are numbered as in its table."""
-    atlas_map, width, margin = results.atlas.map("all-rows"), 500, 14
+    """The unfolded map, coloured by a plugin's lead over the rival. Regions are numbered as in its table."""
+    atlas_map, width, margin = results.atlas.map("unfolded"), 500, 14
     suite = results.suite
     xy = {entry.id: tuple(xy) for entry, xy in zip(atlas_map.entries, atlas_map.xy, strict=True)}
     xy |= {entry.id: suite.xy(entry.id, atlas_map) for entry in suite.entries}

@@ -10,6 +10,7 @@ from occdash.advice.results import ROC_RATES, Ranked
 from occdash.arrays import Json
 from occdash.atlas.atlas import AtlasMap
 from occdash.atlas.placement import Position
+from occdash.reports.map_frame import MapFrame
 from occdash.reports.rendering import render
 
 
@@ -28,13 +29,11 @@ def map_image(atlas_map: AtlasMap, position: Position) -> Markup:
 
 
 def _on_the_map(atlas_map: AtlasMap, position: Position, width: int, height: int) -> Json:
-    margin = 24
-    points = np.vstack([atlas_map.xy, position.xy]) * [1, -1]
-    scale = min((np.array([width, height]) - 2 * margin) / np.ptp(points, axis=0).clip(1e-9))
-    *others, own = (points - (points.min(axis=0) + points.max(axis=0)) / 2) * scale + [width / 2, height / 2]
+    frame = MapFrame.around(atlas_map, np.array([position.xy]), width, height)
     near = {neighbour.id for neighbour in position.neighbours}
-    problems = sorted((entry.id in near, entry.name, *xy) for entry, xy in zip(atlas_map.entries, others, strict=True))
-    return {"width": width, "height": height, "problems": problems, "own": own}
+    drawn = zip(atlas_map.entries, frame.pixels(atlas_map.xy), strict=True)
+    problems = sorted((entry.id in near, entry.name, *xy) for entry, xy in drawn)
+    return {"frame": frame, "problems": problems, "own": frame.pixels(np.array(position.xy))}
 
 
 def interval_chart(ranked: Ranked) -> Markup:

@@ -70,7 +70,7 @@ def test_a_manifest_overrides_the_options_for_its_table(folder):
     steel, idle = atlas.by_id["grades.b"], atlas.by_id["idle"]
     assert (steel.name, steel.family, steel.profile.outliers, steel.profile.features) == ("Steel, b", "grades", 40, 4)
     assert (idle.family, idle.profile.targets) == ("pump-0", 40)
-    assert [len(found.entries) for found in atlas.maps.values()] == [8, 9]
+    assert [len(found.entries) for found in atlas.maps.values()] == [8, 8, 9]
 
 
 @pytest.mark.parametrize(

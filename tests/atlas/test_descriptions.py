@@ -1,20 +1,14 @@
-"""What is said of a problem, or of two, is true of their figures."""
+"""What is said of a problem is true of its figures."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import squareform
 
 import occdash
-from occdash.atlas.descriptions import description, portrait_caveat, surroundings
-from occdash.atlas.likeness import how_far, what_separates
-from occdash.atlas.placement import place
+from occdash.atlas.descriptions import description, portrait_caveat
 from occdash.atlas.portraits import Portrait
-from occdash.atlas.summary import detector_family
 from occdash.atlas.verdicts import VERDICTS
-from occdash.method.distances import pairs
-from occdash.tables.problem import Problem
 
 
 @pytest.fixture(scope="module")
@@ -51,29 +45,9 @@ def test_a_picture_says_when_it_hides_a_separation_or_shows_a_false_one(wide):
     assert portrait_caveat(parted, easy) == portrait_caveat(mixed, hopeless) == ""
 
 
-def test_g_is_set_among_all_pairs():
-    atlas_map = occdash.load_atlas("paper").map()
-    distances = squareform(atlas_map.distances)
-    assert how_far(atlas_map, np.quantile(distances, 0.905)) == "farther apart than 90% of pairs"
-    assert how_far(atlas_map, np.quantile(distances, 0.195)) == "closer than 80% of pairs"
-    assert how_far(atlas_map, distances.max()) == "farther apart than 99% of pairs"
-
-
-def test_what_separates_two_problems_is_where_they_were_made_to_differ(wide):
-    families = np.array([detector_family(name) for name in wide.detectors])
-    planted = np.array([{*pair} == {"trees", "density"} for pair in families[np.column_stack(pairs(len(families)))]])
-    level = np.full(len(planted), 0.1)
-    one = replace(wide.entries[0].profile, target_disagreement=level, outlier_disagreement=level)
-    other = replace(one, outlier_disagreement=np.where(planted, 0.6, 0.1))
-    assert what_separates(wide.map(), one, other).endswith(
-        "their outliers. Density and tree detectors disagree on 10% of A's outliers, and on 60% of B's."
-    )
-    assert "the same way" in what_separates(wide.map("targets-only"), one, other)
-
-
-def test_two_identical_gaussians_are_told_of_the_fold(wide):
-    said = surroundings(place(Problem(*np.random.default_rng(0).normal(size=(2, 100, 2))), wide, jobs=1), wide)
-    assert "The map folds here" in said[-1]
+def test_a_description_counts_the_rows_that_the_sample_size_counts(wide):
+    profile = replace(wide.entries[0].profile, targets=50_000, targets_used=1000, features=2000)
+    assert description(profile).startswith("With 1,000 of its 50,000 targets in 2,000 features, detectors have little")
 
 
 @pytest.mark.parametrize(

@@ -50,9 +50,9 @@ def test_a_profile_on_paper():
     assert np.isnan(profile.disagreement_matrix("all-rows", True)[2]).all()
 
 
-def test_a_labelled_problem_lies_on_both_maps_with_neighbours_from_g(small_atlas, blobs):
+def test_a_labelled_problem_lies_on_every_map_with_neighbours_from_g(small_atlas, blobs):
     placement = place(blobs(), small_atlas, jobs=1)
-    assert (placement.map, set(placement.positions)) == ("all-rows", {"all-rows", "targets-only"})
+    assert (placement.map, set(placement.positions)) == ("all-rows", {"unfolded", "all-rows", "targets-only"})
     distances = small_atlas.map().distances_to(placement.profile)
     assert [neighbour.distance for neighbour in placement.position.neighbours] == sorted(distances)[:10]
     assert Placement.from_json(json.loads(json.dumps(placement.to_json()))).positions == placement.positions

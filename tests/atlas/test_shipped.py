@@ -60,7 +60,7 @@ def test_the_stored_stress_is_true_and_sample_size_rises_downward(atlas, name):
     )
     assert found.stress_3d < found.stress_2d < 0.25
     across, up = directions(found.entries, found.xy)["sample_size"].slope
-    assert up < 0 == round(across, 9)
+    assert up < -abs(across) if name == "unfolded" else up < 0 == round(across, 9)
 
 
 def test_mean_auc_rises_to_the_right_and_targets_alone_say_nothing_of_it(atlas):

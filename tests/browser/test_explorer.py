@@ -9,7 +9,6 @@ import pytest
 from playwright.sync_api import expect
 
 from occdash.atlas.files import load_atlas
-from occdash.atlas.regions import areas
 from tests.browser.exploring import (
     PLOT,
     download,
@@ -337,7 +336,7 @@ def test_a_place_name_opens_its_region_and_gives_way_on_zooming_in(visit, paper_
     page = visit("atlas=paper&layout=neighbours", webgl=False)
     expect(page.locator("#caption")).to_contain_text("long distances mean little")
     names = wait_for_trace(page, "regions", "trace.ids.length")
-    region = next(region for region in areas(paper_map) if region.id == names["ids"][0])
+    region = next(region for region in paper_map.regions if region.id == names["ids"][0])
     page.mouse.click(*pixel_of(page, (names["x"][0], names["y"][0])))
     expect_heading(page, region.name.capitalize())
     expect(page.locator("#count")).to_contain_text(f"{len(region.rows)} of 91")

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from dataclasses import replace
 from importlib import import_module
 from xml.etree import ElementTree
 
@@ -198,13 +197,6 @@ def test_a_table_that_has_changed_is_refused(compare, tables, tmp_path):
     pd.read_csv(tables / "t00.csv").iloc[1:].to_csv(tmp_path / "t00.csv", index=False)
     with pytest.raises(InputError, match="not the one that the atlas was built from"):
         compare({"mine": make("pca")}, data_dir=tmp_path)
-
-
-def test_an_atlas_without_regions_is_compared_too(compare, compared):
-    maps = {name: replace(found, regions=()) for name, found in compared.atlas.maps.items()}
-    older = compare({"coin": Coin()}, atlas=replace(compared.atlas, maps=maps))
-    assert older.regions == ()
-    assert "occdash upgrade" in older.to_html()
 
 
 def test_users_text_stays_text(compare, compared):

@@ -68,7 +68,7 @@ def lesson():
         assert not notices
         problem = Problem(targets_of(state), state.rows.values[~state.rows.is_target])
         profile = profile_problem(problem, replace(atlas.protocol, repeats=1), jobs=1)
-        return profile.auc_by_detector, np.array(flat_position(atlas.map(), profile))
+        return profile.auc_by_detector, np.array(flat_position(atlas.main_map, profile))
 
     return measure
 
@@ -79,7 +79,7 @@ def test_one_gaussian_fails_on_the_banana(lesson):
 
 
 def test_the_star_sinks_with_more_rows(lesson):
-    assert lesson("few-rows")[1][1] > lesson("few-rows", "targets=100")[1][1] + 0.1
+    assert lesson("few-rows")[1][1] > lesson("few-rows", "targets=100")[1][1] + 0.5
 
 
 def test_noise_blinds_neighbours(lesson):
@@ -92,6 +92,6 @@ def test_lof_minds_the_local_spread(lesson):
     assert auc["lof"] > auc["nn"] + 0.15
 
 
-def test_the_trivial_and_the_hopeless_meet(lesson):
-    hopeless, between, trivial = (lesson("fold", f"separation={value}")[1] for value in (0, 2, 5))
-    assert np.linalg.norm(trivial - hopeless) < np.linalg.norm(between - hopeless) / 2
+def test_the_star_crosses_from_hopeless_to_trivial(lesson):
+    hopeless, between, trivial = (lesson("fold", f"separation={value}")[1][0] for value in (0, 2, 5))
+    assert hopeless + 0.5 < between < trivial - 0.5

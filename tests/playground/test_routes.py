@@ -32,8 +32,11 @@ def test_the_star_settles_where_place_puts_the_downloaded_rows_and_nothing_is_st
     (path := tmp_path / "rows.csv").write_bytes(visitor.expect("POST", "playground/rows", data=SMALL).content)
     placed = occdash.place(path, label="class", target="target", jobs=1)
     assert [star["done"] for star in stars] == [10, 30, 50]
-    assert stars[-1]["xy"] == pytest.approx(placed.xy, abs=1e-9) and stars[-1]["auc"] == placed.profile.auc_by_detector
-    assert [near["id"] for near in stars[-1]["nearest"]] == [near.id for near in placed.neighbours[:3]]
+    assert (
+        stars[-1]["xy"] == pytest.approx(placed.unfolded.xy, abs=1e-9)
+        and stars[-1]["auc"] == placed.profile.auc_by_detector
+    )
+    assert [near["id"] for near in stars[-1]["nearest"]] == [near.id for near in placed.unfolded.neighbours[:3]]
     assert set(server.home.rglob("*")) == before
 
 

@@ -10,6 +10,7 @@ from flask import Flask
 import occdash
 from occdash.web.server.scorings import current_scoring
 from occdash.web.server.workspace import Workspace
+from tests.server.harness import eventually
 
 STORED = Path(__file__).parent / "1.0"
 [UPLOAD] = [folder.name for folder in (STORED / "uploads").iterdir()]
@@ -33,6 +34,15 @@ def test_an_upload_opens_with_its_result_trace_and_scored_rows_and_nothing_is_co
     assert placed.advice.detector == placed.advice.ranking[0].detector
     assert [step.value for step in traced.trace.steps] == [2, 1]
     assert current_scoring(workspace, UPLOAD, "small") is None
+
+
+def test_an_upload_and_its_trace_get_their_places_on_the_unfolded_map(workspace):
+    stored = {path: path.read_bytes() for path in workspace.store.root.rglob("result.json")}
+    assert workspace.placed(UPLOAD, "small").placement.main_map == "unfolded"
+    eventually(lambda: workspace.trace(UPLOAD, "features", "small", "unfolded").job.status == "done")
+    steps = workspace.trace(UPLOAD, "features", "small", "unfolded").trace.steps
+    assert [step.value for step in steps if step.unfolded] == [2, 1]
+    assert all(path.read_bytes() == content for path, content in stored.items())
 
 
 @pytest.mark.parametrize("pattern", ["upload.json", "settings.json", "jobs/place-*/result.json"])

@@ -30,8 +30,8 @@ def test_the_whole_atlas_covers_itself(small_atlas):
     assert (covered.nearby, covered.missed, covered.agreement, covered.auc_gap) == (pytest.approx(1), (), 1, 0)
 
 
-def test_the_figures_follow_from_g_and_the_leaderboards(small_atlas):
-    covered, atlas_map = occdash.cover(IDS, small_atlas), small_atlas.map()
+def test_the_figures_follow_from_the_distances_and_the_leaderboards(small_atlas):
+    covered, atlas_map = occdash.cover(IDS, small_atlas), small_atlas.main_map
     near = atlas_map.distances[[atlas_map.index[key] for key in IDS]].min(axis=0) <= atlas_map.remote_distance
     assert covered.nearby == pytest.approx(near.mean())  # its families are of one size
     held = {atlas_map.region_by_id[key].name for key in IDS}
@@ -39,7 +39,7 @@ def test_the_figures_follow_from_g_and_the_leaderboards(small_atlas):
     own, whole = (occdash.leaderboard(part) for part in (covered.suite.entries, small_atlas.entries))
     assert [one.detector for one in covered.ranking] == [one.detector for one in own]
     assert all(whole[one.atlas_place - 1].detector == one.detector for one in covered.ranking)
-    assert "None has fewer than 80 normal rows, as 50% of the atlas has." in str(occdash.cover(IDS[1:], small_atlas))
+    assert "50% of the atlas has fewer than 80 normal rows, but none" in str(occdash.cover(IDS[1:], small_atlas))
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ RELEASED = [
     for path in sorted(Path(__file__).parents[1].glob("released/*/links.json"))
     for link in json.loads(path.read_text())
 ]
+CLUSTERED_REGIONS = ("few-rows-very-many-features", "few-rows-easy")  # before 4.0 replaced them by a grid
 UPLOAD = "u0123456789abcdef0123456789abcde"
 KEYS = [field.name for field in fields(View)]
 
@@ -34,10 +35,15 @@ def test_a_released_link_opens_the_view_that_it_always_has(read, released):
     name = released["view"]["atlas"]
     atlases = {name: load_atlas(name)}
     opened = read(released["link"], atlases)
-    assert opened.notices == ()
-    assert (
-        json.loads(json.dumps(opened.view.to_json())) == json.loads(json.dumps(View(name).to_json())) | released["view"]
-    )
+    expected = json.loads(json.dumps(View(name).to_json())) | released["view"]
+    if expected["region"] in CLUSTERED_REGIONS:
+        assert opened.notices == (
+            f"The link's region, “{expected['region']}”, cannot be used here, so the default is shown.",
+        )
+        expected["region"] = ""
+    else:
+        assert opened.notices == ()
+    assert json.loads(json.dumps(opened.view.to_json())) == expected
     assert read(write_link(opened.view.to_json()), atlases).view == opened.view
 
 
@@ -112,10 +118,10 @@ def test_a_switch_of_atlas_says_what_the_other_lacks(paper):
     assert opened.notices == ("The atlas paper has no detector “lof”, so that was left out of the view.",)
 
 
-def test_an_atlas_of_the_first_release_opens_without_the_neighbour_layout(read):
+def test_an_atlas_of_the_first_release_opens_with_the_neighbour_layout(read):
     atlases = {"small": load_atlas(Path(__file__).parents[1] / "released" / "1.0" / "atlas")}
     opened = read("layout=neighbours&origin=observed", atlases)
-    assert (opened.view, len(opened.notices)) == (View("small"), 2)
+    assert (opened.view, len(opened.notices)) == (View("small", layout="neighbours"), 1)
     assert read("layout=neighbours&dims=3").view.layout == "mds"
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from occdash.atlas.regions import areas
 from occdash.atlas.trace import run_trace, shipped_traces
 from occdash.jobs.state import JobState
 from occdash.web.map.figures.colouring import colouring
@@ -225,7 +224,7 @@ def test_the_neighbour_layout_has_uploads_and_traces_and_no_arrows(scene_of, dra
 
 def test_place_names_give_way_to_problems_names_on_zooming_in(scene_of, draw, paper):
     _, far = draw(scene_of())
-    assert (set(far["regions"]["ids"]), far["labels"]["text"]) == ({area.id for area in areas(paper.map())}, [])
+    assert (set(far["regions"]["ids"]), far["labels"]["text"]) == ({area.id for area in paper.map().regions}, [])
     _, nearer = draw(scene_of(zoom=tuple(scene_of().extent.T.ravel() / 1.5)))
     assert {region.id for region in paper.map().regions} >= set(nearer["regions"]["ids"])
     assert len(nearer["regions"]["ids"]) > 4

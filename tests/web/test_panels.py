@@ -104,7 +104,7 @@ def test_a_comparison_gives_g_and_the_pairs_that_account_for_most_of_it(scene_of
     scene, atlas_map = scene_of(), paper.map()
     one, other = scene.subjects([IRIS, DIGIT])
     text, first = words(comparison(scene, one, other)), pair_gaps(atlas_map, one.profile, other.profile)[0]
-    assert f"G = {atlas_map.distances[atlas_map.index[IRIS], atlas_map.index[DIGIT]]:.3f}" in text
+    assert "among the most alike 6% of all pairs" in text and "What they share" in text
     assert f"Share of G {first.first} and {first.second} {first.on_one:.0%} {first.on_other:.0%}" in text
 
 
@@ -198,7 +198,7 @@ def test_a_regions_panel_has_its_traits_its_best_and_worst_detectors_and_example
     scene = scene_of(region=region.id)
     shown, board = one_region(scene, scene.region), [standing.detector for standing in leaderboard(entries)]
     assert ranked(shown) == board[:4] + board[-4:]
-    assert "mean AUC of 0.9 or more 100%" in words(shown)
+    assert "a mean AUC of 0.9 or more and a sample size of 10 or more" in words(shown)
     assert entries[0].name in words(shown)
     assert {entry.id for entry in scene.matching_entries} == {entry.id for entry in entries}
 
@@ -274,20 +274,20 @@ def test_details_and_comparisons_show_the_portraits_of_their_own_problems(scene_
 def test_a_problem_on_the_fold_says_so(scene_of, words):
     scene = scene_of(occdash.load_atlas("wide"))
     [iris] = scene.subjects([IRIS])
-    assert "8 are very easy and 2 are hopeless" in words(problem.nearest(scene, iris))
+    assert "8 are easy and 2 are hopeless" in words(problem.nearest(scene, iris))
     hopeless = min(scene.subjects(near.id for near in scene.neighbours(iris)), key=lambda one: one.profile.mean_auc)
-    assert "detectors agree on both kinds" in words(comparison(scene, iris, hopeless))
+    assert "Detectors mostly agree on both kinds" in words(comparison(scene, iris, hopeless))
 
 
 def test_a_regions_panel_follows_the_filters(scene_of, paper, words):
-    scene = scene_of(region="many-rows-easy", domain=("handwriting",))
-    passing = [e for e in paper.entries if e.domain == "handwriting" and e.profile.targets >= 100]
-    passing = [entry for entry in passing if entry.profile.mean_auc >= 0.8]
+    scene = scene_of(region="easy-some-rows-per-feature", domain=("handwriting",))
+    passing = [e for e in paper.entries if e.domain == "handwriting" and 1 <= e.profile.sample_size < 10]
+    passing = [entry for entry in passing if entry.profile.mean_auc >= 0.9]
     shown = one_region(scene, scene.region)
-    assert f"{len(passing)} of its 31 problems pass the filter: domain handwriting" in words(shown)
+    assert f"{len(passing)} of its 15 problems pass the filter: domain handwriting" in words(shown)
     assert ranked(shown)[:4] == [standing.detector for standing in leaderboard(passing)][:4]
-    nothing = scene_of(region="many-rows-easy", targets=(1, 2))
-    assert "0 of its 31" in words(one_region(nothing, nothing.region))
+    nothing = scene_of(region="easy-some-rows-per-feature", targets=(1, 2))
+    assert "0 of its 15" in words(one_region(nothing, nothing.region))
 
 
 def test_a_trace_that_has_not_been_run_is_offered_and_not_listed_as_drawn(scene_of, words):

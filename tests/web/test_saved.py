@@ -155,7 +155,7 @@ def test_a_picture_holds_every_outline_and_whole_names(scene_of, paper, size):
     longest = max(paper.entries, key=lambda entry: len(entry.name))
     figure = picture(scene_of(select=(longest.id,), labels=True), size)
     traces, layout = {one["name"]: one for one in figure["data"]}, figure["layout"]
-    assert traces["outlines"]["x"].count(None) == 4
+    assert traces["outlines"]["x"].count(None) == 9
     for axis in "xy":
         low, high = layout[f"{axis}axis"]["range"]
         assert all(low < at < high for at in traces["outlines"][axis] if at is not None)

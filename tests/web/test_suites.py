@@ -35,7 +35,7 @@ def test_a_suite_and_its_gaps_are_drawn_in_every_view(scene_of, draw, words, wid
     scene = scene_of(wide, suite=("adbench",), **view)
     _, traces = draw(scene)
     assert len(traces["suite"]["x"]) == 43 and 0 < len(traces["gaps"]["x"]) < len(wide.entries)
-    assert "None has fewer than 67 normal rows" in words(suites(scene))
+    assert "of the atlas has fewer than 67 normal rows" in words(suites(scene))
 
 
 def test_a_pick_from_a_selection_stays_within_it(scene_of, paper, words):

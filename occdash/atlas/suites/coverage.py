@@ -61,9 +61,9 @@ class Coverage:
     @cached_property
     def regions(self) -> tuple[RegionCover, ...]:
         """Those with a problem of the suite or of `whole`, the largest first."""
-        own = {entry.id: self.suite.region(entry.id, self.atlas_map) for entry in self.suite.on(self.atlas_map)}
+        own = {entry.id: self.atlas_map.region_of(entry.profile) for entry in self.suite.on(self.atlas_map)}
         weights, found = family_weights(self.whole), []
-        for region in self.atlas_map.regions:
+        for region in self.atlas_map.grid:
             ids = tuple(key for key, its in own.items() if its is region)
             inside = weights * [self.atlas_map.region_by_id[entry.id] is region for entry in self.whole]
             if (share := float(inside.sum())) or ids:
@@ -95,8 +95,8 @@ class Coverage:
     @property
     def headline(self) -> str:
         held = sum(bool(region.ids) for region in self.regions)
-        regions = f"lie in {held} of {counted(len(self.regions), 'region')}, and " if self.regions else ""
-        return f"These problems {regions}have {self.nearby:.0%} of {self._whole_name} nearby."
+        regions = f"{held} of {counted(len(self.regions), 'region')}"
+        return f"These problems lie in {regions}, and {self.nearby:.0%} of {self._whole_name} is near one of them."
 
     def sizes(self) -> Iterator[str]:
         """The sizes that the suite lacks."""
@@ -104,7 +104,10 @@ class Coverage:
             own, whole = (np.array([getattr(e.profile, size) for e in es]) for es in (self.suite.entries, self.whole))
             for word, bound, beyond in ("fewer", own.min(), whole < own.min()), ("more", own.max(), whole > own.max()):
                 if (share := family_weights(self.whole) @ beyond) >= _NOTABLE:
-                    yield f"None has {word} than {bound:,} {things}, as {share:.0%} of {self._whole_name} has."
+                    yield (
+                        f"{share:.0%} of {self._whole_name} has {word} than {bound:,} {things}, "
+                        "but none of these problems does."
+                    )
 
     def ranking_remarks(self) -> Iterator[str]:
         if self.ranking:
@@ -127,15 +130,20 @@ class Coverage:
                 f"With {counted(bare, 'problem')} without outliers, the suite lies on the targets-only map. "
                 "For outliers, name the column of classes (--label) and the normal class (--target)."
             )
-        if remote := [key for key, guest in suite.guests.items() if guest.folder and guest.placement.position.remote]:
-            lines.append(f"Unlike any problem of the atlas, so read the region with care: {listed(remote)}.")
+        own = {key: guest.placement for key, guest in suite.guests.items() if guest.folder}
+        if remote := [key for key, placement in own.items() if placement.main_position.remote]:
+            lines.append(f"Unlike any problem of the atlas, so read the position with care: {listed(remote)}.")
         return tuple(lines)
 
     def to_json(self) -> Json:
-        suite, atlas_map = self.suite, self.atlas_map
+        """`map` and each `xy` go by G alone, as in `place` and `export`."""
+        suite = self.suite
+        unfolded = self.atlas_map if self.atlas_map.unfolding else None
+        atlas_map = suite.atlas.map("all-rows") if unfolded else self.atlas_map
         problems = [
             {"id": entry.id, "name": entry.name, "family": entry.family, "xy": list(suite.xy(entry.id, atlas_map))}
-            | {"region": region.name if (region := suite.region(entry.id, atlas_map)) else None}
+            | {"unfolded": unfolded and {"xy": list(suite.xy(entry.id, unfolded))}}
+            | {"region": atlas_map.region_of(entry.profile).name}
             | {key: getattr(entry.profile, key) for key in ("targets", "outliers", "features", "mean_auc")}
             for entry in suite.on(atlas_map)
         ]

@@ -10,7 +10,7 @@ from occdash import paths
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas, Entry, Identity
 from occdash.atlas.files import load_atlas
-from occdash.atlas.placement import Placement, locate
+from occdash.atlas.placement import Placement, locate, with_unfolded
 from occdash.atlas.portraits import Portrait
 from occdash.atlas.suites.suite import Guest
 from occdash.store.kinds import STORED
@@ -74,7 +74,8 @@ def _guest(identity: Identity, stored: Json, atlas: Atlas) -> Guest:
     placement = Placement.from_json(stored["placement"])
     if placement.atlas_fingerprint != atlas.fingerprint:
         placement = locate(placement.profile, atlas)
-    return Guest(Entry.of(identity, placement.profile, Portrait.from_text(stored["portrait"])), placement)
+    entry = Entry.of(identity, placement.profile, Portrait.from_text(stored["portrait"]))
+    return Guest(entry, with_unfolded(placement, atlas))
 
 
 @cache

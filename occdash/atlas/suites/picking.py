@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from occdash.arrays import Bools, Floats, Ints, Json
+from occdash.arrays import Bools, Floats, Json
 from occdash.atlas.atlas import Entry
+from occdash.atlas.grid import DIFFICULTIES, SAMPLE_SIZES
 from occdash.atlas.suites.suite import Suite
-from occdash.atlas.summary import family_weights, ranking_aucs
+from occdash.atlas.summary import FAILED_AUC, family_weights, ranking_aucs
 from occdash.errors import InputError
 from occdash.method.distances import pairs
 from occdash.method.representatives import representatives
@@ -22,19 +24,19 @@ _FOLDS = 6  # of the detectors, for the estimate of the error
 class Pool:
     """The problems to stand for, and a `given` suite that a pick has to go with. Only those with outliers count.
 
-    A pick is spread as the pool is: in how detectors disagree, in their AUCs, in their leads, and over the `regions`.
+    A pick is spread as the pool is: in how detectors disagree, in their AUCs, in their leads, and over the regions.
     """
 
     def __init__(self, entries: Sequence[Entry], given: Suite) -> None:
         entries = self.entries = _with_outliers(entries)
-        atlas_map, balanced = given.atlas.map(), given.atlas.protocol.balance_classes
+        balanced = given.atlas.protocol.balance_classes
         self._all = list(dict.fromkeys([*entries, *_with_outliers(given.entries)]))
         self._given = [self._all.index(entry) for entry in _with_outliers(given.entries)]
-        names = [region.name if (region := given.region(entry.id, atlas_map)) else "" for entry in self._all]
-        self.regions: Ints = np.unique(names, return_inverse=True)[1]
         self._families = np.unique([entry.family for entry in self._all], return_inverse=True)[1]
         profiles = [entry.profile for entry in self._all]
         self.aucs = ranking_aucs(profiles)
+        self._measured = np.ma.masked_invalid([profile.auc for profile in profiles])
+        self._sample_sizes = np.array([profile.sample_size for profile in profiles])
         self.mean_aucs: Floats = family_weights(entries) @ self.aucs[: len(entries)]
         disagreements = np.ma.masked_invalid([profile.disagreement("all-rows", balanced) for profile in profiles])
         # Where a detector failed, its pairs count as usual. Its AUC of 0.5 already tells of the failure.
@@ -50,9 +52,18 @@ class Pool:
         by = np.ones(self.aucs.shape[1], dtype=bool) if by is None else by
         (first, second), aucs = pairs(len(by)), self.aucs[:, by]
         groups = [self._disagreements[:, by[first] & by[second]], aucs, aucs - aucs.mean(axis=1, keepdims=True)]
-        groups = [group for group in [*groups, np.eye(self.regions.max() + 1)[self.regions]] if group.size]
+        groups = [group for group in [*groups, self._regions(by)] if group.size]
         rows = representatives(groups, self._families, count, len(self.entries), self._given)
         return [self._all[row] for row in rows]
+
+    def _regions(self, by: Bools) -> Floats:
+        """A 0/1 column for each region, with difficulty judged by the detectors that have a say."""
+        mean_aucs = self._measured[:, by].mean(axis=1).filled(FAILED_AUC)
+        cells = [
+            difficulty.holds(mean_aucs) & sample_size.holds(self._sample_sizes)
+            for difficulty, sample_size in product(DIFFICULTIES, SAMPLE_SIZES)
+        ]
+        return np.column_stack(cells).astype(float)
 
     def errors(self, picked: Sequence[Entry]) -> Floats:
         """Each detector's mean AUC over the given and the picked problems, less that over the pool."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from occdash.arrays import Floats
-from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Region
+from occdash.atlas.atlas import Atlas, AtlasMap, Entry
 from occdash.atlas.placement import Placement
 from occdash.atlas.summary import family_weights
 from occdash.tables.table import counted
@@ -81,9 +81,3 @@ class Suite:
         if guest := self.guests.get(problem_id):
             return guest.placement.positions[atlas_map.name].xy
         return tuple(atlas_map.xy[atlas_map.index[problem_id]].tolist())
-
-    def region(self, problem_id: str, atlas_map: AtlasMap) -> Region | None:
-        """None on an atlas without regions."""
-        if guest := self.guests.get(problem_id):
-            return atlas_map.region_among(guest.placement.positions[atlas_map.name].neighbours)
-        return atlas_map.region_by_id.get(problem_id)

@@ -15,14 +15,14 @@ def as_text(coverage: Coverage) -> str:
         for one in coverage.ranking
     ]
     own = [
-        [entry.id, region.name if (region := suite.region(entry.id, coverage.atlas_map)) else ""]
+        [entry.id, coverage.atlas_map.region_of(entry.profile).name]
         for entry in suite.entries
         if entry.id in suite.guests and suite.guests[entry.id].folder
     ]
     parts = [
-        f"{suite.name}: {suite.size}, on the {coverage.atlas_map.name} map of the atlas {suite.atlas.name}.",
+        f"{suite.name}: {suite.size}, on {coverage.atlas_map.title} of the atlas {suite.atlas.name}.",
         aligned([["Your table", "Region"], *own]) if own else "",
-        aligned([["Region", "Problems", "Share of atlas", "Of that, nearby"], *regions]) if regions else "",
+        aligned([["Region", "Problems", "Share of atlas", "Of that, nearby"], *regions]),
         aligned([["Detector", "Place", "On atlas", "Mean AUC", "On atlas"], *ranking]) if ranking else "",
         "\n".join([coverage.headline, *coverage.sizes(), *coverage.ranking_remarks()]),
     ]

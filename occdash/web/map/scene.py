@@ -12,7 +12,6 @@ from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Neighbour, Region
 from occdash.atlas.placement import Position
 from occdash.atlas.portraits import Portrait
 from occdash.atlas.profile import Profile
-from occdash.atlas.regions import find_region
 from occdash.atlas.summary import directions
 from occdash.atlas.trace import Step, shipped_traces
 from occdash.jobs.state import JobState
@@ -61,7 +60,7 @@ class Scene:
         placed = cache(workspace.placed)
         view = read_link(write_link(stored), workspace.atlases, lambda *upload: bool(placed(*upload))).view
         uploads = named_apart(upload for each in view.uploads if (upload := placed(each, view.atlas)))
-        traces = {name: find_trace(name, view.atlas, workspace) for name in view.traces}
+        traces = {name: find_trace(name, view.atlas, workspace, view.map) for name in view.traces}
         return cls(view, workspace.atlases[view.atlas], uploads, traces)
 
     def with_view(self, **keys: Any) -> Self:
@@ -104,7 +103,7 @@ class Scene:
     @property
     def region(self) -> Region | None:
         """The one that the view names."""
-        return find_region(self.map, self.view.region)
+        return self.map.region_named(self.view.region)
 
     @property
     def by_neighbours(self) -> bool:
@@ -127,7 +126,7 @@ class Scene:
     @cached_property
     def points(self) -> Floats:
         """Where the map's problems are drawn."""
-        if self.by_neighbours and self.map.xy_neighbours is not None:
+        if self.by_neighbours:
             return self.map.xy_neighbours
         return (self.map.xy if self.view.dims == 2 else self.map.xyz)[:, self.axes]
 
@@ -180,8 +179,7 @@ class Scene:
         return [(step, self.drawn_at(position)) for step in steps if (position := step.positions.get(self.map.name))]
 
     def region_of(self, subject_id: str) -> Region | None:
-        position = self.position(subject_id)
-        return self.map.region_among(position.neighbours) if position else self.map.region_by_id.get(subject_id)
+        return self.map.region_of(self.subjects([subject_id])[0].profile) if self.point(subject_id) else None
 
     @cached_property
     def extent(self) -> Floats:
@@ -223,13 +221,13 @@ class Scene:
         return self.map.neighbours(subject.profile, without_family=family, real_anomalies=real, distances=distances)
 
 
-def find_trace(name: str, atlas_name: str, workspace: Workspace) -> RunningTrace | None:
+def find_trace(name: str, atlas_name: str, workspace: Workspace, map_name: str = "") -> RunningTrace | None:
     """One that came with the atlas, or else one that has been started on this server."""
     subject, _, vary = name.rpartition(":")
     for key, trace in shipped_traces(workspace.atlases[atlas_name]).items():
         if key == (subject, vary):
             return RunningTrace(trace, JobState("", "done"))
-    return workspace.trace(subject, vary, atlas_name)
+    return workspace.trace(subject, vary, atlas_name, map_name)
 
 
 @lru_cache(maxsize=32)

@@ -9,7 +9,6 @@ from urllib.parse import parse_qsl, urlencode
 from occdash.arrays import Json
 from occdash.atlas.atlas import ORIGINS, Atlas
 from occdash.atlas.profile import MapName
-from occdash.atlas.regions import find_region
 from occdash.atlas.trace import QUANTITIES
 from occdash.web.map.suites import MOST_PICKED, members_named
 
@@ -153,7 +152,7 @@ def _read(
         case "axes":
             return _one_of(text, AXES), []
         case "layout":
-            return _one_of(text, LAYOUTS[:1] if atlas_map.xy_neighbours is None else LAYOUTS), []
+            return _one_of(text, LAYOUTS), []
         case "colour":
             return _one_of(text, colours_of(atlas)), []
         case "gallery":
@@ -167,7 +166,7 @@ def _read(
         case "origin":
             return _known(text, lambda name: name in ORIGINS and any(entry.origin for entry in atlas.entries))
         case "region":
-            return _one_of(text, [text] if find_region(atlas_map, text) else []), []
+            return _one_of(text, [text] if atlas_map.region_named(text) else []), []
         case "targets" | "features" | "auc":
             return _intervals(text, 1), []
         case "uploads":

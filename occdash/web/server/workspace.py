@@ -11,7 +11,7 @@ from occdash.advice.results import Advice
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import SHIPPED_ATLASES, atlas_folder, load_atlas
-from occdash.atlas.placement import Placement
+from occdash.atlas.placement import Placement, with_unfolded
 from occdash.atlas.portraits import Portrait
 from occdash.atlas.trace import QUANTITIES, Trace
 from occdash.errors import InputError
@@ -135,17 +135,23 @@ class Workspace:
         except InputError as error:  # Its files are damaged or of a newer format, or the queue is full.
             return UploadView(upload_id, upload.title if upload else "Upload", JobState("", "failed", str(error)))
 
-    def trace(self, subject: str, vary: str, atlas_name: str) -> RunningTrace | None:
-        """The trace of an upload or of an atlas's problem, or None if nobody has started it."""
+    def trace(self, subject: str, vary: str, atlas_name: str, map_name: str = "") -> RunningTrace | None:
+        """The trace of an upload or of an atlas's problem, or None if nobody has started it.
+
+        One that an earlier release stored has no profiles to place on the unfolded map. When it is wanted there, it
+        is run again as a job of its own.
+        """
         try:
             if (asked := self._trace_job(subject, vary, atlas_name)) is None:
                 return None
             job, question = asked
             if job.request() is None and not job.other_editions():
                 return None
-            state, result = self.ensure(job, question), job.result()
-            with understanding("trace"):
-                return RunningTrace(Trace.from_json(result) if result else None, state)
+            stored = self._running_trace(job, question)
+            if map_name != "unfolded" or not stored.trace or stored.trace.main_map != "all-rows":
+                return stored
+            again = self._running_trace(*self.job_on(atlas_name, job.holder, "trace", **question, map=map_name))
+            return replace(again, trace=again.trace or stored.trace)
         except InputError as error:
             return RunningTrace(None, JobState("", "failed", str(error)))
 
@@ -182,7 +188,7 @@ class Workspace:
             portrait=Portrait.from_text(portrait) if portrait and (placed.owned or shared) else None,
             portrait_shared=shared,
             plane=result.get("plane") if placed.owned else None,
-            placement=Placement.from_json(result["placement"]),
+            placement=with_unfolded(Placement.from_json(result["placement"]), self.atlases[atlas_name]),
             provisional=result["provisional"],
             warnings=tuple(result["warnings"]),
             notes=(_PLACED_AGAIN,) if any(earlier.result() for earlier in job.other_editions()) else (),
@@ -192,6 +198,11 @@ class Workspace:
             structure=result.get("structure", {}),
             advice=Advice.from_json(result["advice"]) if "advice" in result else None,
         )
+
+    def _running_trace(self, job: StoredJob, question: Json) -> RunningTrace:
+        state, result = self.ensure(job, question), job.result()
+        with understanding("trace"):
+            return RunningTrace(Trace.from_json(result) if result else None, state)
 
     def _trace_job(self, subject: str, vary: str, atlas_name: str) -> tuple[StoredJob, Json] | None:
         if vary not in QUANTITIES or atlas_name not in self.atlases:

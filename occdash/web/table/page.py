@@ -51,17 +51,17 @@ class Page(Judging):
         return bool(self.upload.scorers() - {SCORER})
 
     def on_the_map(self, selected: str = "") -> str:
-        which = {"map": self.placed.placement.map} if self.placed.placement else {}
+        which = {"map": self.placed.placement.main_map} if self.placed.placement else {}
         view = {"atlas": self.address.atlas, **which, "uploads": self.upload.id, "select": selected or self.upload.id}
         return f"../?{urlencode(view)}"
 
     @property
-    def surroundings(self) -> list[str]:
-        return surroundings(self.placed.placement, self.atlas) if self.placed.placement else []
+    def surroundings(self) -> str:
+        return surroundings(self.placed.placement, self.atlas) if self.placed.placement else ""
 
     @property
     def nearest(self) -> list[Entry]:
-        neighbours = self.placed.placement.position.neighbours if self.placed.placement else ()
+        neighbours = self.placed.placement.main_position.neighbours if self.placed.placement else ()
         return [self.atlas.by_id[neighbour.id] for neighbour in neighbours[:_NEAREST]]
 
     @property

@@ -1,4 +1,4 @@
-"""Outlines and names of the regions: the broad areas at first view, and the finer regions on zooming in."""
+"""Outlines and names of the regions."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,12 +7,10 @@ import numpy as np
 
 from occdash.arrays import Floats, Json
 from occdash.atlas.atlas import Region
-from occdash.atlas.regions import areas
 from occdash.web.map.figures.base import plain
 from occdash.web.map.figures.canvas import GAP
 from occdash.web.map.figures.labels import Room
 
-_FINER = 1.35  # the magnification from which the finer regions show
 _RAYS, _STEPS = 28, 24
 _THIN = 0.06  # of a region's greatest density: where its outline runs, if no other region comes first
 _LETTER, _LINE = 8.0, 16  # in pixels
@@ -72,9 +70,7 @@ def _shown(room: Room) -> list[tuple[Region, Territory]]:
     # In 3D they would cover each other as the map turns, and beside a trace they would hide its steps.
     if view.hide_regions or view.gallery or view.dims == 3 or room.close_up or any(scene.traces.values()):
         return []
-    finer = scene.region in scene.map.regions if scene.region else room.magnification >= _FINER
-    regions = (finer and scene.map.regions) or areas(scene.map)
-    found = _territories(regions, scene.points.tobytes())
+    found = _territories(scene.map.regions, scene.points.tobytes())
     return [(region, territory) for region, territory in found.items() if scene.region in (None, region)]
 
 

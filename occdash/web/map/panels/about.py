@@ -37,7 +37,7 @@ def about(scene: Scene) -> list[Component]:
         + " ".join(f"{name.capitalize()}: {meaning}." for name, meaning in ORIGINS.items())
         + " All but the first count as real anomalies. The catalogue's origins are model-labelled.",
         "Portrait.": "A sample of a problem's rows along their first two principal axes, scaled as detectors see them.",
-        "Region.": "A group of problems that are near each other by G. Its name is true of at least 80% of them.",
+        "Region.": "Problems of one difficulty and one sample size, by their own figures.",
         "The fold.": "Detectors agree where a problem is trivial and where it is hopeless, so both kinds lie together.",
         "The two maps.": "All rows counts disagreements on targets and outliers. Targets only needs no outliers, and "
         "therefore cannot show how well they are told apart.",

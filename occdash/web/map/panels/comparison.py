@@ -5,9 +5,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from occdash.atlas.descriptions import portrait_caveat
-from occdash.atlas.likeness import across_the_fold, how_far, what_separates
+from occdash.atlas.fold import fold_between
+from occdash.atlas.likeness import how_far, why_together
 from occdash.atlas.summary import pair_gaps
-from occdash.method.distances import distance_matrix
 from occdash.web.map import formatting
 from occdash.web.map.components import chooses, data_table, fold, link_button, note, section, sets
 from occdash.web.map.panels.pieces import heading, likeness, rank, ranking, shares
@@ -51,12 +51,10 @@ def _distance(scene: Scene, one: Subject, other: Subject) -> Component:
         (f"{gap.first} and {gap.second}", f"{gap.on_one:.0%}", f"{gap.on_other:.0%}", f"{gap.share:.1%}")
         for gap in gaps[:_PAIRS_SHOWN]
     ]
-    both = np.array([scene.map.disagreement(subject.profile) for subject in (one, other)])
-    distance = distance_matrix(both, len(scene.atlas.detectors))[0, 1]
-    far = "" if np.isnan(distance) else f"They are {how_far(scene.map, distance)} (G = {distance:.3f}). "
-    parts: list[Component] = [html.P(far + what_separates(scene.map, one.profile, other.profile))]
-    if across_the_fold(scene.map, one.profile, other.profile, distance):
-        why = "One is very easy and the other hopeless. They lie close because detectors agree on both kinds."
+    distance = scene.map.distance_between(one.profile, other.profile)
+    far = [] if np.isnan(distance) else [f"They are {how_far(scene.map, distance)}."]
+    parts: list[Component] = [html.P(text) for text in (*far, *why_together(scene.map, one.profile, other.profile))]
+    if why := fold_between(scene.map, one.profile, other.profile):
         parts.append(note(why, "warning"))
     table = data_table(("Detectors", "On A", "On B", "Share of G"), rows)
     return section("What sets them apart", *parts, fold(f"The {len(rows)} pairs of detectors that differ most", table))

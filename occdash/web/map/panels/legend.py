@@ -18,7 +18,7 @@ from occdash.web.map.scene import Scene
 
 def caption(scene: Scene, webgl: bool) -> list[Any]:
     lead = html.Strong(f"Each {'picture' if scene.view.gallery else 'point'} is a one-class problem; ")
-    if scene.map.name == "all-rows":
+    if scene.map.name != "targets-only":
         text = f"two lie close when {len(scene.atlas.detectors)} outlier detectors disagree alike on them."
     else:
         text = "two lie close when detectors disagree alike on their targets. That says nothing of class overlap."

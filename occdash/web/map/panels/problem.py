@@ -8,8 +8,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from occdash.atlas.atlas import ORIGINS, Entry, Neighbour
-from occdash.atlas.descriptions import description, portrait_caveat, unlike_its_region
-from occdash.atlas.likeness import fold_at, how_far
+from occdash.atlas.descriptions import description, portrait_caveat
+from occdash.atlas.fold import fold_at
+from occdash.atlas.likeness import how_far
 from occdash.atlas.profile import Profile
 from occdash.tables.table import counted
 from occdash.web.map import formatting
@@ -75,8 +76,7 @@ def overview_of(scene: Scene, subject: Subject) -> list[Component]:
         other = link_button("Show it on the targets-only map.", **sets(map="targets-only"))
         return [*parts, note(["With too few outliers, it has no place on this map. ", other])]
     if region := scene.region_of(subject.id):
-        though = unlike_its_region(scene.map, region, subject.profile)
-        parts.append(html.P(["It lies in the region ", region_link(region), f"{though}."]))
+        parts.append(html.P(["It lies in the region ", region_link(region), "."]))
     if not (position := scene.position(subject.id)):
         return parts
     fit = (
@@ -155,9 +155,9 @@ def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
         limits["real"] = "Real anomalies only"
     chips = [html.Button(text, className="chip", **toggles(key)) for key, text in limits.items()]
     parts: list[Component] = [html.Div(chips, className="row")]
-    hint = "With their mean AUC, and the true distance G."
+    hint = "With their mean AUC, and their true distance."
     if neighbours := scene.neighbours(subject):
-        hint += f" It and the last of them are {how_far(scene.map, neighbours[-1].distance)}."
+        hint += f" Even with the last, it is {how_far(scene.map, neighbours[-1].distance)}."
         parts += _strips(scene, subject, neighbours)
     else:
         none = "The atlas has no other family" + " with real anomalies" * scene.view.real + "."
@@ -174,7 +174,7 @@ def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
 def _strips(scene: Scene, subject: Subject, neighbours: Sequence[Neighbour]) -> list[Component]:
     def strip(some: Sequence[Neighbour]) -> Component:
         aucs = {near.id: formatting.auc(scene.atlas.by_id[near.id].profile.mean_auc) for near in some}
-        captions = {near.id: f"AUC {aucs[near.id]} · G {near.distance:.3f}" for near in some}
+        captions = {near.id: f"AUC {aucs[near.id]} · {near.distance:.3f}" for near in some}
         return portrait_strip(scene, captions, comparing=True)
 
     first, rest = neighbours[:_NEAREST_SHOWN], neighbours[_NEAREST_SHOWN:]

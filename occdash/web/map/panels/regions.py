@@ -8,11 +8,10 @@ from dash import html
 from dash.development.base_component import Component
 
 from occdash.atlas.atlas import Entry, Region
-from occdash.atlas.regions import areas, traits_in_name, typical
 from occdash.atlas.summary import leaderboard
 from occdash.tables.table import counted
 from occdash.web.map import formatting
-from occdash.web.map.components import data_table, facts, fold, link_button, note, section, sets
+from occdash.web.map.components import facts, link_button, note, section, sets
 from occdash.web.map.filters import in_words
 from occdash.web.map.panels.filters import NO_FILTERS
 from occdash.web.map.panels.pieces import heading, medians, portrait_strip, rank, ranking, shares
@@ -31,9 +30,7 @@ def region_list(scene: Scene) -> html.Section:
         buttons = [html.Button(cell, className="item", **_opens(one)) for cell, one in zip(cells, regions, strict=True)]
         return html.Ul(list(map(html.Li, buttons)), className="items two-up")
 
-    none = html.P("Whoever runs the server can add finer ones with: occdash upgrade FOLDER", className="hint")
-    finer = fold(counted(len(scene.map.regions), "finer region"), listed(scene.map.regions))
-    return section("Regions", listed(areas(scene.map)), finer if scene.map.regions else none)
+    return section("Regions", listed(scene.map.regions))
 
 
 def one_region(scene: Scene, region: Region) -> list[Component]:
@@ -53,7 +50,7 @@ def one_region(scene: Scene, region: Region) -> list[Component]:
         *narrowed,
         portrait_strip(scene, {entry.id: formatting.ease(entry.profile) for entry in examples[:_EXAMPLES]}),
         facts(medians([entry.profile for entry in entries])),
-        _typical(scene, region, entries),
+        _typical(region, entries),
         *_detectors(scene, entries),
     ]
 
@@ -64,19 +61,12 @@ def _filtered(scene: Scene, region: Region) -> list[Any]:
     return [f"{passing}: {'; '.join(in_words(scene.view))}. ", clear]
 
 
-def _typical(scene: Scene, region: Region, entries: list[Entry]) -> html.Section:
-    members, rows = [scene.map.index[entry.id] for entry in entries], []
-    for trait in traits_in_name(scene.map, region):
-        found = typical(scene.map, members, [trait])
-        rows.append(
-            (html.Span([trait.words, html.Small(trait.meaning)]), f"{found.inside:.0%}", f"{found.outside:.0%}")
-        )
-    table = html.Div(data_table(("Trait", "Here", "Elsewhere"), rows), className="traits")
+def _typical(region: Region, entries: list[Entry]) -> html.Section:
     domains = Counter(filter(None, (entry.domain for entry in entries))).most_common(3)
     commonest = "Commonest domains: " + ", ".join(f"{name} ({count})" for name, count in domains)
     return section(
         "What is typical",
-        table if rows else html.P("No single trait sets these problems apart.", className="muted"),
+        html.P(f"Every problem here has {region.meaning}."),
         html.P(commonest if domains else "", className="hint"),
     )
 

@@ -137,6 +137,8 @@ def _follow_upload(scene: Scene, landed: dict[str, bool]) -> dict[str, bool]:
     for name, upload in scene.uploads.items():
         if upload.placement and not landed.get(name) and scene.view.select == (name,):
             watched = name in landed
-            if upload.placement.map != scene.view.map and (watched or not scene.point(name)):
-                change_view(map=upload.placement.map)
+            if scene.view.map not in (upload.placement.map, upload.placement.main_map) and (
+                watched or not scene.point(name)
+            ):
+                change_view(map=upload.placement.main_map)
     return {name: upload.placement is not None for name, upload in scene.uploads.items()}

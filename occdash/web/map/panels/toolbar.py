@@ -15,7 +15,8 @@ from occdash.web.server.workspace import Workspace
 
 _BY_DETECTOR = {"auc:": "A detector's AUC", "shortfall:": "A detector's shortfall"}  # its name follows the colon
 _MAPS = {
-    "all-rows": ("All rows", "Detectors are compared on targets and outliers, as in the paper"),
+    "unfolded": ("Unfolded", "The paper's distance plus the differences in AUC, so that difficulty is an axis"),
+    "all-rows": ("Paper's", "Detectors are compared on targets and outliers, as in the paper"),
     "targets-only": ("Targets only", "Detectors are compared on the targets alone"),
 }
 
@@ -67,7 +68,7 @@ def _layouts(atlas: Atlas) -> list[Component]:
         *([gallery] if has_gallery(atlas) else []),
         button("2D", title="Keep all distances as true as they can be", **chooses(**flat, layout="mds")),
         button("3D", **chooses(dims=3, layout="mds", gallery=False)),
-        *([] if atlas.map().xy_neighbours is None else [close]),
+        close,
     ]
 
 

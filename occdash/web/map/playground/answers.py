@@ -8,7 +8,6 @@ import numpy as np
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.descriptions import whereabouts
-from occdash.atlas.likeness import fold_at
 from occdash.atlas.placement import flat_position
 from occdash.atlas.profile import Profile
 from occdash.errors import InputError
@@ -62,7 +61,6 @@ def _place(profile: Profile, atlas: Atlas) -> Json:
         raise InputError("Most detectors fail on these points, so they have no place on the map.")
     atlas_map = atlas.map(profile.maps[0])
     xy, neighbours = flat_position(atlas_map, profile), atlas_map.neighbours(profile)
-    region, fold = atlas_map.region_among(neighbours), fold_at(atlas_map, profile, neighbours)
     is_remote = neighbours[0].distance > atlas_map.remote_distance
     disagreement = profile.disagreement_matrix(atlas_map.name, atlas.protocol.balance_classes)
     return {
@@ -71,9 +69,7 @@ def _place(profile: Profile, atlas: Atlas) -> Json:
         "auc": profile.auc_by_detector,
         "failures": profile.failures,
         "disagreement": np.nan_to_num(disagreement, nan=-1).round(3).tolist(),
-        "sentences": [
-            str(one) for one in (region and whereabouts(atlas_map, region, profile), is_remote and _REMOTE, fold) if one
-        ],
+        "sentences": [whereabouts(atlas_map, profile), *([_REMOTE] if is_remote else [])],
         "nearest": [
             {"id": entry.id, "name": entry.name, "row": atlas_map.index[entry.id], "auc": entry.profile.mean_auc}
             | {"portrait": entry.portrait and entry.portrait.to_text()}
@@ -90,4 +86,5 @@ def backdrop(atlas: Atlas) -> Json:
             "auc": [round(entry.profile.mean_auc or 0, 2) for entry in found.entries],
         }
         for name, found in atlas.maps.items()
+        if name != "all-rows"
     }

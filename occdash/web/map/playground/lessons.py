@@ -36,9 +36,10 @@ LESSONS = {
         "shape=unequal&outliers=inside&separation=4&detectors=nn,lof,alp,gauss,parzen,kmeans&pair=nn,lof",
     ),
     "fold": Lesson(
-        "Trivial meets hopeless",
+        "From hopeless to trivial",
         "Where the classes coincide all detectors accept the outliers, and where they lie far apart all reject them. "
-        "The map sees only disagreement, so as you raise the separation to 5 the star leaves and then comes back.",
+        "They agree at both ends, so the paper's map folds the two together. This map also compares AUCs: as you "
+        "raise the separation to 5, the star crosses it from left to right.",
         "shape=gaussian&outliers=beside&separation=0",
     ),
 }

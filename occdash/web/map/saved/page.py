@@ -13,7 +13,6 @@ from markupsafe import Markup
 
 from occdash import paths
 from occdash.arrays import Json
-from occdash.atlas.regions import areas
 from occdash.atlas.summary import COMMON_NAMES
 from occdash.errors import InputError
 from occdash.web.map.cards import card
@@ -79,7 +78,7 @@ def _data(scene: Scene, faces: Json, tabs: list[str]) -> Json:
         "searchable": scene.columns.searchable,
         "detectors": {name: COMMON_NAMES.get(name, ()) for name in scene.atlas.detectors},
         "filters": {key: _filter(scene, key) for key in _FIXED_FILTERS if getattr(view, key)},
-        "regions": {region.id: region.rows for region in (*areas(scene.map), *scene.map.regions)},
+        "regions": {region.id: region.rows for region in scene.map.grid},
         "cards": {
             one.id: card(one.name, one.profile, one.portrait if one.id in portrayed else None, one.family)
             | panels.details(scene, one)

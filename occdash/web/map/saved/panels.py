@@ -4,9 +4,8 @@ from dash import html
 from dash.development.base_component import Component
 
 from occdash.arrays import Json
-from occdash.atlas.descriptions import description, unlike_its_region
-from occdash.atlas.likeness import fold_at
-from occdash.atlas.regions import areas
+from occdash.atlas.descriptions import description
+from occdash.atlas.fold import fold_at
 from occdash.web.map import formatting
 from occdash.web.map.components import note, section
 from occdash.web.map.figures.overlays import path_colour
@@ -40,7 +39,7 @@ def faces(scene: Scene) -> Json:
     """By the view's `panel`, or by what the details show."""
     whole = scene.with_view(**NO_FILTERS)
     found: dict[str, object] = {"about": about(scene)}
-    for region in (*areas(scene.map), *scene.map.regions):
+    for region in scene.map.grid:
         found[f"region:{region.id}"] = one_region(whole.with_view(region=region.id), region)
     if scene.suite and scene.suite.suite.entries:
         found["suites"] = suite_report(scene, scene.suite)
@@ -59,7 +58,7 @@ def details(scene: Scene, subject: Subject) -> Json:
         "about": entry.domain if entry else "A table that was placed on the map",
         "told": description(profile),
         "figures": {label: markup(value) for label, value in figures_of(profile).items()},
-        "region": region and [region.id, region.name, unlike_its_region(scene.map, region, profile)],
+        "region": region and [region.id, region.name, ""],
         "best": sorted(aucs, key=lambda pair: -pair[1])[:_BEST_SHOWN],
         "nearest": [(scene.map.index[near.id], round(near.distance, 3)) for near in nearest],
         "fold": str(fold or ""),
