@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from occdash.errors import InputError
+
 _OPENING_BYTES = 2000
 # Every page that we write forbids the browser all requests, which a page of somebody else's hardly ever does.
 _SEALED = b"""<meta http-equiv="Content-Security-Policy" content="default-src 'none';"""
@@ -24,6 +26,8 @@ class Kind:
     def holds(self, path: Path) -> bool:
         try:
             return self.recognises(path)
+        except InputError:  # It says more than that the file is of another kind.
+            raise
         except (ValueError, TypeError, csv.Error, zipfile.BadZipFile):
             return False
 

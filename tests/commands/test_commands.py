@@ -153,7 +153,7 @@ def test_a_plugin_is_imported_only_when_asked_for(run, iris, tmp_path, monkeypat
         (["score", "iris.csv", "iris.csv", "--detector", "best"], "no detector 'best'"),
         (["score", "iris.csv", "iris.csv", "--false-alarm", "5"], "between 0 and 1"),
         (["build", "nowhere", "--out", "atlas"], "no folder nowhere"),
-        (["build", ".", "--out", "iris.csv"], "is a file"),
+        (["build", ".", "--out", "iris.csv"], "is not a folder"),
         (["build", "paper", "--out", "atlas", "--data-dir", "."], "is missing"),
     ],
 )
