@@ -83,7 +83,9 @@ class Scaling:
         features = self.standardiser(rows)
         if self.rule == "standard":
             return features
-        features = _SOFT * np.arcsinh(features / _SOFT)
+        features /= _SOFT
+        np.arcsinh(features, out=features)
+        features *= _SOFT
         if not self.is_number.all():
             share = np.nan_to_num(self.standardiser.mean[~self.is_number])
             features[:, ~self.is_number] = _CATEGORY_STEP * (rows[:, ~self.is_number] - share)

@@ -17,7 +17,8 @@ def minimise_worst(costs: Floats, cap: float, tolerance: float = 1e-8) -> tuple[
     within `tolerance` of the optimum, as a share of what the best single column gives.
     """
     cap = min(cap, 1.0)
-    worst_alone = np.sort(costs, axis=0)[::-1].T @ (1 - cap * np.arange(len(costs))).clip(0, cap)
+    shares = (1 - cap * np.arange(len(costs))).clip(0, cap)
+    worst_alone = costs.max(axis=0) if cap == 1 else np.sort(costs, axis=0)[::-1].T @ shares
     unit = float(worst_alone.min()) or 1.0
     costs = costs / unit
     weights, radius, lower_bound = _few_columns_at_a_time(costs, cap, worst_alone)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats
+from occdash.arrays import Bools, Floats, Ints
 
 _FILLER_GAP = 10  # times the range of the middle 80% of the other values
 _WILD_GAP = 3
@@ -14,8 +14,9 @@ _LARGEST = 1e150  # differences and their squares stay finite
 
 def find_fillers(rows: Floats, least_share: float = 0) -> list[tuple[int, float]]:
     """The column and value of each number that comes again and again, far from all others of its column."""
-    ordered = np.sort(rows.T.clip(-_LARGEST, _LARGEST), axis=1)
-    steps = np.nan_to_num(np.diff(ordered, axis=1))
+    ordered = np.clip(rows.T, -_LARGEST, _LARGEST, order="C")
+    ordered.sort(axis=1)
+    steps = np.fmax(np.diff(ordered, axis=1), 0)
     # Only a column with a wide gap in it needs a closer look.
     gapped = 4 * steps.max(axis=1, initial=0) > steps.sum(axis=1)
     varied = np.count_nonzero(steps, axis=1) >= _FEWEST_OTHER_VALUES
@@ -77,18 +78,22 @@ def find_wild(rows: Floats) -> Bools:
     A long tail has no such gap, and is kept: on real tables, cutting it costs accuracy.
     """
     rows = rows.clip(-_LARGEST, _LARGEST)
-    wild: Bools = (rows >= _wild_from(rows)) | (-rows >= _wild_from(-rows))
+    rising = rows.T.copy()
+    rising.sort(axis=1)
+    known = np.count_nonzero(~np.isnan(rising), axis=1)[:, None]
+    # Of each column, only a tenth at each end is needed, the outermost value first.
+    ranks = np.arange(len(rows) // 10 + 1)
+    lowest = rising[:, : len(ranks)]
+    highest = np.take_along_axis(rising, (known - 1 - ranks).clip(min=0), axis=1)
+    tenth = known // 10
+    wild: Bools = (rows >= _wild_from(highest, lowest, tenth)) | (rows <= -_wild_from(-lowest, -highest, tenth))
     return wild
 
 
-def _wild_from(rows: Floats) -> Floats:
+def _wild_from(top: Floats, bottom: Floats, tenth: Ints) -> Floats:
     """For each column, the lowest value above such a gap in its top tenth, or infinity."""
-    falling = -np.sort(-rows.T, axis=1)
-    known = np.count_nonzero(~np.isnan(falling), axis=1)[:, None]
-    tenth = known // 10
-    bottom = np.take_along_axis(falling, known - 1 - tenth, axis=1)
-    top = falling[:, : len(rows) // 10 + 1]
-    above, rest = top[:, :-1], top[:, 1:] - bottom
+    above = top[:, :-1]
+    rest = top[:, 1:] - np.take_along_axis(bottom, tenth, axis=1)
     gapped = (above - top[:, 1:] > _WILD_GAP * rest) & (rest > 0) & (np.arange(above.shape[1]) < tenth)
     lowest: Floats = above.min(axis=1, where=gapped, initial=np.inf)
     return lowest
