@@ -1,7 +1,8 @@
-"""`occdash place` with all 24 detectors and the advice, as a whole process, on scikit-learn's breast cancer table.
+"""`occdash place` with all 24 detectors, as a whole process, on scikit-learn's breast cancer table.
 
-The baseline is `benchmarks/library_loop.py`: 13 PyOD and scikit-learn detectors in a plain 5 x 10-fold loop. The two
-take turns, and each time is the median of five runs.
+The baseline is `benchmarks/library_loop.py`: 13 PyOD and scikit-learn detectors in a plain 5 x 10-fold loop. The folder
+holds the table in ten orders of its rows, so that none answers from the cache. The runs take turns, and each time is
+the median of three.
 """
 
 import tempfile
@@ -13,20 +14,27 @@ from sklearn.datasets import load_breast_cancer
 from benchmarks.measure import Measurement
 from benchmarks.processes import run_python
 
+_TABLES = 10
+
 
 def run() -> list[Measurement]:
     bundled = load_breast_cancer(as_frame=True)
+    frame = bundled.data.assign(diagnosis=bundled.target_names[bundled.target])
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         table = folder / "table.csv"
-        bundled.data.assign(diagnosis=bundled.target_names[bundled.target]).to_csv(table, index=False)
-        place = ("-m", "occdash", "place", table, "--label", "diagnosis", "--target", "benign", "--json")
+        frame.to_csv(table, index=False)
+        (folder / "many").mkdir()
+        for seed in range(_TABLES):
+            frame.sample(frac=1, random_state=seed).to_csv(folder / "many" / f"{seed}.csv", index=False)
+        place = ("-m", "occdash", "place", "--label", "diagnosis", "--target", "benign")
+        one = (*place, table, "--json")
         loop = (Path(__file__).with_name("library_loop.py"), table, "diagnosis", "benign")
-        turns = [
-            [run_python(*words, home=folder / str(turn)).seconds for words in (loop, place, place)] for turn in range(5)
-        ]
-    baseline, fresh, cached = map(median, zip(*turns, strict=True))
+        commands = (loop, one, one, ("-c", "import numpy, pandas"), (*place, folder / "many"))
+        turns = [[run_python(*words, home=folder / str(turn)).seconds for words in commands] for turn in range(3)]
+    baseline, fresh, cached, importing, many = map(median, zip(*turns, strict=True))
     return [
-        Measurement("empty cache", fresh, "s", baseline),
-        Measurement("a file seen before", cached, "s", baseline),
+        Measurement("one table with its advice, on an empty cache", fresh, "s", baseline),
+        Measurement("each table of a folder of ten", many / _TABLES, "s", baseline),
+        Measurement("a file seen before, against importing NumPy and pandas", cached, "s", importing),
     ]

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Unpack
 
+import numpy as np
+
 from occdash.api.cluster import on_cluster
 from occdash.atlas.atlas import Atlas, Identity
 from occdash.atlas.build import build_atlas
@@ -47,7 +49,8 @@ def build(
     scheduler : the address of a dask.distributed cluster to run on.
     jobs : the number of worker processes; -1 is one for each core.
     report : called with a line of progress for each problem.
-    **columns : `label`, `target` and the other roles of your tables' columns, as in `fit`.
+    **columns : `label`, `target` and the other roles of your tables' columns, as in `fit`. For a folder, `label` may
+        be a list of names. Each table then uses the label and the targets that it has.
 
     Example
     -------
@@ -66,7 +69,7 @@ def build(
     elif isinstance(source, str) and source in SHIPPED_ATLASES:
         name, tables = source, catalogue_tables(source, data_dir)
     else:
-        defaults = Manifest(options or ReadOptions(), to_choices(**columns), each_class)
+        defaults = manifest_for_many(options, each_class, **columns)
         name, tables = Path(source).resolve().name, folder_tables(Path(source), defaults)
     with on_cluster(scheduler, plugins):
         atlas = build_atlas(
@@ -77,6 +80,13 @@ def build(
     if out is not None:
         save_atlas(atlas, Path(out))
     return atlas
+
+
+def manifest_for_many(options: ReadOptions | None, each_class: bool, **columns: Unpack[ColumnOptions]) -> Manifest:
+    """For tables in files, where `label` is the name of a column or several to choose from."""
+    label = columns.pop("label", None)
+    labels = () if label is None else tuple(map(str, np.atleast_1d(label)))
+    return Manifest(options or ReadOptions(), to_choices(**columns), each_class, labels=labels)
 
 
 def atlas_as_text(atlas: Atlas) -> str:

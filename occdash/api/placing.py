@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Unpack
 
-from occdash.advice.advising import advise
 from occdash.advice.results import Advice
 from occdash.advice.terminal import advice_text
 from occdash.arrays import Json
@@ -17,8 +16,9 @@ from occdash.atlas.placement import FoldProgress, Placement, Position, locate, v
 from occdash.atlas.portraits import Portrait, portrait_of
 from occdash.atlas.profile import MapName, Profile
 from occdash.detectors.plugin import Plugins
+from occdash.method.validation import HeldOut
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared
-from occdash.scoring.scores import as_paragraphs
+from occdash.store.cache import remembered
 from occdash.tables.preparation import Prepared
 from occdash.tables.table import counted
 
@@ -41,7 +41,12 @@ class Placed:
     prepared: Prepared
     atlas: Atlas
     placement: Placement
-    advice: Advice
+    _advise: Callable[[], Advice]
+
+    @cached_property
+    def advice(self) -> Advice:
+        """Which detector to use. It takes cross-validation of its own, so it is worked out when first asked for."""
+        return self._advise()
 
     @property
     def name(self) -> str:
@@ -99,7 +104,12 @@ class Placed:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.prepared.warnings, *self.prepared.cell_warnings, *self.placement.warnings, *self.advice.warnings)
+        return (*self.placement_warnings, *self.advice.warnings)
+
+    @property
+    def placement_warnings(self) -> tuple[str, ...]:
+        """Those that need no advice."""
+        return (*self.prepared.warnings, *self.prepared.cell_warnings, *self.placement.warnings)
 
     def to_json(self) -> Json:
         """What `occdash place --json` prints."""
@@ -154,6 +164,7 @@ class Placed:
 
     def _repr_html_(self) -> str:
         from occdash.reports.placement_charts import map_image
+        from occdash.scoring.scores import as_paragraphs
 
         position = self.placement.main_position
         nearest = ", ".join(self.atlas.by_id[near.id].name for near in position.neighbours[:3])
@@ -214,4 +225,18 @@ def place(
     prepared = to_prepared(data, loaded.protocol.missing, **columns)
     held = validate(prepared.problem, loaded, plugins=plugins, jobs=jobs, on_progress=on_progress)
     placement = locate(Profile.of(prepared.problem, held), loaded)
-    return Placed(prepared, loaded, placement, advise(prepared, loaded, held, plugins=plugins, jobs=jobs))
+    advise = partial(_cached_advice, prepared, loaded, held, placement.profile, plugins, jobs)
+    return Placed(prepared, loaded, placement, advise)
+
+
+def _cached_advice(
+    prepared: Prepared, atlas: Atlas, held: HeldOut, profile: Profile, plugins: Plugins | None, jobs: int
+) -> Advice:
+    def compute() -> Json:
+        from occdash.advice.advising import advise  # The checks and SciPy take longer to import than the cache to read.
+
+        return advise(prepared, atlas, held, plugins=plugins, jobs=jobs).to_json()
+
+    # The profile stands for the plugins' code, and the extras hold the evidence that the advice quotes.
+    table = (prepared.table.fingerprint, prepared.choices.to_json(), profile.to_json())
+    return Advice.from_json(remembered(compute, "advice", *table, atlas.name, atlas.fingerprint, atlas.extras))

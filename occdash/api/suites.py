@@ -5,6 +5,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Unpack
 
+from occdash.api.building import manifest_for_many
 from occdash.api.cluster import on_cluster
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
@@ -18,8 +19,6 @@ from occdash.atlas.suites.suite import Suite
 from occdash.atlas.suites.text import as_text
 from occdash.detectors.plugin import Plugins
 from occdash.errors import InputError
-from occdash.scoring.inputs import to_choices
-from occdash.tables.manifest import Manifest
 from occdash.tables.table import ReadOptions
 
 
@@ -79,7 +78,7 @@ def cover(
     suite: SuiteLike,
     atlas: str | Path | Atlas | None = None,
     *,
-    label: str | None = None,
+    label: str | Sequence[str] | None = None,
     target: str | float | Sequence[str | float] = (),
     drop: str | Sequence[str] = (),
     each_class: bool = False,
@@ -111,7 +110,7 @@ def cover(
     """
     selection, loaded = Selection.of(**filters), atlas_for(atlas, suite)
     whole = selection.entries(loaded) if str(selection) else loaded.entries
-    manifest = Manifest(options or ReadOptions(), to_choices(label=label, target=target, drop=drop), each_class)
+    manifest = manifest_for_many(options, each_class, label=label, target=target, drop=drop)
     with on_cluster(scheduler, plugins):
         found = Gatherer(loaded, _path(data_dir), manifest, plugins, jobs, report).suite(suite)
     return Covered(found, *common_ground(found, whole))

@@ -145,6 +145,7 @@ def _own_problems(path: Path, table_id: str, manifest: Manifest) -> list[Candida
     name = manifest.name or table_stem(path)
     try:
         table = manifest.read(path)
+        manifest = manifest.settled_for(table)
         by_class = manifest.by_class(table)
     except InputError as error:
         return [Candidate(identity(table_id, name, manifest), partial(_refuse, str(error)))]

@@ -9,7 +9,7 @@ from occdash.cli.printing import report
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    options.columns(parser)
+    options.columns(parser, many_tables=True)
     options.data_dir(parser)
     options.fitting(parser)
     options.scheduler(parser)

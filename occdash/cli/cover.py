@@ -14,8 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.as_json(parser)
     suites.filters(parser, "set it against only some problems")
     add = parser.add_argument_group("a folder's tables, where no manifest says otherwise").add_argument
-    add("--label", metavar="COLUMN", help="the column of classes; without it, every row is normal")
-    add("--target", action="append", metavar="VALUE", help="the class of the normal rows; may be repeated")
+    options.labels(add, many_tables=True)
     add("--each-class", action="store_true", help="make every class of each table the target in turn")
     add("--drop", action="append", metavar="COLUMN", help="leave out a column; may be repeated")
     options.reading(parser, "reading (detected unless given)", "--")

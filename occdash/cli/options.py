@@ -1,20 +1,20 @@
 """The options that several commands share, and their help."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
+
+FORMATS = "CSV, TSV, xlsx, Parquet, ARFF, JSON lines, .mat or .npz"
 
 
 def file(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", type=Path, metavar="FILE", help="CSV, TSV, xlsx, Parquet, ARFF, JSON lines, .mat or .npz"
-    )
+    parser.add_argument("file", type=Path, metavar="FILE", help=FORMATS)
     columns(parser)
 
 
-def columns(parser: argparse.ArgumentParser) -> None:
+def columns(parser: argparse.ArgumentParser, many_tables: bool = False) -> None:
     add = parser.add_argument_group("columns").add_argument
-    add("--label", metavar="COLUMN", help="the column of classes; without it, every row is normal")
-    add("--target", action="append", metavar="VALUE", help="the class of the normal rows; may be repeated")
+    labels(add, many_tables)
     add("--keep", action="append", metavar="COLUMN", help="use a column that would be left out; may be repeated")
     add("--drop", action="append", metavar="COLUMN", help="leave out a column; may be repeated")
     add("--time", metavar="COLUMN", help="the column that orders a log (default: found)")
@@ -30,6 +30,15 @@ def columns(parser: argparse.ArgumentParser) -> None:
         help="whether rows with a blank are used (default: keep, but drop on the paper's atlas)",
     )
     reading(parser, "reading (detected unless given)", "--")
+
+
+def labels(add: Callable[..., object], many_tables: bool) -> None:
+    about = "the column of classes; without it, every row is normal"
+    if many_tables:
+        add("--label", action="append", metavar="COLUMN", help=f"{about}. If repeated, each table uses the one it has")
+    else:
+        add("--label", metavar="COLUMN", help=about)
+    add("--target", action="append", metavar="VALUE", help="the class of the normal rows; may be repeated")
 
 
 def detector(parser: argparse.ArgumentParser) -> None:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from occdash.api.placing import place
+from occdash.advice.advising import advise
 from occdash.api.scoring import score_file
 from occdash.api.tracing import trace
 from occdash.arrays import Json
-from occdash.atlas.placement import FoldProgress, Placement
+from occdash.atlas.placement import FoldProgress, Placement, locate, validate
 from occdash.atlas.portraits import portrait_of
+from occdash.atlas.profile import Profile
 from occdash.atlas.sources import problem_of
 from occdash.atlas.trace import Trace
 from occdash.jobs.checking import check_rows
@@ -20,6 +21,7 @@ from occdash.jobs.plane import plane_of
 from occdash.jobs.previewing import mixed_classes, preview_upload
 from occdash.jobs.reviewing import next_question, rerank
 from occdash.jobs.state import JobProgress
+from occdash.scoring.inputs import to_prepared
 from occdash.store.kinds import STORED
 from occdash.store.writing import replacing_text
 from occdash.tables.preparation import Prepared
@@ -53,8 +55,13 @@ def place_upload(work: Work) -> None:
             save(folds.provisional())
             work.report(JobProgress("Working out the advice", 0.9))
 
-    placed = place(prepared, atlas=work.atlas, plugins=work.plugins, jobs=work.context.jobs, on_progress=on_progress)
-    save(placed.placement, advice=placed.advice.to_json(), plane=plane_of(prepared, work.atlas.protocol))
+    # Not by `place`, whose cache would keep the names in the advice after the upload is deleted.
+    atlas = work.atlas
+    used = to_prepared(prepared, atlas.protocol.missing)
+    held = validate(used.problem, atlas, plugins=work.plugins, jobs=work.context.jobs, on_progress=on_progress)
+    advice = advise(used, atlas, held, plugins=work.plugins, jobs=work.context.jobs)
+    placement = locate(Profile.of(used.problem, held), atlas)
+    save(placement, advice=advice.to_json(), plane=plane_of(prepared, atlas.protocol))
 
 
 def score_rows(work: Work) -> None:

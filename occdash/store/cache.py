@@ -7,8 +7,10 @@ import logging
 import shutil
 import sqlite3
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import diskcache
@@ -16,6 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from occdash import paths
+from occdash.arrays import Json
+from occdash.notices import packed, unpacked
 
 Arrays = Mapping[str, NDArray[Any]]
 _SIZE_LIMIT = 2 * 2**30  # holds the scores of the whole wide atlas
@@ -37,20 +41,37 @@ def cache_key(*parts: object) -> str:
 def read_cached(keys: Iterable[str]) -> dict[str, Arrays]:
     """The entries that are there, and whole."""
     found: dict[str, Arrays] = {}
-    with _if_usable(), _open() as cache:
+    with _if_usable(), _open() as store:
         for key in keys:
-            if isinstance(content := cache.get(key), bytes):
+            if isinstance(content := store.get(key), bytes):
                 with suppress(ValueError, EOFError, zipfile.BadZipFile):
                     found[key] = dict(np.load(io.BytesIO(content), allow_pickle=False))
     return found
 
 
 def write_cached(entries: Mapping[str, Arrays]) -> None:
-    with _if_usable(), _open() as cache, cache.transact():
+    with _if_usable(), _open() as store, store.transact():
         for key, arrays in entries.items():
             content = io.BytesIO()
             np.savez(content, allow_pickle=False, **arrays)
-            cache.set(key, content.getvalue())
+            store.set(key, content.getvalue())
+
+
+def remembered(compute: Callable[[], Json], *key_parts: object) -> Json:
+    """The result of `compute`, from the cache if this very code has worked it out before under the same key."""
+    key = cache_key(_code_edition(), *key_parts)
+    if entry := read_cached([key]).get(key):
+        return dict(json.loads(entry["json"].tobytes(), object_hook=unpacked))
+    result = compute()
+    write_cached({key: {"json": np.frombuffer(json.dumps(packed(result)).encode(), np.uint8)}})
+    return result
+
+
+@cache
+def _code_edition() -> str:
+    """Changes with any source file, so that no upgrade or edit leaves words or figures in the cache that are stale."""
+    files = sorted(Path(paths.__file__).parent.rglob("*.py"))
+    return cache_key([(status.st_size, status.st_mtime_ns) for status in map(Path.stat, files)])
 
 
 @contextmanager
@@ -69,10 +90,10 @@ def _open() -> Iterator[diskcache.Cache]:
     folder = paths.home() / "cache"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Made in two steps, since a damaged file fails within `__init__` and would leave its connection open.
-    cache = diskcache.Cache.__new__(diskcache.Cache)
+    store = diskcache.Cache.__new__(diskcache.Cache)
     try:
-        cache.__init__(folder, disk=_BytesDisk, size_limit=_SIZE_LIMIT)
-        yield cache
+        store.__init__(folder, disk=_BytesDisk, size_limit=_SIZE_LIMIT)
+        yield store
     finally:
         with suppress(AttributeError):  # It failed before it had a connection.
-            cache.close()
+            store.close()

@@ -1,18 +1,21 @@
 """A folder of a user's own tables, and the small TOML file beside a table that says how to use it."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Self
 
 from occdash.arrays import Json
 from occdash.errors import InputError
+from occdash.notices import Notice
 from occdash.tables.choices import Choices
+from occdash.tables.columns.labels import read_labels, suggest_label
 from occdash.tables.preparation import prepare
 from occdash.tables.preview import preview
 from occdash.tables.problem import Problem
 from occdash.tables.reading import read_table
-from occdash.tables.table import ReadOptions, Table
+from occdash.tables.table import ReadOptions, Table, listed
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".arff", ".mat", ".npz", ".jsonl", ".zip")
 _PACKED = (".gz", ".bz2", ".xz")
@@ -23,7 +26,10 @@ _TYPES = {"each_class": bool, "header": bool, "skip_rows": int}
 
 @dataclass(frozen=True)
 class Manifest:
-    """How to read and label one table. With `each_class`, every class is the target of a problem in turn."""
+    """How to read and label one table. With `each_class`, every class is the target of a problem in turn.
+
+    One that serves many tables offers them `labels`, and the targets of its `choices`: see `settled_for`.
+    """
 
     options: ReadOptions = field(default_factory=ReadOptions)
     choices: Choices = field(default_factory=Choices)
@@ -33,6 +39,40 @@ class Manifest:
     domain: str = ""
     credit: str = ""
     origin: str = ""
+    labels: tuple[str, ...] = ()
+
+    def settled_for(self, table: Table) -> Self:
+        """With the one of `labels` that the table has, and with those of the targets that it has there.
+
+        Of several such columns, the first that holds a target is taken. A table with none has only normal rows.
+        """
+        if not self.labels:
+            return self
+        held = {label: _targets_in(table, label, self.choices.targets) for label in self.labels if table.lookup(label)}
+        if not held:
+            self._check_unlabelled(table)
+            return replace(self, labels=(), each_class=False, choices=replace(self.choices, label=None, targets=()))
+        label = max(held, key=lambda label: bool(held[label]))
+        choices = replace(self.choices, label=label, targets=held[label] or self.choices.targets)
+        is_shared = len(self.labels) > 1 or len(choices.targets) < len(self.choices.targets)
+        if is_shared and len(held[label]) > 1 and not read_labels(table, choices).is_outlier.any():
+            raise InputError(
+                f"Every class of “{label}” is among the targets, some of which may be meant for other tables. "
+                "Name this table's own target in a manifest beside it."
+            )
+        return replace(self, labels=(), choices=choices)
+
+    def choices_for_one(self, table: Table) -> Choices:
+        """For a table that is given alone. A single label, and the targets with it, are then meant for it."""
+        if len(self.labels) > 1 and any(map(table.lookup, self.labels)):
+            return self.settled_for(table).choices
+        return replace(self.choices, label=next(iter(self.labels), None))
+
+    def _check_unlabelled(self, table: Table) -> None:
+        """A label that was mistyped or forgotten must not make a table's outliers normal, and itself a feature."""
+        if (likely := suggest_label(table)) and likely not in (*self.choices.keep, *self.choices.drop):
+            question = f"It lacks {listed(self.labels)}, but “{likely}” looks like a label. Name it, or drop it."
+            raise InputError(Notice(question, "label", "drop", columns=[likely]))
 
     def read(self, path: Path) -> Table:
         return read_table(path, self.options)
@@ -55,6 +95,10 @@ class Manifest:
     @classmethod
     def from_json(cls, data: Json) -> Self:
         return cls(ReadOptions.from_json(data["options"]), Choices.from_json(data["choices"]))
+
+
+def _targets_in(table: Table, label: str, targets: Sequence[str]) -> tuple[str, ...]:
+    return tuple(target for target in targets if read_labels(table, Choices(label, (target,))).is_target.any())
 
 
 def table_files(folder: Path) -> list[Path]:
@@ -105,6 +149,7 @@ def read_manifest(table: Path, defaults: Manifest) -> Manifest:
         given.setdefault("each_class", False)
     return replace(
         defaults,
+        labels=() if "label" in given else defaults.labels,
         options=replace(defaults.options, **{key: given[key] for key in reading if key in given}),
         choices=replace(defaults.choices, **choices),
         **{key: given[key] for key in about if key in given},

@@ -1,7 +1,8 @@
 """A table as it was read, before any column has a role."""
 
+import hashlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any, Self
@@ -157,6 +158,19 @@ class Table:
     def empty(self) -> Bools:
         """The rows with no value at all. They keep their numbers, but are not data."""
         return np.asarray(self.missing.all(axis=1))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the cells, the columns' names and the way in which they are read."""
+        settings = {item.name: getattr(self, item.name) for item in fields(self) if item.name not in ("frame", "name")}
+        digest = hashlib.sha256(repr((self.columns, settings)).encode())
+        digest.update(np.ascontiguousarray(self.numbers.T).ravel().data)
+        digest.update(self.row_numbers.tobytes())
+        others = self.frame.loc[:, [dtype.kind not in "biuf" for dtype in self.frame.dtypes]]
+        for start in range(0, len(others), rows := max(_PARSED_CELLS // max(others.shape[1], 1), 1)):
+            cells = others.iloc[start : start + rows].to_numpy(dtype=object).ravel()
+            digest.update(repr(cells.tolist()).encode())
+        return digest.hexdigest()
 
     def position(self, name: str) -> int:
         return self._positions[name]
