@@ -20,12 +20,14 @@ if TYPE_CHECKING:
     from occdash.api.exporting import Export, export
     from occdash.api.finding import find
     from occdash.api.placing import Placed, place
+    from occdash.api.portfolios import portfolio
     from occdash.api.scoring import fit, score, score_file
     from occdash.api.suites import Covered, cover, load_problem, pick
     from occdash.api.tracing import trace
     from occdash.api.upgrading import upgrade
     from occdash.atlas.atlas import Atlas
     from occdash.atlas.files import load_atlas
+    from occdash.atlas.portfolio import Portfolio
     from occdash.atlas.suites.suite import Suite
     from occdash.atlas.summary import leaderboard
     from occdash.atlas.trace import Trace
@@ -48,6 +50,7 @@ __all__ = [
     "Model",
     "OutlierFlagger",
     "Placed",
+    "Portfolio",
     "ReadOptions",
     "Review",
     "Scores",
@@ -68,6 +71,7 @@ __all__ = [
     "load_problem",
     "pick",
     "place",
+    "portfolio",
     "read_table",
     "score",
     "score_file",
@@ -87,6 +91,7 @@ _MODULES = {
     "Model": "scoring.model",
     "OutlierFlagger": "api.estimator",
     "Placed": "api.placing",
+    "Portfolio": "atlas.portfolio",
     "ReadOptions": "tables.table",
     "Review": "scoring.review",
     "Scores": "scoring.scores",
@@ -106,6 +111,7 @@ _MODULES = {
     "load_problem": "api.suites",
     "pick": "api.suites",
     "place": "api.placing",
+    "portfolio": "api.portfolios",
     "read_table": "tables.reading",
     "score": "api.scoring",
     "score_file": "api.scoring",

@@ -7,10 +7,14 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
+from occdash.api.comparing import Compared
 from occdash.atlas.atlas import Identity
 from occdash.atlas.build import build_atlas
 from occdash.atlas.files import load_atlas, save_atlas
 from occdash.atlas.sources import Candidate
+from occdash.atlas.suites.selection import Selection
+from occdash.atlas.suites.suite import Suite
+from occdash.comparison.running import Outcome
 from occdash.method.protocol import WIDE, DetectorSpec
 from occdash.tables.choices import Choices
 from occdash.tables.preparation import prepare
@@ -81,6 +85,15 @@ def small_atlas_folder(home, tmp_path_factory, quick_protocol, blobs):
 @pytest.fixture(scope="session")
 def small_atlas(small_atlas_folder):
     return load_atlas(small_atlas_folder)
+
+
+@pytest.fixture(scope="session")
+def compared_on_wide():
+    """A comparison that needs no table: the plugin "mine" has the AUCs of `lof` on every 30th problem."""
+    atlas = load_atlas("wide")
+    suite = Suite("some", atlas, atlas.entries[::30])
+    outcomes = tuple(Outcome(entry.profile.auc_by_detector["lof"], "", 0.1, False) for entry in suite.entries)
+    return Compared(suite, Selection(), {"mine": outcomes}, {"mine": {}})
 
 
 @pytest.fixture(scope="session")

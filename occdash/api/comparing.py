@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Unpack
+from urllib.parse import urlencode
 
 import pandas as pd
 
@@ -21,6 +22,7 @@ from occdash.comparison.running import run_plugins
 from occdash.detectors.plugin import Plugins, describe
 from occdash.errors import InputError
 from occdash.reports.comparison import as_html
+from occdash.reports.comparison_charts import Charts
 from occdash.store.kinds import COMPARISON
 from occdash.store.writing import write_files
 from occdash.tables.export import to_csv
@@ -37,6 +39,10 @@ class Compared(Results):
     records : each detector's `place`, `auc`, `rank`, `failures` and `seconds`, the best mean rank first.
     duels : each `plugin` against each `other`: `lead`, `wins`, `ties`, `losses`, `p_value`, `p_holm` and `verdict`.
     regions : each `plugin` in each `region` of the map: its `place`, and its `lead` over the atlas's `best` there.
+        A region with fewer than 5 families has none of these.
+    nearest : for each plugin, the atlas's detectors, the one most like it first. `correlations` has the figures.
+    portfolio : the `Portfolio` of 5, with the plugins among the candidates; None with fewer than 3 families.
+    contributions : for each plugin by itself, its `place` in that, whom it `displaces`, and the share `added`.
     aucs : a DataFrame (problems, detectors), with NaN for a failure.
     coverage : what the problems cover of the atlas, as from `cover`; None where all were used.
     critical_difference : the least gap between two mean ranks that Nemenyi's test takes for real.
@@ -68,19 +74,37 @@ class Compared(Results):
                 rows.append(about | sizes | {"detector": detector, "auc": auc, "failure": failure, "seconds": seconds})
         return pd.DataFrame(rows)
 
+    def link(self, server: str = "http://127.0.0.1:8050") -> str:
+        """The address that colours a dashboard's map by the result. It holds the result, so nothing is stored."""
+        keys = {
+            "v": 1,
+            "atlas": self.atlas.name,
+            "map": self.atlas.main_map.name,
+            "colour": f"lead:{next(iter(self.outcomes))}",
+            "results": ",".join(self.leads(plugin).to_text(self.atlas) for plugin in self.outcomes),
+        }
+        return f"{server.rstrip('/')}/?{urlencode(keys, safe=':,')}"
+
     def to_latex(self) -> str:
-        """The records and the paired tests, as tables for the package booktabs."""
+        """The records, the portfolio, the paired tests and the regions, as tables for the package booktabs."""
         return as_latex(self)
 
     def to_html(self) -> str:
-        """A self-contained report, with the critical-difference diagram and the map."""
-        return as_html(self)
+        """A self-contained report, with all the figures."""
+        return as_html(Charts(self), self.link())
 
     def save(self, folder: str | Path) -> None:
-        """Write report.html, tables.tex, and problems.csv, detectors.csv, tests.csv and regions.csv."""
-        files = {"report.html": self.to_html(), "tables.tex": self.to_latex(), "problems.csv": to_csv(self.to_frame())}
-        files |= {"detectors.csv": _csv(self.records), "tests.csv": _csv(self.duels), "regions.csv": _csv(self.regions)}
-        write_files(folder, files, COMPARISON)
+        """Write report.html, tables.tex, four CSV files, and each figure as SVG and PDF at a paper's column width."""
+        charts = Charts(self)
+        files = {
+            "report.html": as_html(charts, self.link()),
+            "tables.tex": self.to_latex(),
+            "problems.csv": to_csv(self.to_frame()),
+            "detectors.csv": _csv(self.records),
+            "tests.csv": _csv(self.duels),
+            "regions.csv": _csv(self.regions),
+        }
+        write_files(folder, {**files, **charts.files()}, COMPARISON)
 
 
 def compare(
@@ -136,4 +160,4 @@ def _passing(suite: Suite, selection: Selection) -> Suite:
 
 
 def _csv(rows: Iterable[Record | Duel | RegionRecord]) -> str:
-    return to_csv(pd.json_normalize([asdict(row) for row in rows], sep="_"))
+    return to_csv(pd.json_normalize([asdict(row) for row in rows], sep="_").convert_dtypes())

@@ -16,6 +16,8 @@ from occdash.method.embedding import Plane, fit_plane
 
 HOME_GROUND = 0.02  # a detector is at home where its AUC is within this of the best
 FAILED_AUC = 0.5  # what a failure counts as in a ranking
+# Families, for a conclusion about a region. With fewer, even a win on all of them is luck more than 1 time in 20.
+FEWEST_IN_REGION = 5
 
 
 # What people call a detector, the commonest name first.

@@ -18,7 +18,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--out",
         COMPARISON,
         metavar="DIR",
-        help="also write CSV files, LaTeX tables and an HTML report here",
+        help="also write CSV files, LaTeX tables, figures and an HTML report here",
     )
     suites.suite(parser, "--problems", "use only these problems")
     suites.filters(parser, "use only some problems")

@@ -14,13 +14,20 @@ _ESCAPES = str.maketrans(
 
 
 def as_latex(results: Results) -> str:
-    """The detectors' records with the plugins in bold, and each plugin's tests."""
+    """The detectors' records with the plugins in bold, the portfolio, and each plugin's tests and regions."""
     scope = sentences.scope(results)
     notes = f"{results.coverage.headline} {sentences.RECORDS_NOTE}" if results.coverage else sentences.RECORDS_NOTE
     tables = [_table(results, f"Detectors on {scope}. {notes}", sentences.record_rows(results))]
+    if chosen := results.portfolio:
+        additions = " ".join(f"{plugin}: {sentences.addition(results, plugin)}" for plugin in results.outcomes)
+        tables.append(_table(results, f"The portfolio on {scope}. {sentences.PORTFOLIO_NOTE} {additions}", chosen.rows))
     for plugin in results.outcomes:
         caption = f"{plugin} against each other detector on {scope}. {sentences.DUELS_NOTE}"
         tables.append(_table(results, caption, sentences.duel_rows(results, plugin)))
+        # Without the words that all the regions' names share, the table fits the width of an article.
+        rows = [[name.removesuffix(" per feature"), *rest] for name, *rest in sentences.region_rows(results, plugin)]
+        caption = f"{plugin} by difficulty and by rows per feature, on {scope}. {sentences.REGIONS_NOTE}"
+        tables.append(_table(results, caption, rows))
     return "\n".join(["% Needs \\usepackage{booktabs}.", *tables])
 
 
@@ -33,7 +40,7 @@ def _table(results: Results, caption: str, rows: Rows) -> str:
     return "\n".join(
         [
             r"\begin{table}",
-            r"\centering\small",
+            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
             rf"\caption{{{caption.translate(_ESCAPES)}}}",
             rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 1)}}}",
             *(r"\toprule", heading, r"\midrule", *body, r"\bottomrule"),

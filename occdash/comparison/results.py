@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf, nan
 from typing import Literal
 
 import numpy as np
@@ -10,11 +11,14 @@ import pandas as pd
 
 from occdash.arrays import Floats, Json
 from occdash.atlas.atlas import Atlas, Entry
+from occdash.atlas.portfolio import FEWEST_FAMILIES, USUAL_SIZE, Candidates, Portfolio
 from occdash.atlas.suites.coverage import Coverage, common_ground
 from occdash.atlas.suites.selection import Selection
 from occdash.atlas.suites.suite import Suite
-from occdash.atlas.summary import FAILED_AUC
+from occdash.atlas.summary import FAILED_AUC, FEWEST_IN_REGION
 from occdash.comparison import statistics
+from occdash.comparison.contribution import Contribution, contribution, resemblances
+from occdash.comparison.leads import Leads
 from occdash.comparison.running import Outcome
 from occdash.comparison.statistics import LEVEL, TIE, Estimate
 
@@ -48,15 +52,18 @@ class Duel:
 
 @dataclass(frozen=True)
 class RegionRecord:
-    """A plugin in one region: its `place` by mean AUC, and its `lead` over the atlas's `best` detector there."""
+    """A plugin in one region: its `place` by mean AUC, and its `lead` over the atlas's `best` detector there.
+
+    A region with too few families for a conclusion has no `place` and no `best`, and its `lead` is NaN.
+    """
 
     plugin: str
     region: str
     problems: int
     families: int
-    place: int
-    best: str
-    lead: Estimate
+    place: int | None = None
+    best: str | None = None
+    lead: Estimate = Estimate(nan, nan, nan)  # noqa: RUF009  It is frozen.
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,16 +147,49 @@ class Results:
 
     @cached_property
     def regions(self) -> tuple[RegionRecord, ...]:
-        """For each plugin, the regions that hold any of the problems, its largest lead first."""
+        """For each plugin, the regions that hold any of the problems: its largest lead first, and the sparse last."""
         found = []
         for region, aucs in self.aucs.groupby(self.region_names):
             families = self._family_means(aucs)
+            if len(families) < FEWEST_IN_REGION:
+                found += [RegionRecord(name, region, len(aucs), len(families)) for name in self.outcomes]
+                continue
             means = families.mean().round(9)
             best, places = means[list(self.atlas.detectors)].idxmax(), means.rank(method="min", ascending=False)
             for name in self.outcomes:
                 lead = Estimate.of(_leads(families, name, best), -1, 1)
                 found.append(RegionRecord(name, region, len(aucs), len(families), int(places[name]), best, lead))
-        return tuple(sorted(found, key=lambda one: (list(self.outcomes).index(one.plugin), -one.lead.mean)))
+        plugins = list(self.outcomes)
+        return tuple(sorted(found, key=lambda one: (plugins.index(one.plugin), -one.lead.mean if one.best else inf)))
+
+    @cached_property
+    def correlations(self) -> dict[str, dict[str, float]]:
+        """For each plugin, that of its leads with those of each of the atlas's detectors, the highest first."""
+        return {name: resemblances(self._candidates, name, self.atlas.detectors) for name in self.outcomes}
+
+    @property
+    def nearest(self) -> dict[str, tuple[str, ...]]:
+        """For each plugin, the atlas's detectors, the one most like it first."""
+        return {name: tuple(found) for name, found in self.correlations.items()}
+
+    @cached_property
+    def portfolio(self) -> Portfolio | None:
+        """With all the plugins among the candidates. None with too few families."""
+        if self._candidates.families < FEWEST_FAMILIES:
+            return None
+        return Portfolio.of(self._candidates, min(USUAL_SIZE, len(self.atlas.detectors)))
+
+    @cached_property
+    def contributions(self) -> dict[str, Contribution]:
+        """What each plugin by itself adds to the portfolio, if there is one."""
+        if not self.portfolio:
+            return {}
+        size = len(self.portfolio.detectors)
+        return {name: contribution(self._candidates, name, self.atlas.detectors, size) for name in self.outcomes}
+
+    def leads(self, plugin: str) -> Leads:
+        aucs = self.aucs.fillna(FAILED_AUC)
+        return Leads(plugin, self.rival, (aucs[plugin] - aucs[self.rival]).round(9).to_dict())
 
     @cached_property
     def critical_difference(self) -> float:
@@ -158,6 +198,12 @@ class Results:
     @property
     def friedman_p(self) -> float:
         return statistics.friedman(self._ranks.to_numpy())
+
+    @cached_property
+    def _candidates(self) -> Candidates:
+        """The plugins come last, so that one must do better than a detector of the atlas to take its place."""
+        names = (*self.atlas.detectors, *self.outcomes)
+        return Candidates(self.entries, names, self.aucs[list(names)].to_numpy())
 
     @cached_property
     def _ranks(self) -> pd.DataFrame:

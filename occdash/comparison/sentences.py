@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from math import isnan
 from statistics import median
 
+from occdash.atlas.portfolio import COVERED_NOTE, FEWEST_FAMILIES, PICKING_NOTE
 from occdash.atlas.suites.text import Rows, aligned
-from occdash.comparison.results import Results
+from occdash.atlas.summary import FEWEST_IN_REGION
+from occdash.comparison.results import RegionRecord, Results
 from occdash.comparison.statistics import LEVEL, TIE, Estimate
 from occdash.tables.table import counted
 
@@ -18,6 +20,16 @@ DUELS_NOTE = (
     f"Wins, ties and losses count families, and AUCs within {TIE} tie. "
     "The p-values are from Wilcoxon's signed-rank test, with Holm's correction."
 )
+REGIONS_NOTE = (
+    "A region's best is picked in hindsight, and the intervals are not corrected. "
+    f"A region with fewer than {FEWEST_IN_REGION} families has too few for a conclusion."
+)
+PORTFOLIO_NOTE = f"{COVERED_NOTE} {PICKING_NOTE}"
+
+_NAMED_ALIKE = 3
+# From this correlation on, one detector's leads explain about half of the variance of the other's.
+_ALIKE = 0.7
+_FEWEST_TO_CORRELATE = 10  # families; with fewer, one of two dozen detectors often reaches that by chance
 
 
 def scope(results: Results) -> str:
@@ -45,11 +57,45 @@ def headline(results: Results, plugin: str) -> str:
     )
 
 
+def likeness(results: Results, plugin: str) -> str:
+    alike = list(results.correlations[plugin].items())[:_NAMED_ALIKE]
+    named = ", ".join(f"{name} ({correlation:.2f})" for name, correlation in alike)
+    sentence = f"By the correlation of their leads over the problems, it is most like {named}."
+    if len(results.by_family) < _FEWEST_TO_CORRELATE:
+        return f"{sentence} With so few families, that may be chance."
+    return sentence if alike[0][1] >= _ALIKE else f"{sentence} None of them is much like it."
+
+
+def addition(results: Results, plugin: str) -> str:
+    if not results.portfolio:
+        return f"With fewer than {FEWEST_FAMILIES} families, there is no portfolio for it to enter."
+    found = results.contributions[plugin]
+    portfolio = f"the portfolio of {len(results.portfolio.detectors)}"
+    subject = "As the only plugin, it" if len(results.outcomes) > 1 else "It"
+    if found.place:
+        entry = f"{subject} enters {portfolio} as member {found.place}, and displaces {' and '.join(found.displaces)}."
+    else:
+        entry = f"{subject} does not enter {portfolio}."
+    added = found.added
+    if added == Estimate(0, 0, 0):
+        return f"{entry} It adds nothing to the share covered, which is {found.covered:.0%}."
+    return (
+        f"{entry} With it as a candidate, the share covered goes from {found.covered - added.mean:.0%} to "
+        f"{found.covered:.0%}: {100 * added.mean:+.1f} points (95% interval {100 * added.low:+.1f} to "
+        f"{100 * added.high:+.1f})."
+    )
+
+
 def remarks(results: Results, plugin: str) -> Iterator[str]:
-    """Where a plugin wins, how long it took, and what went wrong."""
-    if regions := [found for found in results.regions if found.plugin == plugin]:
+    """What a plugin resembles and adds, where it wins, how long it took, and what went wrong."""
+    if not all(outcome.failure for outcome in results.outcomes[plugin]):
+        yield likeness(results, plugin)
+    yield addition(results, plugin)
+    if regions := [found for found in results.regions if found.plugin == plugin and found.best]:
         won = "; ".join(f"“{found.region}”, by {found.lead.mean:.3f}" for found in regions if found.lead.mean > TIE)
-        yield f"The regions where its mean AUC is ahead of all the atlas's detectors: {won or 'none'}."
+        yield f"The regions with enough families where it is ahead of all the atlas's detectors: {won or 'none'}."
+    else:
+        yield f"No region has the {FEWEST_IN_REGION} families that a conclusion about it needs."
     outcomes = results.outcomes[plugin]
     if seconds := [outcome.seconds for outcome in outcomes if not outcome.failure]:
         yield f"Fitting and scoring took {sum(seconds):,.1f} s, and {median(seconds):.2f} s for the median problem."
@@ -87,8 +133,11 @@ def duel_rows(results: Results, plugin: str) -> Rows:
 
 
 def region_rows(results: Results, plugin: str) -> Rows:
+    def conclusion(one: RegionRecord) -> list[str]:
+        return [str(one.place), one.best, _estimate(one.lead)] if one.best else ["", "", "too few families"]
+
     return [["Region", "Problems", "Families", "Place", "Atlas's best", "Lead over it"]] + [
-        [one.region, str(one.problems), str(one.families), str(one.place), one.best, _estimate(one.lead)]
+        [one.region, str(one.problems), str(one.families), *conclusion(one)]
         for one in results.regions
         if one.plugin == plugin
     ]
@@ -100,6 +149,8 @@ def p_text(p_value: float) -> str:
 
 def as_text(results: Results) -> str:
     parts = [f"{scope(results)}. {covered(results)}".strip(), aligned(record_rows(results)), RECORDS_NOTE, DUELS_NOTE]
+    if chosen := results.portfolio:
+        parts += ["== The portfolio, with your detectors as candidates", str(chosen)]
     for plugin in results.outcomes:
         tables = [rows for rows in (duel_rows(results, plugin), region_rows(results, plugin)) if rows[1:]]
         parts += [f"== {plugin}", *map(aligned, tables)]

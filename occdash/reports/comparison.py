@@ -3,10 +3,11 @@
 import json
 
 from occdash.comparison import sentences
-from occdash.comparison.results import Results
-from occdash.reports import comparison_charts
+from occdash.reports.comparison_charts import Charts
 from occdash.reports.rendering import render
 
 
-def as_html(results: Results) -> str:
-    return str(render("comparison.html", results=results, sentences=sentences, charts=comparison_charts, json=json))
+def as_html(charts: Charts, link: str) -> str:
+    """`link` opens the result on the dashboard."""
+    results = charts.results
+    return str(render("comparison.html", results=results, sentences=sentences, charts=charts, link=link, json=json))

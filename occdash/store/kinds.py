@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ _OPENING_BYTES = 2000
 # Every page that we write forbids the browser all requests, which a page of somebody else's hardly ever does.
 _SEALED = b"""<meta http-equiv="Content-Security-Policy" content="default-src 'none';"""
 _COMPARISON_FILES = {"report.html", "tables.tex", "problems.csv", "detectors.csv", "tests.csv", "regions.csv"}
+_COMPARISON_FIGURE = re.compile(r"(ranks|portfolio|lead-map-.*)\.(svg|pdf)")
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,9 @@ def _is_scored_table(path: Path) -> bool:
 def _is_free_for_comparison(folder: Path) -> bool:
     present = _COMPARISON_FILES & {path.name for path in folder.iterdir()}
     if "report.html" in present and not _is_page(folder / "report.html"):
+        return False
+    figures = (path for path in folder.iterdir() if _COMPARISON_FIGURE.fullmatch(path.name))
+    if not all(b"occdash" in figure.read_bytes() for figure in figures):  # Ours name their creator.
         return False
     return not present or len(present) > len(_COMPARISON_FILES) / 2
 

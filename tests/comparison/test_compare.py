@@ -2,7 +2,9 @@
 
 import re
 import sys
+from dataclasses import replace
 from importlib import import_module
+from urllib.parse import parse_qs, urlsplit
 from xml.etree import ElementTree
 
 import numpy as np
@@ -17,7 +19,9 @@ import occdash
 from occdash import InputError
 from occdash.api import building
 from occdash.cli import main
+from occdash.comparison.leads import Leads
 from occdash.detectors import make
+from occdash.reports.comparison_charts import Charts
 
 NASTY = r"R&D_50% <b>#{~^\$}"
 
@@ -128,6 +132,72 @@ def test_a_regions_lead_is_over_its_best_detector(compared):
     assert sum(found.problems for found in compared.regions if found.plugin == "coin") == 14
 
 
+def test_a_sparse_region_gives_no_conclusion(compared):
+    sparse = [found for found in compared.regions if found.families < 5]
+    assert sparse and all((found.place, found.best) == (None, None) and np.isnan(found.lead.mean) for found in sparse)
+    for text in (str(compared), compared.to_latex(), compared.to_html()):
+        assert text.count("too few families") == len(sparse)
+
+
+def test_a_copy_is_most_like_its_original_and_adds_nothing(compare, compared, tables):
+    assert compared.nearest["my_nn"][0] == "nn"
+    first = occdash.portfolio(1, tables / "atlas").detectors[0]
+    copied = compare({"copy": make(first)})
+    assert copied.nearest["copy"][0] == first and copied.correlations["copy"][first] == 1
+    found = copied.contributions["copy"]
+    assert (found.place, found.displaces, found.added.low, found.added.high) == (None, (), 0, 0)
+    alone = occdash.portfolio(5, tables / "atlas")
+    assert (copied.portfolio.detectors, copied.portfolio.covered) == (alone.detectors, alone.covered)
+    assert "does not enter the portfolio of 5. It adds nothing" in str(copied)
+
+
+def test_a_copy_is_known_even_on_one_problem_where_there_is_no_portfolio(compare):
+    one = compare({"copy": make("pca")}, problems=["t03"])
+    assert (one.nearest["copy"][0], one.portfolio, one.contributions) == ("pca", None, {})
+    assert "may be chance" in str(one) and "no portfolio" in one.to_html()
+
+
+def test_a_plugin_that_wins_somewhere_enters_and_displaces_a_member(compared, tables):
+    """It is perfect on half of the families, and guesses on the others."""
+    wins = [int(entry.family[1:]) < 6 for entry in compared.entries]
+    outcomes = tuple(replace(compared.outcomes["coin"][0], auc=1.0 if won else 0.5) for won in wins)
+    made = replace(compared, outcomes={"half": outcomes})
+    found = made.contributions["half"]
+    before = occdash.portfolio(5, tables / "atlas").detectors
+    assert made.portfolio.detectors[found.place - 1] == "half"
+    assert set(found.displaces) == set(before) - set(made.portfolio.detectors) != set()
+    assert found.added.low < found.added.mean < found.added.high and found.added.mean > 0
+    assert found.covered == pytest.approx(made.portfolio.covered[-1])
+
+
+def test_the_link_holds_the_leads_for_its_own_atlas_alone(compared, small_atlas):
+    texts = parse_qs(urlsplit(compared.link()).query)["results"][0].split(",")
+    leads = Leads.from_text(texts[1], compared.atlas)
+    expected = compared.aucs["coin"] - compared.aucs[compared.rival]
+    assert (leads.plugin, leads.by_id) == ("coin", pytest.approx(expected.to_dict(), abs=0.00051))
+    for text, atlas in ((texts[1], small_atlas), (texts[1][:-9], compared.atlas), ("é", compared.atlas)):
+        with pytest.raises(ValueError):
+            Leads.from_text(text, atlas)
+
+
+def test_the_lead_map_has_the_directions_of_the_atlas(compared_on_wide):
+    drawn = Charts(compared_on_wide).lead_maps["mine"].as_file("svg").decode()
+    assert all(words in drawn for words in ("classes overlap", "classes apart", "typical mean AUC", "many rows"))
+
+
+def test_each_figure_is_a_file_of_a_columns_width(compared, tmp_path):
+    compared.save(tmp_path)
+    for stem in ("ranks", "portfolio", "lead-map-my_nn", "lead-map-coin"):
+        assert ElementTree.parse(tmp_path / f"{stem}.svg").getroot().get("width") == "237.6pt"
+        assert re.search(rb"/MediaBox \[ 0 0 237.6 ", (tmp_path / f"{stem}.pdf").read_bytes())
+    words = list(ElementTree.parse(tmp_path / "ranks.svg").getroot().itertext())
+    assert len([word for word in words if re.fullmatch(r"\d+\.\d \w+|\w+ \d+\.\d", word)]) == 10
+    compared.save(tmp_path)
+    (tmp_path / "ranks.pdf").write_text("my own")
+    with pytest.raises(InputError, match="not a comparison"):
+        compared.save(tmp_path)
+
+
 @pytest.mark.parametrize(
     ("limits", "numbers"),
     [
@@ -204,14 +274,7 @@ def test_users_text_stays_text(compare, compared):
     escaped = r"R\&D\_50\% \textless{}b\textgreater{}\#\{\textasciitilde{}\textasciicircum{}\textbackslash{}\$\}"
     assert escaped in limited.to_latex()
     assert r"\textbf{my\_nn} & " in limited.to_latex()
-    html = limited.to_html()
-    assert "<b>#" not in html
-    diagram, lead_map = map(ElementTree.fromstring, re.findall(r"(?s)<svg.*?</svg>", html))
-    assert len([text for text in diagram.iter("text") if re.search(r"^\d+\.\d \w|^\w+ \d+\.\d$", text.text)]) == 9
-    leads = limited.aucs["my_nn"] - limited.aucs[limited.rival]
-    assert {title.text for title in lead_map.iter("title")} == {
-        f"{NASTY} {int(key[1:])}: {lead:+.3f}" for key, lead in leads.items()
-    }
+    assert "<b>#" not in limited.to_html()
 
 
 def test_the_command_prints_and_saves(tables, compared, tmp_path, monkeypatch, capsys):
@@ -225,4 +288,6 @@ def test_the_command_prints_and_saves(tables, compared, tmp_path, monkeypatch, c
     assert (len(problems), len(detectors), len(tests)) == (90, 9, 8)
     assert detectors.set_index("detector").seconds["mine"] == pytest.approx(problems.seconds.sum())
     assert problems.seconds.sum() > 0
-    assert not re.search(r"<script|src=|href=|url\(", (tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
+    assert not re.search(
+        r"<script|<link|src=|url\((?!#)", (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
+    )
