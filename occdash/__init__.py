@@ -31,8 +31,8 @@ if TYPE_CHECKING:
     from occdash.atlas.suites.suite import Suite
     from occdash.atlas.summary import leaderboard
     from occdash.atlas.trace import Trace
-    from occdash.scoring.model import Model, load_model
-    from occdash.scoring.review import Review
+    from occdash.scoring.finding.review import Review
+    from occdash.scoring.models.model import Model, load_model
     from occdash.scoring.scores import Scores
     from occdash.tables.reading import read_table
     from occdash.tables.table import ReadOptions
@@ -88,12 +88,12 @@ _MODULES = {
     "Covered": "api.suites",
     "Evidence": "advice.evidence",
     "Export": "api.exporting",
-    "Model": "scoring.model",
+    "Model": "scoring.models.model",
     "OutlierFlagger": "api.estimator",
     "Placed": "api.placing",
     "Portfolio": "atlas.portfolio",
     "ReadOptions": "tables.table",
-    "Review": "scoring.review",
+    "Review": "scoring.finding.review",
     "Scores": "scoring.scores",
     "Shown": "web.map.saved.showing",
     "Suite": "atlas.suites.suite",
@@ -107,7 +107,7 @@ _MODULES = {
     "fit": "api.scoring",
     "leaderboard": "atlas.summary",
     "load_atlas": "atlas.files",
-    "load_model": "scoring.model",
+    "load_model": "scoring.models.model",
     "load_problem": "api.suites",
     "pick": "api.suites",
     "place": "api.placing",

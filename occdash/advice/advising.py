@@ -17,8 +17,8 @@ from occdash.detectors.plugin import Plugins
 from occdash.detectors.registry import is_built_in
 from occdash.method.folds import MIN_OUTLIERS, make_folds
 from occdash.method.validation import HeldOut
-from occdash.scoring.blocks import Blocks
-from occdash.scoring.fitting import ALL_ROUND, LEARNED, OVERRULING_OUTLIERS
+from occdash.scoring.models.fitting import ALL_ROUND, LEARNED, OVERRULING_OUTLIERS
+from occdash.scoring.scorer.blocks import Blocks
 from occdash.tables.preparation import Prepared
 from occdash.tables.table import counted
 
@@ -61,7 +61,7 @@ def advise(
         ranking=ranking,
         findings=tuple(diagnose(prepared, ranking, alone, suspects)),
         suspects=suspects,
-        warnings=tuple(selection_warnings(prepared, held)),
+        warnings=tuple(selection_warnings(prepared)),
     )
 
 

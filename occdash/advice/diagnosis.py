@@ -6,7 +6,8 @@ import numpy as np
 
 from occdash.advice.results import Finding, Ranked, SuspectRow
 from occdash.errors import InputError
-from occdash.scoring.survey import Survey
+from occdash.scoring.finding.survey import Survey
+from occdash.scoring.finding.table import SurveyedTable
 from occdash.tables.preparation import Prepared
 from occdash.tables.table import counted, listed
 
@@ -71,10 +72,11 @@ def suspect_rows(prepared: Prepared) -> tuple[SuspectRow, ...]:
     """What `find` flags among the rows that count as normal, the most suspect first."""
     rows = np.zeros(len(prepared.table), dtype=bool)
     rows[prepared.positions(prepared.target_rows[:_SURVEYED]) if prepared.choices.label else slice(_SURVEYED)] = True
+    table = prepared.table if rows.all() else prepared.table.take(rows)
     try:
-        survey = Survey(prepared.table if rows.all() else prepared.table.take(rows), prepared.choices)
+        survey = Survey(SurveyedTable(table, prepared.choices))
     except InputError:  # By themselves, those rows may have no column to go by.
         return ()
     worst = survey.order[: min(MAX_SUSPECTS, int(survey.stands_out.sum()))]
     reasons = survey.reasons(worst)
-    return tuple(SuspectRow(int(survey.table.row_numbers[row]), reasons[row].cells[0].column) for row in worst.tolist())
+    return tuple(SuspectRow(int(table.row_numbers[row]), reasons[row].cells[0].column) for row in worst.tolist())

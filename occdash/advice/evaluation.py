@@ -24,7 +24,7 @@ from occdash.atlas.profiling import held_out
 from occdash.atlas.sources import problem_of
 from occdash.atlas.summary import family_weights
 from occdash.errors import InputError
-from occdash.scoring import fitting
+from occdash.scoring.models import fitting
 from occdash.tables.catalogue.listing import sources
 from occdash.tables.catalogue.loading import load
 from occdash.tables.problem import Problem

@@ -9,7 +9,7 @@ from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, atlas_folder
 from occdash.atlas.summary import HOME_GROUND
 from occdash.errors import InputError
-from occdash.scoring.fitting import ALL_ROUND as ALL_ROUND_DETECTOR
+from occdash.scoring.models.fitting import ALL_ROUND as ALL_ROUND_DETECTOR
 
 FORMAT = 1
 LABEL_COUNTS = (3, 5, 10, 20)

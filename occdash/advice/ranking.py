@@ -10,8 +10,8 @@ from occdash.advice.results import ROC_RATES, Ranked
 from occdash.arrays import Floats, Ints
 from occdash.atlas.summary import FAILED_AUC
 from occdash.method.validation import HeldOut
-from occdash.scoring.blocks import Blocks
-from occdash.scoring.fitting import OVERRULING_OUTLIERS
+from occdash.scoring.models.fitting import OVERRULING_OUTLIERS
+from occdash.scoring.scorer.blocks import Blocks
 
 # The best is the best of two dozen, so a lead must be clearer than the usual 95% to count.
 _LEAD_CONFIDENCE = 0.99

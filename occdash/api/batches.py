@@ -10,9 +10,9 @@ import pandas as pd
 
 from occdash.arrays import Json
 from occdash.errors import InputError
-from occdash.scoring.flagging import DEFAULT_FALSE_ALARM
-from occdash.scoring.model import Model
-from occdash.scoring.summary import ScoreSummary
+from occdash.scoring.models.flagging import DEFAULT_FALSE_ALARM
+from occdash.scoring.models.model import Model
+from occdash.scoring.models.summary import ScoreSummary
 from occdash.tables.export import write_chunk
 from occdash.tables.reading import Chunk
 from occdash.tables.table import ReadOptions, listed

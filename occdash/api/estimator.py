@@ -15,10 +15,10 @@ from occdash.arrays import Floats, Ints, Json
 from occdash.detectors.registry import create
 from occdash.errors import InputError
 from occdash.method.protocol import DetectorSpec
-from occdash.scoring.fitting import fit_pattern
-from occdash.scoring.flagging import DEFAULT_FALSE_ALARM, check_false_alarm, too_few_for_rate
 from occdash.scoring.inputs import TableLike, to_prepared, to_table
-from occdash.scoring.model import Model
+from occdash.scoring.models.fitting import fit_pattern
+from occdash.scoring.models.flagging import DEFAULT_FALSE_ALARM, check_false_alarm, too_few_for_rate
+from occdash.scoring.models.model import Model
 from occdash.tables.table import Table, as_table
 
 

@@ -6,9 +6,10 @@ from typing import TextIO, Unpack
 import numpy as np
 
 from occdash.scoring.episodes import Episode
+from occdash.scoring.finding.survey import EXPLAINED_ROWS, Survey, numbered
+from occdash.scoring.finding.table import SurveyedTable
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_table_and_choices, with_index_of
 from occdash.scoring.scores import Scores
-from occdash.scoring.survey import EXPLAINED_ROWS, Survey, numbered
 from occdash.scoring.verdicts import with_added
 from occdash.tables.export import write_chunk
 from occdash.tables.reordering import ReorderableFile
@@ -29,9 +30,9 @@ def find(data: TableLike, **columns: Unpack[ColumnOptions]) -> Scores:
     -------
     >>> occdash.find("export.csv").frame.nlargest(10, "score")
     """
-    survey = Survey(*to_table_and_choices(data, **columns))
+    survey = Survey(SurveyedTable(*to_table_and_choices(data, **columns)))
     verdicts = survey.verdicts()
-    frame = with_index_of(data, with_added(survey.table.frame, numbered(verdicts)))
+    frame = with_index_of(data, with_added(survey.surveyed.table.frame, numbered(verdicts)))
     return Scores("find", np.nan, frame, survey.warnings, survey.episodes(verdicts), survey.headline, survey.rules)
 
 
@@ -40,7 +41,7 @@ def find_file(
 ) -> tuple[Survey, tuple[Episode, ...]]:
     """Write the `top` rows as CSV, the most suspect first, with their cells as the file has them."""
     file = ReorderableFile(path, options)
-    survey = Survey(*to_table_and_choices(file.table, **columns))
+    survey = Survey(SurveyedTable(*to_table_and_choices(file.table, **columns)))
     verdicts = survey.verdicts(top or EXPLAINED_ROWS)
     added = numbered(verdicts).drop(columns="p_value")
     for number, (rows, chunk) in enumerate(file.chunks(survey.order[:top])):

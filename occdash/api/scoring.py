@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, TextIO, Unpack
 
 from occdash.detectors.plugin import Plugins
 from occdash.method.protocol import WIDE
-from occdash.scoring.fitting import OVERRULING_OUTLIERS, default_detector, fit_model
-from occdash.scoring.flagging import DEFAULT_FALSE_ALARM, check_false_alarm
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared, with_index_of
-from occdash.scoring.model import Model
+from occdash.scoring.models.fitting import OVERRULING_OUTLIERS, default_detector, fit_model
+from occdash.scoring.models.flagging import DEFAULT_FALSE_ALARM, check_false_alarm
+from occdash.scoring.models.model import Model
+from occdash.scoring.models.summary import ScoreSummary
 from occdash.scoring.scores import Scores
-from occdash.scoring.summary import ScoreSummary
 from occdash.store.kinds import SCORES
 from occdash.store.writing import Location, text_output
 from occdash.tables.preparation import Prepared

@@ -1,22 +1,23 @@
 """The questions that are asked of a row, one file each. To add one, subclass `Check` and list it here."""
 
-from occdash.checks.base import Check
-from occdash.checks.blank import Blank
-from occdash.checks.dependency import Dependency
-from occdash.checks.extreme import Extreme
-from occdash.checks.formula import Formula
-from occdash.checks.jump import Jump
-from occdash.checks.noise import Noise
-from occdash.checks.order import Order
-from occdash.checks.rare import Rare
-from occdash.checks.relation import Relation
-from occdash.checks.shape import Shape
-from occdash.checks.shift import Shift
-from occdash.checks.stuck import Stuck
-from occdash.checks.value import Value
+from occdash.checks.check import Check
+from occdash.checks.series.jump import Jump
+from occdash.checks.series.noise import Noise
+from occdash.checks.series.shape import Shape
+from occdash.checks.series.shift import Shift
+from occdash.checks.series.stuck import Stuck
+from occdash.checks.table.all_round import AllRound
+from occdash.checks.table.blank import Blank
+from occdash.checks.table.dependency import Dependency
+from occdash.checks.table.extreme import Extreme
+from occdash.checks.table.formula import Formula
+from occdash.checks.table.order import Order
+from occdash.checks.table.rare import Rare
+from occdash.checks.table.relation import Relation
+from occdash.checks.table.value import Value
 
-# Beside these, a scorer always has the all-round check.
 CHECKS: tuple[type[Check], ...] = (
+    AllRound,
     Value,
     Extreme,
     Blank,
@@ -31,4 +32,6 @@ CHECKS: tuple[type[Check], ...] = (
     Shape,
     Stuck,
 )
-REVISION = 1  # raise it when a change moves any score: saved models are then calibrated again as they open
+
+# Raise it when a change to a check moves any score: saved models and uploads are then judged again as they open.
+REVISION = 3

@@ -4,7 +4,11 @@ import math
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-_DAY = 86_400
+DAY = 86_400  # seconds
+
+_EPOCH = datetime(1970, 1, 1)
+_CALENDAR = (-6e10, 2e11)  # the seconds since then that a date can be written for
+_MOST_DIGITS = 12
 
 
 def number(value: float) -> str:
@@ -15,24 +19,43 @@ def number(value: float) -> str:
 
 
 def moment(seconds: float) -> str:
-    if not -6e10 < seconds < 2e11:
+    """A date, a time of day, or both."""
+    if not _CALENDAR[0] < seconds < _CALENDAR[1]:
         return number(seconds)
-    written = (datetime(1970, 1, 1) + timedelta(seconds=round(seconds))).isoformat(" ").removesuffix(":00")
-    return written[11:] if 0 <= seconds < _DAY else written.removesuffix(" 00:00")
+    date, time = (_EPOCH + timedelta(seconds=round(seconds))).isoformat(" ").removesuffix(":00").split()
+    if 0 <= seconds < DAY:
+        return time
+    return date if time == "00:00" else f"{date} {time}"
 
 
-def span(low: float, high: float) -> str:
-    """With as many digits as it takes to tell the two apart, and two more. It is rounded outward."""
-    if not 1e-9 * max(abs(low), abs(high)) + 1e-290 < high - low < 1e15:
-        return number(low) if number(low) == number(high) else f"{number(low)} to {number(high)}"
-    width = min(high - low, low) if low > 0 else high - low
-    digits = 2 - math.floor(math.log10(max(width, (high - low) / 100)))
-    ends = math.floor(round(low * 10.0**digits, 3)), math.ceil(round(high * 10.0**digits, 3))
-    return " to ".join(f"{end / 10.0**digits:.11g}" for end in ends)
+def span(low: float, high: float, excluded: float = math.nan) -> str | None:
+    """A range, rounded outward, with the digits that it takes to tell its ends apart and two more.
+
+    It gets further digits until it leaves out the `excluded` value as that is written, and is None if it never does.
+    """
+    excluded = float(number(excluded))
+    if not (math.isfinite(high - low) and high - low > 10.0**-_MOST_DIGITS * max(abs(low), abs(high), 1e-280)):
+        ends = dict.fromkeys([number(low), number(high)])
+        return None if float(number(low)) <= excluded <= float(number(high)) else " to ".join(ends)
+    # A range such as 3 to 2,000 needs the digits of its low end.
+    width = max(min(high - low, low), (high - low) / 100) if low > 0 else high - low
+    fewest = 2 - math.floor(math.log10(width))
+    for digits in range(fewest, fewest + _MOST_DIGITS // 2):
+        unit = 10.0**digits
+        start = f"{math.floor(round(low * unit, 3)) / unit:.{_MOST_DIGITS}g}"
+        end = f"{math.ceil(round(high * unit, 3)) / unit:.{_MOST_DIGITS}g}"
+        if not float(start) <= excluded <= float(end):
+            return f"{start} to {end}"
+    return None
 
 
-def roughly(value: float, digits: int = 3) -> str:
+def roughly(value: float, digits: int = 2) -> str:
     return number(float(f"{value:.{digits}g}"))
+
+
+def rounded_for(value: float, spread: float) -> float:
+    """With the digits that matter in a column of that spread."""
+    return round(float(value), 1 - math.floor(math.log10(spread))) if 0 < spread < math.inf else value
 
 
 def share(part: int, whole: int) -> str:
@@ -44,10 +67,6 @@ def rows(count: int) -> str:
     return "1 row" if count == 1 else f"{count:,} rows"
 
 
-def series(names: Sequence[str]) -> str:
+def enumeration(names: Sequence[str]) -> str:
+    """As in “a, b and c”."""
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def like(value: float, spread: float) -> str:
-    """With the digits that matter in a column of that spread."""
-    return number(round(float(value), 1 - math.floor(math.log10(spread)))) if 0 < spread < math.inf else number(value)

@@ -1,6 +1,6 @@
 """Rows as checks see them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self, TypeVar
@@ -9,23 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from occdash.arrays import Bools, Floats, Ints
-from occdash.checks.past import Past
-from occdash.checks.phrases import moment, number, span
+from occdash.checks import phrases, tuning
+from occdash.checks.series.past import Past
+from occdash.checks.statistics.hashing import row_hashes, shuffled_by_content
 from occdash.tables.cells import cell_text
 from occdash.tables.columns.encoder import UNREAD, Encoder
 from occdash.tables.table import Table
 
 Result = TypeVar("Result")
 
-_LEARNT_CELLS, _FEWEST_LEARNT = 6 * 10**6, 300
-
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """`values`, `gaps` and `names` are as in `Encoded`. The rows lie at `positions` of their `table`.
+    """Some rows of one table.
 
-    They are `counted` if they are among the rows that the checks learnt from. A log's rows also have a `past`, in
-    which they lie at `lines`.
+    Attributes
+    ----------
+    values, gaps, names : as in `Encoded`.
+    positions : where the rows lie in their `table`, from 0.
+    past, lines : in a log, the series that the rows belong to, and where they lie in it.
+    are_counted : whether they are among the rows in which the checks have counted, as in `find`.
     """
 
     encoder: Encoder
@@ -36,81 +39,107 @@ class Rows:
     table: Table | None = None
     past: Past | None = None
     lines: Ints | None = None
-    counted: bool = False
+    are_counted: bool = False
     _shared: dict[object, Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.values)
 
     def take(self, rows: Bools | Ints | slice) -> Self:
-        taken = (
-            self.values[rows],
-            self.gaps[rows],
-            self.positions[rows],
-            None if self.lines is None else self.lines[rows],
+        lines = None if self.lines is None else self.lines[rows]
+        return replace(
+            self, values=self.values[rows], gaps=self.gaps[rows], positions=self.positions[rows], lines=lines
         )
-        return replace(self, values=taken[0], gaps=taken[1], positions=taken[2], lines=taken[3])
+
+    def at(self, positions: Ints) -> Self:
+        """Those of the rows that lie at these positions of their table. They keep their order."""
+        wanted = np.isin(self.positions, positions)
+        return self if wanted.all() else self.take(wanted)
 
     def affordable(self, count: int) -> int:
         """How many such rows to learn from: `count`, or fewer if they are very wide."""
-        return min(count, max(_LEARNT_CELLS // self.encoder.features, _FEWEST_LEARNT))
+        return min(count, max(tuning.LEARNT_CELLS // self.encoder.features, tuning.FEWEST_LEARNT_ROWS))
 
-    def shared(self, work: Callable[["Rows"], Result]) -> Result:
-        """What is asked for again, as by each row's explanation, is worked out once."""
-        if work not in self._shared:
-            self._shared[work] = work(self)
-        return self._shared[work]  # type: ignore[no-any-return]
+    def shared(self, work: Callable[..., Result], *arguments: Hashable) -> Result:
+        """`work(rows, *arguments)`, which is worked out once however many checks, folds or reasons ask for it."""
+        key = (work, *arguments)
+        if key not in self._shared:
+            self._shared[key] = work(self, *arguments)
+        return self._shared[key]  # type: ignore[no-any-return]
+
+    @property
+    def uncounted(self) -> int:
+        """What to add to a check's count of rows like one of these, so that it includes that row: 1 or 0."""
+        return 0 if self.are_counted else 1
+
+    @cached_property
+    def hashes(self) -> Ints:
+        """A number for each row that only its copies share. In a log, a copy has the same rows before it too."""
+        hashes = row_hashes(self.values)
+        if self.past is None:
+            return hashes
+        past, lines = self.stretch
+        return hashes ^ past.hashes()[lines]
+
+    @cached_property
+    def shuffled(self) -> Ints:
+        """The rows' places in an order that looks random, and depends on their content alone."""
+        return shuffled_by_content(self.hashes)
 
     @cached_property
     def stretch(self) -> tuple[Past, Ints]:
-        """As `Past.around`."""
+        """The part of a log that it takes to judge these rows, and their lines in it."""
         assert self.past is not None and self.lines is not None
         return self.past.around(self.lines)
 
     @cached_property
-    def steadied(self) -> Floats:
-        """The stretch's values, as `Past.steadied` gives them."""
-        return self.stretch[0].steadied()
+    def detrended(self) -> Floats:
+        """The values of that stretch, with each drifting column as its departure from its moving average."""
+        return self.stretch[0].detrended()
 
     @property
     def is_steady_number(self) -> Bools:
         """The columns of numbers whose range the reference rows show."""
-        wandering = self.past.rhythm.wandering if self.past else ()
-        return np.asarray(self.encoder.is_number & ~np.isin(np.arange(self.values.shape[1]), wandering))
-
-    def places_in(self, others: "Rows") -> Ints:
-        """Each row's place among the `others`, or -1. Only counted rows are looked for."""
-        if not self.counted:
-            return np.full(len(self), -1)
-        order = np.argsort(others.positions)
-        places = order[others.positions.searchsorted(self.positions, sorter=order).clip(max=len(order) - 1)]
-        return np.where(others.positions[places] == self.positions, places, -1)
+        drifting = self.past.rhythm.drifting if self.past else ()
+        return np.asarray(self.encoder.is_number & ~np.isin(np.arange(self.values.shape[1]), drifting))
 
     @cached_property
     def features(self) -> Floats:
         """What detectors see."""
-        wanders = self.past is not None and self.past.rhythm.wandering
-        return self.encoder.expand(self.steadied[self.stretch[1]] if wanders else self.values)
+        if self.past is not None and self.past.rhythm.drifting:
+            return self.encoder.expand(self.detrended[self.stretch[1]])
+        return self.encoder.expand(self.values)
+
+    def places_in(self, others: "Rows") -> Ints:
+        """Each row's place among `others` of the same table, or -1. Only counted rows are looked for."""
+        if not self.are_counted:
+            return np.full(len(self), -1)
+        order = np.argsort(others.positions)
+        places = order[others.positions.searchsorted(self.positions, sorter=order).clip(max=len(order) - 1)]
+        return np.where(others.positions[places] == self.positions, places, -1)
 
     def name(self, column: int) -> str:
         return self.encoder.checked[column].name
 
     def show(self, column: int, value: float | np.integer) -> str:
         """A value of that column, as a person would write it."""
-        about, value = self.encoder.checked[column], float(value)
-        if about.has_words:
+        if self.encoder.has_words[column]:
             return self.names[column][int(value)]
-        return moment(value) if about.role == "date" else number(value)
-
-    def span(self, column: int, low: float, high: float) -> str:
-        return f"{moment(low)} to {moment(high)}" if self.encoder.is_date[column] else span(low, high)
+        return phrases.moment(float(value)) if self.encoder.is_date[column] else phrases.number(float(value))
 
     def cell(self, row: int, column: int) -> str:
-        if not np.isnan(value := self.values[row, column]):
+        value = self.values[row, column]
+        if not np.isnan(value):
             return self.show(column, value)
-        if self.table is None or (name := self.table.lookup(self.name(column))) is None:
+        name = None if self.table is None else self.table.lookup(self.name(column))
+        if self.table is None or name is None:
             return "blank"
-        at = self.positions[row], self.table.position(name)
+        place = self.positions[row], self.table.position(name)
         if self.gaps[row, column] == UNREAD:
-            return cell_text(self.table.frame.iat[at])
-        return "blank" if np.isnan(filler := self.table.numbers[at]) else f"{number(filler)}, a filler"
+            return cell_text(self.table.frame.iat[place])
+        code = self.table.numbers[place]
+        return "blank" if np.isnan(code) else f"{phrases.number(code)}, a filler"
+
+    def statement(self, row: int, column: int) -> str:
+        """How most reasons begin: “temp is 80”."""
+        return f"{self.name(column)} is {self.cell(row, column)}"

@@ -11,13 +11,14 @@ from occdash.arrays import Floats, Json
 from occdash.errors import InputError
 from occdash.jobs.context import Work
 from occdash.jobs.parts import Part
-from occdash.jobs.questions import MODEL_FILE, OWN, UNLABELLED, rates_from
+from occdash.jobs.questions import MODEL_FILE, OWN, UNLABELLED, as_keywords, rates_from
 from occdash.jobs.state import JobProgress
 from occdash.jobs.storing import JudgedPart, episodes_json, store_rows
-from occdash.scoring.batch import Batch
-from occdash.scoring.flagging import DEFAULT_FALSE_ALARM
-from occdash.scoring.model import flag, load_model
-from occdash.scoring.survey import EXPLAINED_ROWS, Survey
+from occdash.scoring.finding.review import Review
+from occdash.scoring.finding.survey import EXPLAINED_ROWS
+from occdash.scoring.models.batch import Batch
+from occdash.scoring.models.flagging import DEFAULT_FALSE_ALARM
+from occdash.scoring.models.model import flag, load_model
 from occdash.scoring.verdicts import Verdicts
 from occdash.store.rows import RowStore
 from occdash.tables.columns.labels import read_labels
@@ -46,19 +47,20 @@ def _against_each_other(work: Work) -> Json:
     """The rate 0 stands for the rows that stand out. Two more arrays say which those are, and each row's own label."""
     table = work.table(work.options)
     work.report(JobProgress("Comparing the rows with each other"))
-    survey = Survey(table, work.choices)
-    count, levels = int(survey.usable.sum()), rank_shares(survey.scores)
+    survey = Review(table, **as_keywords(work.choices)).survey()
+    count = int(survey.surveyed.usable.sum())
+    levels = rank_shares(survey.scores)
     rates = [0, *rates_from(1 / count)]
-    explained = survey.stands_out | (levels <= max(rates[-1], EXPLAINED_ROWS / count))
-    verdicts = Verdicts(survey.judged, survey.stands_out, survey.reasons(np.flatnonzero(explained)))
+    explained = survey.flagged | (levels <= max(rates[-1], EXPLAINED_ROWS / count))
+    verdicts = Verdicts(survey.judged, survey.flagged, survey.reasons(np.flatnonzero(explained)))
     about = store_rows(work, JudgedPart.all_of(map(Part.of, work.chunks()), verdicts, levels))
 
     labels = read_labels(table, work.choices)
     is_outlier = np.where(labels.labelled & (work.choices.label is not None), labels.is_outlier, -1).astype(np.int8)
-    RowStore(work.job.folder).save_arrays({"stands_out": survey.stands_out, "label": is_outlier})
+    RowStore(work.job.folder).save_arrays({"stands_out": survey.flagged, "label": is_outlier})
     return about | {
         "p_values": False,
-        "standing_out": int(survey.stands_out.sum()),
+        "standing_out": int(survey.flagged.sum()),
         "rates": rates,
         "default_rate": 0,
         "warnings": [survey.warnings] * len(rates),

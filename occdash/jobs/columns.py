@@ -8,7 +8,7 @@ import pandas as pd
 
 from occdash.arrays import Floats, Json
 from occdash.jobs.parts import Part
-from occdash.scoring.reasons import Reason
+from occdash.scoring.scorer.reasons import Reason
 from occdash.scoring.verdicts import Judged
 from occdash.tables.choices import Choices
 from occdash.tables.export import write_csv
@@ -20,15 +20,15 @@ _SEPARATORS = (",", ";", "\t", "|")
 
 def positions_of(judged: Judged) -> dict[str, int]:
     """Where the table has each column that is checked, by the name that reasons give it."""
-    found = {column.name: judged.table.lookup(column.name) for column in judged.intake.encoder.checked}
+    found = {column.name: judged.table.lookup(column.name) for column in judged.encoding.encoder.checked}
     return {name: judged.table.position(own) for name, own in found.items() if own is not None}
 
 
 def leading_columns(judged: Judged, choices: Choices) -> list[int]:
     """The columns by which a person knows a row: the first few that are no features, the time and group among them."""
-    table, encoder = judged.table, judged.intake.encoder
+    table, encoder = judged.table, judged.encoding.encoder
     others = {*encoder.match(table), *(table.lookup(name) for name in (choices.label, *choices.drop) if name)}
-    structure = judged.intake.structure.named(encoder)
+    structure = judged.encoding.structure.named(encoder)
     named = [table.lookup(name) for name in (structure["time"], structure["group"]) if name]
     names = dict.fromkeys([*named, *(name for name in table.columns if name not in others)])
     return sorted(table.position(name) for name in list(filter(None, names))[:_MOST_LEADING])

@@ -10,8 +10,8 @@ from occdash.jobs.context import Work
 from occdash.jobs.questions import MODEL_FILE, REVIEWED, as_keywords, stretch_of, without_label
 from occdash.jobs.reviewing import review_of
 from occdash.jobs.state import JobProgress
+from occdash.scoring.finding.review import NORMAL, OUTLIER
 from occdash.scoring.inputs import to_prepared
-from occdash.scoring.review import NORMAL, OUTLIER
 from occdash.store.rows import RowStore
 from occdash.tables.columns.labels import read_labels
 from occdash.tables.preparation import Prepared
@@ -26,7 +26,7 @@ def fit_upload(work: Work) -> None:
     asked = work.question
     work.report(JobProgress("Fitting the model"))
     if asked["detector"] == REVIEWED:
-        model = review_of(work, work.choices).model()
+        model = review_of(work).model()
     else:
         prepared = _relabelled(work) if asked["answers"] or "healthy" in asked else work.prepared()
         model = fit(prepared, detector=asked["detector"] or None, atlas=work.atlas, jobs=work.context.jobs)

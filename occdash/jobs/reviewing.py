@@ -9,10 +9,10 @@ from occdash.arrays import Json
 from occdash.jobs.checking import rank_shares
 from occdash.jobs.columns import odd_cells, positions_of, usual_values
 from occdash.jobs.context import Work
-from occdash.jobs.questions import as_keywords, without_label
+from occdash.jobs.questions import as_keywords
 from occdash.jobs.state import JobProgress
 from occdash.jobs.storing import episodes_json
-from occdash.scoring.review import SKIPPED, Review
+from occdash.scoring.finding.review import SKIPPED, Review
 from occdash.store.rows import Row, RowStore
 from occdash.tables.cells import cell_text
 from occdash.tables.choices import Choices
@@ -20,30 +20,30 @@ from occdash.tables.choices import Choices
 _EXPLAINED_ROWS = 200
 _KEPT = 3
 
-_last_reviews: dict[Path, dict[Choices, Review]] = {}
+_last_review: dict[tuple[Path, Choices], Review] = {}
 
 
-def review_of(work: Work, choices: Choices) -> Review:
+def review_of(work: Work) -> Review:
     """After the question's `answers`, which go by row number. It is kept, since each answer asks for it again."""
-    if work.upload.path not in _last_reviews:
-        _last_reviews.clear()
-    reviews = _last_reviews.setdefault(work.upload.path, {})
-    if choices not in reviews:
+    key = (work.upload.path, work.choices)
+    if key not in _last_review:
+        _last_review.clear()
         table = work.table(work.options)
         work.report(JobProgress("Comparing the rows with each other"))
-        reviews[choices] = Review(table, **as_keywords(choices))
-    review = reviews[choices]
+        _last_review[key] = Review(table, **as_keywords(work.choices))
+    review = _last_review[key]
     review.steps = [
         (number - 1, SKIPPED if answer == "skip" else answer)
         for number, answer in work.question["answers"]
-        if number <= len(review.survey.table)  # An earlier release may have taken the lines below a table for rows.
+        if number <= len(review.table)  # An earlier release may have taken the lines below a table for rows.
     ]
     return review
 
 
 def next_question(work: Work) -> None:
-    review = review_of(work, work.choices)
-    judged, table = review.survey.judged, review.survey.table
+    review = review_of(work)
+    judged = review.first_survey.judged
+    table = review.table
 
     def row(position: int) -> Json:
         cells = [cell_text(cell) for cell in table.frame.iloc[[position]].to_numpy(dtype=object)[0]]
@@ -65,26 +65,25 @@ def next_question(work: Work) -> None:
 
 def _why_asked(review: Review, position: int) -> str:
     """For a row that does not stand out."""
-    survey = review.survey
+    survey = review.first_survey
     if survey.stands_out[position]:
         return ""
     ahead = np.flatnonzero(survey.scores > survey.scores[position])
     if not len(np.setdiff1d(ahead, [*review.answers, *(row for row, _ in review.steps)])):
         return "No row that is left stands out. This one is asked about because it is the most unusual of them."
-    said = " and ".join(["the table's labels"] * bool(survey.choices.label) + ["your answers"] * bool(review.steps))
+    has_labels = bool(review.surveyed.choices.label)
+    said = " and ".join(["the table's labels"] * has_labels + ["your answers"] * bool(review.steps))
     return (
-        f"By itself this row does not stand out: it ranks {len(ahead) + 1:,} of {survey.usable.sum():,}. It is asked "
-        f"about because, going by {said}, it is the likeliest outlier among those left."
+        f"By itself this row does not stand out: it ranks {len(ahead) + 1:,} of {review.surveyed.usable.sum():,}. "
+        f"It is asked about because, going by {said}, it is the likeliest outlier among those left."
     )
 
 
 def rerank(work: Work) -> None:
-    """Arrays and a result that take the place of those of the stored `rows`, which were judged without the answers.
-
-    Labels stay out of it here as they do there, since a row that belies its label is worth finding.
-    """
-    review = review_of(work, without_label(work.choices))
-    verdicts, before = review.verdicts(_EXPLAINED_ROWS), RowStore(work.job.folder.parent / work.question["rows"])
+    """Arrays and a result that take the place of those of the stored `rows`, which were judged without the answers."""
+    survey = review_of(work).survey()
+    verdicts = survey.verdicts(_EXPLAINED_ROWS)
+    before = RowStore(work.job.folder.parent / work.question["rows"])
     scores, blamed, columns = verdicts.judged.scores, before.array("blamed").copy(), positions_of(verdicts.judged)
     notes = {}
     for row, reason in verdicts.reasons.items():
@@ -93,5 +92,5 @@ def rerank(work: Work) -> None:
     RowStore(work.job.folder).save_arrays(
         {"score": scores, "level": rank_shares(scores), "stands_out": verdicts.flagged, "blamed": blamed}
     )
-    work.job.save_result({"notes": notes, "episodes": episodes_json(review.survey.episodes(verdicts))})
+    work.job.save_result({"notes": notes, "episodes": episodes_json(survey.episodes(verdicts))})
     work.job.forget_alike(_KEPT)

@@ -108,7 +108,7 @@ def store_rows(work: Work, parts: Iterator[JudgedPart]) -> Json:
 
 def _about(work: Work, judged: Judged) -> Json:
     """Columns go by their position in the rows' own file, which may have them in another order than the upload."""
-    table, encoder, structure = judged.table, judged.intake.encoder, judged.intake.structure
+    table, encoder, structure = judged.table, judged.encoding.encoder, judged.encoding.structure
     named = structure.named(encoder)
     clock = named["time"] and table.lookup(named["time"])
     return {

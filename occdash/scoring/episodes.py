@@ -8,16 +8,11 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Bools, Floats, Ints
+from occdash.checks import tuning
 from occdash.scoring.verdicts import Verdicts
 from occdash.tables.cells import cell_text
 from occdash.tables.structure import Structure
 from occdash.tables.table import listed
-
-_FLAGGED_WITHIN = 0.6  # the share of an episode's rows that is expected to be flagged
-_PAUSE = 20  # times the usual step in time, which ends an episode
-_LULL = 32  # rows without a flag that do not end one
-_LONG = 100  # rows
-_RAISED, _RISE = 1.5, 4.0  # a score that few rows of a healthy log reach, and a sum beyond it that is no chance
 
 
 @dataclass(frozen=True)
@@ -65,7 +60,7 @@ class EpisodeLog:
         series = np.array([self._series.setdefault(name, len(self._series)) for name in names], dtype=np.int32)[codes]
         self._parts.append((judged.times, series, p_values, judged.scores.astype(np.float32)))
         flagged, table = verdicts.flagged & ~np.isnan(judged.scores), judged.table
-        rows = np.flatnonzero(flagged | (self._structure.is_log & (judged.scores > _RAISED)))
+        rows = np.flatnonzero(flagged | (self._structure.is_log & (judged.scores > tuning.RAISED_SCORE)))
         name, numbers = clock and table.lookup(clock.column), table.row_numbers[rows].tolist()
         stamps = map(cell_text, table.frame[name].iloc[rows]) if name else (f"row {number}" for number in numbers)
         self._marks |= zip((self._rows + rows).tolist(), zip(numbers, stamps, strict=True), strict=True)
@@ -93,7 +88,7 @@ class EpisodeLog:
             strong = flagged[own] & (p_values[own] <= beyond) if self._structure.is_log else flagged[own]
             for places in find_episodes(times[own], flagged[own], rate, strong):
                 start, places = self._bounds(own, places, scores, free)
-                lasting = len(places) >= _LONG and len(own) - places[-1] <= _LULL / 4
+                lasting = len(places) >= tuning.LONG_EPISODE and len(own) - places[-1] <= tuning.LATELY
                 found.append((times[start], self._episode(start, own[places], scores, name, bool(lasting))))
                 free = places[-1] + 1
         return tuple(episode for _, episode in sorted(found, key=lambda each: each[0]))
@@ -107,15 +102,19 @@ class EpisodeLog:
         by_itself = np.flatnonzero([not self._flagged[row][2] for row in series[places].tolist()])
         if 2 * len(by_itself) > len(places):
             places = places[by_itself[0] : by_itself[-1] + 1]
-        before = scores[series[max(free, places[0] - _LONG) : places[0]]]
-        rise = np.append(0, np.cumsum(before[::-1] - max(_RAISED, scores[series[places[0]]] / 3)))
-        return int(series[places[0] - rise.argmax() * (rise.max() > _RISE)]), places
+        before = scores[series[max(free, places[0] - tuning.LONG_EPISODE) : places[0]]]
+        rise = np.append(
+            0, np.cumsum(before[::-1] - max(tuning.RAISED_SCORE, tuning.SHARE_OF_BLAME * scores[series[places[0]]]))
+        )
+        return int(series[places[0] - rise.argmax() * (rise.max() > tuning.GROSS)]), places
 
     def _episode(self, first: int, rows: Ints, scores: Floats, series: str, lasting: bool) -> Episode:
         worst = int(rows[scores[rows].argmax()])
         (first_row, start), (last_row, end), (worst_row, _) = (self._marks[row] for row in (first, rows[-1], worst))
-        blamed = Counter(column for row in rows.tolist() for column in self._flagged[row][1]).most_common(4)
-        columns = tuple(column for column, count in blamed if count >= blamed[0][1] / 3)
+        blamed = Counter(column for row in rows.tolist() for column in self._flagged[row][1]).most_common(
+            tuning.MOST_NAMED + 1
+        )
+        columns = tuple(column for column, count in blamed if count >= tuning.SHARE_OF_BLAME * blamed[0][1])
         return Episode(
             start, end, len(rows), first_row, last_row, worst_row, self._flagged[worst][0], series, columns, lasting
         )
@@ -130,19 +129,26 @@ def find_episodes(times: Floats, flagged: Bools, false_alarm: float, strong: Boo
     places, steps = np.flatnonzero(flagged[order]), np.diff(times[order])
     if not len(places):
         return []
-    pauses = np.cumsum(np.append(0, steps > _PAUSE * np.median(steps[steps > 0]) if (steps > 0).any() else steps > 0))
+    pauses = np.cumsum(
+        np.append(0, steps > tuning.PAUSE * np.median(steps[steps > 0]) if (steps > 0).any() else steps > 0)
+    )
     joined: list[tuple[int, int]] = []
     for first, last in _runs(places, pauses, false_alarm, len(times)):
         # One fault may fade and return, the more so the longer it has lasted.
         while (
             joined
             and pauses[first] == pauses[joined[-1][1]]
-            and first - joined[-1][1] <= max(_LULL, (last - first + joined[-1][1] - joined[-1][0]) / 4)
+            and first - joined[-1][1]
+            <= max(tuning.LULL, tuning.LULL_SHARE * (last - first + joined[-1][1] - joined[-1][0]))
         ):
             first = joined.pop()[0]
         joined.append((first, last))
     episodes = (order[places[(places >= first) & (places <= last)]] for first, last in joined)
-    return [rows for rows in episodes if strong is None or len(rows) >= _LONG or strong[rows].sum() >= 3]
+    return [
+        rows
+        for rows in episodes
+        if strong is None or len(rows) >= tuning.LONG_EPISODE or strong[rows].sum() >= tuning.FEWEST_OF_A_KIND
+    ]
 
 
 def _runs(places: Ints, pauses: Ints, false_alarm: float, rows: int) -> list[tuple[int, int]]:
@@ -150,9 +156,12 @@ def _runs(places: Ints, pauses: Ints, false_alarm: float, rows: int) -> list[tup
 
     The bar is set so that scattered false alarms seldom reach it anywhere in the batch.
     """
-    within = max(_FLAGGED_WITHIN, (1 + false_alarm) / 2)
-    gain, loss = math.log(within / max(false_alarm, 0.01)), math.log((1 - false_alarm) / (1 - within))
-    bar = math.log(rows) + 2.5
+    within = max(tuning.FLAGGED_IN_AN_EPISODE, (1 + false_alarm) / 2)
+    gain, loss = (
+        math.log(within / max(false_alarm, tuning.LEAST_EPISODE_RATE)),
+        math.log((1 - false_alarm) / (1 - within)),
+    )
+    bar = math.log(rows) + tuning.EPISODE_EVIDENCE
     costs = np.where(np.diff(pauses[places]) > 0, np.inf, loss * (np.diff(places) - 1))
     runs, start, end, evidence, peak = [], 0, 0, 0.0, 0.0
     for number, cost in enumerate([*costs.tolist(), math.inf]):

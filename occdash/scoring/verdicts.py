@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Bools, Floats, Ints
-from occdash.checks import CHECKS
+from occdash.checks import tuning
 from occdash.checks.rows import Rows
-from occdash.scoring import reasons
-from occdash.scoring.intake import Intake
-from occdash.scoring.reasons import Reason
-from occdash.scoring.scorer import Scorer
+from occdash.scoring.encoding import Encoding
+from occdash.scoring.scorer import reasons
+from occdash.scoring.scorer.reasons import Reason
+from occdash.scoring.scorer.scorer import Scorer
 from occdash.tables.cells import Cells
 from occdash.tables.table import Table
 
@@ -22,10 +22,11 @@ from occdash.tables.table import Table
 class Judged:
     """All of a table's `rows`, their `times`, and the `parts` of them that each scorer judged.
 
-    `scores` and `p_values` are NaN for a row that is not scored. Rows go by their position throughout.
+    A row that several scorers judged is in the part of the one that gave its score. `scores` and `p_values` are NaN
+    for a row that is not scored. Rows go by their position throughout.
     """
 
-    intake: Intake
+    encoding: Encoding
     rows: Rows
     times: Floats
     parts: list[tuple[Scorer, Rows]]
@@ -40,7 +41,7 @@ class Judged:
     @cached_property
     def series(self) -> Cells:
         """The name of each row's machine or patient, or nothing."""
-        if (group := self.intake.structure.group) is None:
+        if (group := self.encoding.structure.group) is None:
             return np.full(len(self.rows), "", dtype=object)
         names = np.array([*self.rows.names[group], ""], dtype=object)
         return np.asarray(names[np.nan_to_num(self.rows.values[:, group], nan=-1).astype(int)])
@@ -48,29 +49,22 @@ class Judged:
     def reasons(self, positions: Ints) -> dict[int, Reason]:
         found: dict[int, Reason] = {}
         for scorer, rows in self._among(positions):
-            found |= zip(rows.positions.tolist(), reasons.explain(scorer, rows), strict=True)
+            found |= zip(rows.positions.tolist(), reasons.explain(scorer.checks, rows), strict=True)
         return found
-
-    def measured(self, positions: Ints) -> Floats:
-        """As `Scorer.measure`, of different rows that were scored."""
-        measured, order = np.zeros((len(positions), 1 + len(CHECKS))), np.argsort(positions)
-        for scorer, rows in self._among(positions):
-            measured[order[positions.searchsorted(rows.positions, sorter=order)]] = scorer.measure(rows)
-        return measured
 
     def similar_rows(self, positions: Ints, blamed: Mapping[int, Reason]) -> Ints:
         """For each, the numbers of three normal rows most like it, in the table that was learnt from; 0 for none."""
-        similar, columns = np.zeros((len(self.rows), reasons.SIMILAR), dtype=int), self.intake.encoder.checked
+        similar, columns = np.zeros((len(self.rows), tuning.SIMILAR_ROWS), dtype=int), self.encoding.encoder.checked
         places = {column.name: place for place, column in enumerate(columns)}
         odd = {at: places[why.cells[0].column] for at, why in blamed.items() if why.cells and not why.of_combination}
         for scorer, rows in self._among(positions):
             without = np.array([odd.get(at, -1) for at in rows.positions.tolist()])
-            similar[rows.positions] = reasons.similar_rows(scorer, rows, without) + 1
+            similar[rows.positions] = reasons.similar_rows(scorer.checks, rows, without) + 1
         return similar[positions]
 
     def usual(self) -> dict[str, str]:
         """What the normal rows hold in each judged column. Nothing where each series has its own."""
-        if len(self.parts) != 1:
+        if any(scorer.reference.source is not None for scorer, _ in self.parts) or not self.parts:
             return {}
         normal = self.parts[0][0].reference.sample
         return {normal.name(column): reasons.usual(normal, column) for column in range(len(normal.encoder.columns))}
@@ -79,7 +73,7 @@ class Judged:
         """The reasons' texts, and why the other rows are not scored."""
         notes, unscored = np.full(len(self.rows), "", dtype=object), np.isnan(self.scores)
         if unscored.any():
-            names = np.array([column.name for column in self.intake.encoder.columns], dtype=object)
+            names = np.array([column.name for column in self.encoding.encoder.columns], dtype=object)
             gaps = ~np.isfinite(self.rows.values[unscored, : len(names)])
             notes[unscored] = [f"not scored: no usable value in {', '.join(names[row][:3])}" for row in gaps]
             notes[self.table.empty] = "not scored: the row is empty"

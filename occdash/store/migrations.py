@@ -11,7 +11,7 @@ from occdash.arrays import Json
 from occdash.notices import Notice
 
 READER = 2  # Jobs name the edition of the reader. Raise it when the reader guesses otherwise.
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
 
 _MESSAGES = {"warnings", "message", "error", "refusal", "notes", "headline", "reasons", "text"}
 _FLAGS = re.compile(r" \((--[^)]*)\)|: see score_note")
@@ -52,9 +52,22 @@ def _given(options: Json) -> Json:
 
 
 def upgraded_model(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, dict[str, NDArray[Any]]]:
+    """A model's description and arrays in today's format. An earlier one's rows are kept, and not its calibration."""
+    if about["format"] == 1:
+        about, arrays = _model_2_from_1(about, arrays)
+    return (about if about["format"] == MODEL_FORMAT else _model_3_from_2(about)), arrays
+
+
+def _model_3_from_2(about: Json) -> Json:
+    """Format 2 kept the checks' measures by their position in a list, and had other names for a few things."""
+    for scorer in about["baselines"]:
+        if scorer["rhythm"]:
+            scorer["rhythm"]["drifting"] = scorer["rhythm"].pop("wandering")
+    return about | {"checks": [], "trims": False, "scorers": about["baselines"]}
+
+
+def _model_2_from_1(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, dict[str, NDArray[Any]]]:
     """Format 1 held a detector's features, with a 0 or 1 for each word and with the fillers still in them."""
-    if about["format"] == MODEL_FORMAT:
-        return about, arrays
     words = [len(column["keys"]) for column in about["encoder"]["columns"]]
     starts = np.cumsum([0, *(count if count > 2 else 1 for count in words)])
     values = arrays["normal_rows"][:, starts[:-1]]
@@ -70,7 +83,7 @@ def upgraded_model(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, 
         "encoder": about["encoder"] | {"extras": []},
         "structure": {"is_log": False, "clock": about["clock"], "group": None},
         "fillers": None,
-        "baselines": [{"source": "", "rhythm": None}],
+        "baselines": [{"source": "", "fitted": len(values), "rhythm": None}],
         "run_rows": about["habit_rows"],
         "warnings": _as_notice(about["warnings"]),
         "rate_warnings": _as_notice(about["rate_warnings"]),

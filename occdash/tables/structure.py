@@ -30,21 +30,32 @@ class Structure:
     """Rows that share a value of `group`, a place among the encoder's checked columns, have one source.
 
     A log's rows follow each other by its `clock`, or else as they stand, and each group is a series of its own.
+    A table without a clock is a log only if the user says so. It `is_serial` if its rows resemble the next.
     """
 
     is_log: bool = False
     clock: Clock | None = None
     group: int | None = None
+    is_serial: bool = False
+
+    @property
+    def is_in_order(self) -> bool:
+        """Whether neighbouring rows may be alike, and so are held out together."""
+        return self.is_log or self.is_serial or self.clock is not None
 
     def notices(self, encoder: Encoder, choices: Choices) -> Iterator[Notice]:
         """What was found, and not said."""
         group = "" if self.group is None else encoder.checked[self.group].name
         if self.is_log and choices.log is None and choices.time is None:
-            order = f"in the order of “{self.clock.column}”" if self.clock else "in the order of its rows"
+            assert self.clock is not None
+            order = f"in the order of “{self.clock.column}”"
             each = f", with a series for each “{group}”" if group else ""
             text = f"This is read as a log {order}{each}, so a row is also judged by those before it."
             yield Notice(f"{text} If the rows are independent, say so.", "log", kind="log", hint="--no-log")
-        elif group and choices.group is None:
+        if self.is_serial:
+            text = "Rows resemble the next, but no column tells the time, so each is judged by itself."
+            yield Notice(f"{text} If they are a log, say so.", "log", kind="serial")
+        if group and choices.group is None and not self.is_log:
             text = f"Rows with the same “{group}” are taken to belong together. If they do not, leave it out."
             yield Notice(text, "drop", columns=[group], kind="group")
 
@@ -58,7 +69,8 @@ class Structure:
 
     @classmethod
     def from_json(cls, document: Json) -> Self:
-        return cls(document["is_log"], document["clock"] and Clock(**document["clock"]), document["group"])
+        fields: Json = document | {"clock": document["clock"] and Clock(**document["clock"])}
+        return cls(**fields)
 
 
 def find_structure(
@@ -78,6 +90,7 @@ def find_structure(
     ][:10]
     named = None if choices.time is None else Clock.of(table, table.find(choices.time))
 
+    is_serial = False
     if choices.log is not False and (len(at) >= FEWEST_IN_A_LOG or choices.log):
         for clock in [named] if named else [*_clocks(table, columns), None]:
             times = clock.times(table.take(slice(at[-1] + 1))) if clock else None
@@ -88,7 +101,9 @@ def find_structure(
             if np.median(np.unique(series, return_counts=True)[1]) >= (2 if choices.log else FEWEST_IN_A_LOG / 2) and (
                 choices.log or named or _is_log(ranks, times, series, is_plain and bool(clock and clock.are_dates))
             ):
-                return Structure(True, clock, group)
+                if clock or choices.log:
+                    return Structure(True, clock, group)
+                is_serial = True
     if given is None and (ids := np.flatnonzero(encoder.is_id).tolist()):
         given = max(
             ids,
@@ -97,7 +112,7 @@ def find_structure(
                 / (len(at) - len(np.unique(words[:, column])) + 1)
             ),
         )
-    return Structure(False, named, given)
+    return Structure(False, named, given, is_serial)
 
 
 def _clocks(table: Table, columns: tuple[ColumnRole, ...]) -> Iterator[Clock]:

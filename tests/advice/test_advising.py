@@ -12,7 +12,7 @@ from occdash.advice.terminal import advice_text
 from occdash.atlas.placement import place
 from occdash.errors import InputError
 from occdash.reports.placement import html_report
-from occdash.scoring.blocks import Blocks
+from occdash.scoring.scorer.blocks import Blocks
 
 
 def normal(rows, features=4, seed=0):
@@ -113,13 +113,10 @@ def is_warned_of_selection(advice):
     return any("most suspect rows" in warning for warning in advice.warnings)
 
 
-def test_outliers_that_were_found_by_a_detector_are_noticed(labelled, advice_for):
-    rows, truth = normal(400), np.arange(400) < 40
-    rows[truth] *= 1.8
-    found = truth & np.isin(np.arange(400), np.argsort(-occdash.find(rows).scores)[:25])
-    assert is_warned_of_selection(advice_for(labelled(rows[~found], rows[found])))
-    assert not is_warned_of_selection(advice_for(labelled(rows[~truth], rows[truth])))
-    assert not is_warned_of_selection(advice_for(labelled(rows[~truth], rows[truth] / 2 + 6)))
+def test_outliers_that_merely_top_the_ranking_get_no_warning(labelled, advice_for):
+    rows = normal(400)
+    is_far = np.linalg.norm(rows, axis=1) > np.quantile(np.linalg.norm(rows, axis=1), 0.95)
+    assert not is_warned_of_selection(advice_for(labelled(rows[~is_far], rows[is_far])))
 
 
 def test_labels_on_the_suspect_rows_alone_are_noticed(labelled, advice_for):

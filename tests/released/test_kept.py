@@ -47,9 +47,16 @@ def test_a_review_resumes_with_its_answers_and_its_skip():
 @pytest.mark.parametrize("name", ["currency_prefix.csv", "merged_cells.xlsx", "settings_below.csv"])
 def test_a_review_resumes_on_a_table_that_is_now_read_better_but_not_on_another(name, cases):
     review = occdash.Review.resume(KEPT / f"{name}.review", name)
-    assert review.answers == {9: True, 3: False} and "cannot be confirmed" in review.warnings[-2]
+    assert review.answers == {9: True, 3: False}
     with pytest.raises(occdash.InputError, match="another table"):
         occdash.Review.resume(KEPT / f"{name}.review", KEPT / "pumps.csv")
+
+
+@pytest.mark.parametrize(("name", "cell"), [("currency_prefix.csv", "130.04"), ("settings_below.csv", "70.17")])
+def test_nor_on_one_that_is_as_untidy_and_differs_in_one_cell(name, cell, cases, tmp_path):
+    (tmp_path / name).write_bytes(Path(name).read_bytes().replace(cell.encode(), b"71.5"))
+    with pytest.raises(occdash.InputError, match="another table"):
+        occdash.Review.resume(KEPT / f"{name}.review", tmp_path / name)
 
 
 def test_an_atlas_opens_with_its_regions_and_second_layout_and_places_a_table_where_it_did():

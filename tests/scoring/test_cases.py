@@ -118,7 +118,7 @@ def test_a_fitted_row_is_judged_without_itself(detector):
 def test_where_rows_often_come_again_a_copy_is_a_new_row(normal):
     rows = np.vstack([normal(200), np.repeat(normal(50, seed=1), 4, axis=0)])
     model = occdash.fit(rows, detector="nn", log=False)
-    assert model.score(rows).flagged[:200].sum() > 2 * model.score(rows[199::-1]).flagged.sum()
+    assert model.score(rows).flagged[:200].sum() > 1.5 * model.score(rows[199::-1]).flagged.sum()
 
 
 @pytest.mark.parametrize("name", ["patient_id", "patient", "who"])

@@ -37,10 +37,16 @@ def healthy():
     return occdash.fit(rows[:1500]), rows[1500:].reset_index(drop=True)
 
 
-def test_a_log_is_recognised_by_its_clock_or_by_its_rows_and_can_be_overruled():
+def test_a_log_is_recognised_by_its_clock_and_can_be_overruled():
     rows = log(300)
-    assert is_log(rows) and is_log(rows.sample(frac=1, random_state=0)) and is_log(rows.drop(columns="at"))
-    assert not is_log(rows, log=False) and not is_log(rows.drop(columns="at").sample(frac=1, random_state=0))
+    assert is_log(rows) and is_log(rows.sample(frac=1, random_state=0))
+    assert not is_log(rows, log=False)
+
+
+def test_without_a_clock_rows_that_resemble_the_next_only_get_a_notice():
+    rows = log(300).drop(columns="at")
+    assert not is_log(rows) and "If they are a log, say so" in " ".join(occdash.find(rows).warnings)
+    assert not occdash.find(rows.sample(frac=1, random_state=0)).warnings
 
 
 @pytest.mark.parametrize("by", ["order_id", "order_date", "total", "category", ["region", "unit_price"]])

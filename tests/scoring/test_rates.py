@@ -101,5 +101,5 @@ def test_too_few_rows_for_a_lone_discovery_are_named(normal):
 @pytest.mark.parametrize(("features", "fitted"), [(2, 4500), (12, 2000)])
 def test_more_rows_are_fitted_where_they_bring_neighbours_much_nearer(features, fitted, normal):
     model = occdash.fit(normal(4500, features))
-    assert len(model.fitted.baselines[""].scorer.all_round.rows) == fitted
+    assert len(model.fitted.scorers[""].checks.all_round.rows) == fitted
     assert model.score(normal(4000, features, seed=1)).flagged.mean() == pytest.approx(0.05, abs=0.015)

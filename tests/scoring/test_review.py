@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import occdash
-from occdash.scoring import reranking
+from occdash.checks import tuning
 
 
 @pytest.fixture(scope="module")
@@ -120,9 +120,9 @@ def test_the_same_answer_to_every_row_ends_soundly(outlier, spread, normal):
 
 
 def test_a_pool_and_a_limit_on_answers_change_no_rows_odds(table, monkeypatch):
-    monkeypatch.setattr(reranking, "_ANSWERS", 4)
+    monkeypatch.setattr(tuning, "MOST_ANSWERS", 4)
     whole = reviewed(table, 20)
-    monkeypatch.setattr(reranking, "_POOL", 100)
+    monkeypatch.setattr(tuning, "QUESTION_POOL", 100)
     pooled = occdash.Review(table)
     pooled.steps = whole.steps
     np.testing.assert_allclose(pooled.scores.scores, whole.scores.scores, atol=1e-3)

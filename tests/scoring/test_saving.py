@@ -12,6 +12,8 @@ import pytest
 from sklearn.ensemble import IsolationForest
 
 import occdash
+from occdash import checks
+from occdash.checks.table.blank import Blank
 from occdash.cli import main
 from occdash.detectors.registry import DETECTORS
 
@@ -64,9 +66,9 @@ def test_a_damaged_file_gets_a_clear_error(saved):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"format": 3}, "newer occdash"),
+        ({"format": 4}, "newer occdash"),
         ({"detector": {"name": "mine"}}, "plugin"),
-        *(({key: value}, "damaged") for key in ("encoder", "baselines", "structure", "reading") for value in ([], 7)),
+        *(({key: value}, "damaged") for key in ("encoder", "scorers", "structure", "reading") for value in ([], 7)),
         ({"fillers": [[99, 1]]}, "damaged"),
         ({"missing": 3, "scaling": "none?"}, "damaged"),
     ],
@@ -78,6 +80,13 @@ def test_a_file_that_we_cannot_honour_says_why(changes, words, saved):
 
 def test_a_model_of_other_detectors_says_so(saved):
     assert "Another version" in occdash.load_model(rewritten(saved, revision=0)).warnings[-1]
+
+
+def test_a_model_opens_after_a_check_was_added(saved, monkeypatch):
+    before = occdash.load_model(saved).score("new.csv")
+    monkeypatch.setattr(checks, "CHECKS", (type("Added", (Blank,), {"name": "added"}), *checks.CHECKS))
+    after = occdash.load_model(saved).score("new.csv")
+    assert after.flagged.tolist() == before.flagged.tolist() and "calibrated again" in " ".join(after.warnings)
 
 
 def test_a_model_with_a_plugin_scores_but_is_not_saved(normal, tmp_path):

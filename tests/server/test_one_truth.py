@@ -162,6 +162,8 @@ def test_a_log_opens_on_time_with_the_episodes_of_the_command_and_learns_from_a_
 def test_a_labelled_log_without_a_clock_learns_from_a_stretch(ann):
     rows = pd.read_csv(io.StringIO(pump_csv(2, True))).drop(columns="time")
     made = upload(ann, csv(rows.assign(state=["good"] * 790 + ["worn"] * 218)), "labelled", CHOICES)
+    assert "If they are a log, say so" in made.page()
+    made = upload(ann, Path("table.csv").read_bytes(), "labelled", CHOICES | {"log": True})
     assert "in the order of its rows" in made.page()
     assert set(range(850, 1009)) <= flagged(made, healthy="1-420")
 

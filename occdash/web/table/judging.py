@@ -9,7 +9,7 @@ from occdash.detectors.registry import is_built_in
 from occdash.errors import InputError
 from occdash.jobs.questions import OWN, REVIEWED, SCORER, UNLABELLED, rates_from
 from occdash.jobs.state import JobState
-from occdash.scoring.flagging import DEFAULT_FALSE_ALARM
+from occdash.scoring.models.flagging import DEFAULT_FALSE_ALARM
 from occdash.store.answers import read_answers
 from occdash.store.jobs import StoredJob
 from occdash.store.rows import RowStore

@@ -73,7 +73,8 @@ class Page(Judging):
     def headline(self) -> str:
         """What follows the number of flagged rows."""
         assert self.checked
-        return f"of {counted(self.checked.scored, 'row')} {'is' if self.checked.count == 1 else 'are'} suspect"
+        verb = "is" if 1 in (self.checked.count, self.checked.scored) else "are"
+        return f"of {counted(self.checked.scored, 'row')} {verb} suspect"
 
     @property
     def basis(self) -> str:
@@ -84,8 +85,8 @@ class Page(Judging):
             by_chance = self.checked.rate * self.checked.scored
             text = f"Even if all were normal, about {by_chance:,.0f} would be flagged by chance."
         else:
-            others = "the beginning of the log" if self.structure["log"] else "the others"
-            label = ", without regard to its label" if self.choices.label else ""
+            others = "the others, and with what was expected at its time" if self.structure["log"] else "the others"
+            label = ". Rows that are labelled as outliers are flagged, and teach the rest" if self.choices.label else ""
             text = f"Each row was compared with {others}{label}. A suspect row is unusual, which need not be wrong."
         return text + said * bool(self.verdicts)
 

@@ -26,14 +26,14 @@ def snippet_of(page: Page) -> str:
         ]
     else:
         lines += [*_finding(page, bool(said)), "", "# The model, for new rows: model.score(FILE)"]
-        lines += _fitting(page, bool(said), reviewed=bool(said) and not page.choices.label)
+        lines += _fitting(page, bool(said), reviewed=bool(said or page.choices.label))
     imports = ["import occdash", *["import pandas as pd"] * any(line.startswith("known = pd.") for line in lines)]
     return "\n".join([*imports, "", *lines, ""])
 
 
 def _finding(page: Page, answered: bool) -> Iterator[str]:
-    if answered:
-        yield from _reviewing(without_label(page.choices), answered)
+    if answered or page.choices.label:
+        yield from _reviewing(page.choices, answered)
         yield "scores = review.scores"
     else:
         yield f"scores = {_call('find', page.choices)}"

@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, send_file
 from flask.typing import ResponseReturnValue
 
-from occdash.scoring.flagging import check_false_alarm
+from occdash.scoring.models.flagging import check_false_alarm
 from occdash.tables.table import ReadOptions
 from occdash.web.server.routes.lookup import (
     atlas_name,

@@ -1,0 +1,1 @@
+"""The checks that judge a row of a log by the rows before it."""

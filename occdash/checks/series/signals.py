@@ -1,0 +1,56 @@
+"""A log's numbers in standard units, for the checks that look back over several rows."""
+
+import numpy as np
+
+from occdash.arrays import Bools, Floats, Ints
+from occdash.checks import tuning
+from occdash.checks.reference import Reference
+from occdash.checks.rows import Rows
+from occdash.checks.statistics.quantiles import quantiles
+
+_WILDEST = 1e6  # standard deviations, so that sums of squares stay finite in single precision
+
+
+class Signals:
+    """The `columns` that vary, detrended where they drift. Each method gives a line for each of the rows' stretch."""
+
+    def __init__(self, reference: Reference) -> None:
+        sample = reference.sample
+        values = sample.detrended[sample.stretch[1]]
+        bounds = quantiles(values, tuning.SIGNAL_RANGE)
+        varies = sample.encoder.is_number[: values.shape[1]] & (bounds[1] > bounds[0])
+        self.columns: Ints = np.flatnonzero(varies)[: tuning.MOST_COLUMNS]
+        ordinary = values.clip(*bounds)[:, self.columns]
+        self._centre = np.nanmean(ordinary, axis=0)
+        self.units: Floats = np.nanstd(ordinary, axis=0)
+        low, high = (bounds[:, self.columns] - self._centre) / self.units
+        self._low = low - tuning.GROSS_READING
+        self._high = high + tuning.GROSS_READING
+
+    def plain(self, rows: Rows) -> Floats:
+        """With NaN for a blank."""
+        plain: Floats = (rows.detrended[:, self.columns] - self._centre) / self.units
+        return plain.clip(-_WILDEST, _WILDEST)
+
+    def filled(self, rows: Rows) -> Floats:
+        """With 0 for a blank."""
+        plain = rows.shared(self.plain)
+        return np.where(np.isnan(plain), 0, plain)
+
+    def bounded(self, rows: Rows) -> Floats:
+        """With 0 for a blank, and a gross reading at the bound that it passed."""
+        return np.asarray(rows.shared(self.filled).clip(self._low, self._high))
+
+    def gross(self, rows: Rows) -> Bools:
+        """The readings well beyond the history's range. Once they are over, they must not spoil the rows after them."""
+        plain = rows.shared(self.plain)
+        return np.asarray((plain < self._low) | (plain > self._high))
+
+    def going_on(self, rows: Rows) -> Bools:
+        """For the rows alone: the readings that are gross, or not yet back from two recent ones that were."""
+        past, lines = rows.stretch
+        gross = rows.shared(self.gross)
+        filled = rows.shared(self.filled)
+        lately = past.sums(np.sign(filled, dtype=np.float32) * gross, tuning.LATELY)[lines]
+        is_not_back = (np.abs(lately) >= 2) & (np.sign(lately) * filled[lines] > tuning.GROSS_READING)
+        return np.asarray(gross[lines] | is_not_back)

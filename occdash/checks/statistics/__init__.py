@@ -1,0 +1,1 @@
+"""The statistics that several checks share: arrays in, arrays out."""

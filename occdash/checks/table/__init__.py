@@ -1,0 +1,1 @@
+"""The checks that judge a row by the other rows of its table, in whatever order those stand."""

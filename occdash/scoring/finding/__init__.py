@@ -1,0 +1,1 @@
+"""One table judged against itself: `find`, and reviews."""
