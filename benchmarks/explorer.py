@@ -28,16 +28,18 @@ PLOT = {"width": "1040px", "height": "750px"}
 PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now()))))"
 WATCH_FIRST_PAINT = f"""window.firstPaint = new Promise((done) => {{
   const look = () => {{
-    const plot = document.querySelector('#map .js-plotly-plot');
-    const drawn = plot?.layout?.meta?.gallery ? occdash.tiles().length : plot?._fullData?.some((t) => t._length > 1);
+    const map = document.getElementById('map');
+    const drawn = map?.shapes?.length || map?.querySelector('.js-plotly-plot')?._fullData?.length;
     drawn ? done({PAINTED}) : setTimeout(look, 10);
   }};
   look();
 }})"""
+# The viewer draws at once what it can. A gesture ends with the drawing after which no part of the map is awaited.
 TIME_GESTURE = """async (argument) => {{
-  const plot = document.querySelector('#map .js-plotly-plot');
+  const map = document.getElementById('map');
   const drawn = new Promise((done, fail) => {{
-    plot.once('plotly_afterplot', done);
+    map.querySelector('.js-plotly-plot')?.once('plotly_afterplot', done);
+    map.addEventListener('drawn', () => map.parentElement.ariaBusy === 'false' && done());
     setTimeout(fail, 20000, 'The map was not redrawn.');
   }});
   const start = performance.now();
@@ -51,7 +53,7 @@ RECOLOUR = (
     "Object.assign(document.getElementById('colour-detector'), {value: argument})"
     ".dispatchEvent(new Event('change', {bubbles: true}))"
 )
-SELECT = "occdash.updateView({select: [argument], panel: 'details'})"  # as a click on a dot or a portrait does
+SELECT = "document.getElementById('map').report('pick', {ids: [argument]})"  # as a click on a dot or a portrait does
 FILTER = "document.querySelectorAll('[data-toggle=domain]')[argument].click()"
 TIME_DETAILS = f"""async (argument) => {{
   const subject = () => document.querySelector('#panel > [data-subject]').dataset.subject;

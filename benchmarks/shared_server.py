@@ -16,6 +16,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measure import Measurement
 from occdash.atlas.files import DEFAULT_ATLAS, load_atlas
+from tests.browser.exploring import open_link, wait_for_map
 from tests.server.harness import CHOICES, Server, Visitor, table
 
 PEOPLE = 20
@@ -29,20 +30,20 @@ CALLBACK = "_dash-update-component"
 
 
 def record_changes(url, atlas):
-    """For each of some recolourings, selections and searches, the bodies that the page posts."""
-    views = [{"colour": f"auc:{name}"} for name in atlas.detectors[:3]]
-    views += [{"select": [entry.id]} for entry in atlas.map().entries[:3]]
-    views += [{"search": "heart"}, {"search": ""}]
+    """For each of some recolourings, selections and panels, the bodies that the page posts."""
+    queries = [f"colour=auc:{name}" for name in atlas.detectors[:3]]
+    queries += [f"select={entry.id}" for entry in atlas.map().entries[:3]]
+    queries += ["table=1&search=heart", "panel=detectors"]
     changes = [[]]
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(url)
-        page.wait_for_function("document.querySelector('#map .js-plotly-plot')?._fullLayout?.meta?.home")
+        wait_for_map(page)
         page.on("request", lambda sent: CALLBACK in sent.url and changes[-1].append(sent.post_data_json))
-        for view in views:
+        for query in queries:
             changes.append([])
             with page.expect_response(lambda answer: CALLBACK in answer.url):
-                page.evaluate("(view) => occdash.updateView(view)", view)
+                open_link(page, f"map=unfolded&gallery=1&{query}")
             page.wait_for_timeout(500)
     return changes[1:]
 

@@ -28,7 +28,7 @@ def sample_size_text(sample_size: float) -> str:
 def description(profile: Profile) -> str:
     """How much there is to learn from, and how well the outliers can be told apart."""
     used = f"{profile.targets_used:,} of its " if profile.targets_used < profile.targets else ""
-    sizes = f"{used}{counted(profile.targets, 'target')} in {counted(profile.features, 'feature')}"
+    sizes = f"{used}{counted(profile.targets, 'normal row')} in {counted(profile.features, 'feature')}"
     return f"With {sizes}, detectors have {_AMOUNTS[sample_size_of(profile)]} to learn from. {_separation(profile)}"
 
 
@@ -39,14 +39,14 @@ def _separation(profile: Profile) -> str:
     if mean >= EASY_FROM:
         good, ran = (profile.auc >= EASY_FROM).sum(), (~np.isnan(profile.auc)).sum()
         return f"The outliers stand well apart: {good} of {ran} detectors reach an AUC of {EASY_FROM}."
-    figures = f"the best AUC is {best:.2f}, and the mean {mean:.2f}"
+    figures = f"the best AUC is {auc_text(best)}, and the mean {auc_text(mean)}"
     if best < HOPELESS_BELOW:
-        return f"No detector tells the outliers from the targets: {figures}."
+        return f"No detector tells the outliers from the normal rows: {figures}."
     if mean >= _USEFUL:
         return f"Most outliers can be told apart: {figures}."
     if best >= _USEFUL:
         return f"The choice of detector matters: {figures}."
-    return f"The outliers overlap with the targets: {figures}."
+    return f"The outliers overlap with the normal rows: {figures}."
 
 
 def portrait_caveat(portrait: Portrait, profile: Profile) -> str:
@@ -54,7 +54,7 @@ def portrait_caveat(portrait: Portrait, profile: Profile) -> str:
     shown, mean = portrait.auc, profile.mean_auc
     if shown is None or mean is None or abs(shown - mean) <= MISLEADING or max(shown, mean) < HARD_BELOW:
         return ""
-    figures = f"AUC {shown:.2f} within it, but {mean:.2f} for the mean detector"
+    figures = f"AUC {auc_text(shown)} within it, but {auc_text(mean)} for the mean detector"
     if shown < mean:
         return f"The picture hides a separation: {figures}."
     return f"The picture makes it look easier than it is: {figures}."

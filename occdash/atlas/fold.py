@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from occdash.atlas.atlas import AtlasMap, Neighbour
+from occdash.atlas.descriptions import auc_text
 from occdash.atlas.grid import EASY_FROM, HOPELESS_BELOW
 from occdash.atlas.likeness import share_closer
 from occdash.atlas.profile import Profile
@@ -29,7 +30,7 @@ class Fold:
         kinds = " and ".join(f"{count} {'is' if count == 1 else 'are'} {kind}" for count, kind in counts if count)
         return (
             f"The paper's map folds here: of its {self.nearest} nearest problems, {kinds}. {self.reason} Judge it by "
-            f"its own mean AUC, {self.mean_auc:.2f}, or see the unfolded map."
+            f"its own mean AUC, {auc_text(self.mean_auc)}, or see the unfolded map."
         )
 
 

@@ -56,6 +56,12 @@ def share_closer(atlas_map: AtlasMap, distance: float) -> float:
     return float(ordered.searchsorted(distance) / len(ordered))
 
 
+def usual_distance(atlas_map: AtlasMap) -> float:
+    """The median distance between two of the map's problems."""
+    ordered = _pair_distances(atlas_map)
+    return float(ordered[len(ordered) // 2])
+
+
 def how_far(atlas_map: AtlasMap, distance: float) -> str:
     """A distance in words, such as "among the most alike 2% of all pairs of problems"."""
     closer = share_closer(atlas_map, distance)
@@ -111,10 +117,10 @@ def _patterns(atlas_map: AtlasMap, one: Profile, other: Profile) -> Iterator[_Fa
 
 def _largest_gap(atlas_map: AtlasMap, one: Profile, other: Profile) -> Iterator[_Fact]:
     """The rows and the two kinds of detector on which the two D differ most, unless that rounds to nothing."""
-    sides = {"targets": np.array([one.target_disagreement, other.target_disagreement])}
+    sides = {"normal rows": np.array([one.target_disagreement, other.target_disagreement])}
     if atlas_map.name != "targets-only":
         sides["outliers"] = np.array([one.outlier_disagreement, other.outlier_disagreement])
-    ran = ~np.isnan(sides["targets"]).any(axis=0)
+    ran = ~np.isnan(sides["normal rows"]).any(axis=0)
     kinds = np.array([detector_family(name) for name in one.detectors])
     of_pair = np.sort(kinds[np.column_stack(pairs(len(kinds)))], axis=1)
     means = {

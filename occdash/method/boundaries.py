@@ -14,6 +14,7 @@ from occdash.method.scaling import Scaling
 
 USUAL_DETECTORS = ("gauss", "parzen", "lof", "svdd", "kmeans", "iforest")
 USUAL_SIDE = 64
+ACCEPTS_FROM = 128  # in a field
 
 _BATCH = 512  # grid points that are scored at once, so that their distances stay in the processor's cache
 _POINT_STEPS = 4095

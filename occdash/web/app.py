@@ -6,10 +6,10 @@ from pathlib import Path
 from dash import Dash
 
 from occdash import paths
+from occdash.web.assets import linked_head
 from occdash.web.attach import attach
-from occdash.web.map import cards, exports, links
-from occdash.web.map.layout import page
-from occdash.web.map.panels import header, side, stage, table, toolbar, tour, what_if
+from occdash.web.map import callbacks
+from occdash.web.map.page import live_page
 from occdash.web.server.workspace import Workspace
 
 
@@ -23,25 +23,21 @@ def create_app(
     processes that each job may use.
     """
     workspace = Workspace.open(atlas, data_dir, jobs)
+    prefix = f"/{prefix.strip('/')}/".replace("//", "/")
+    index = files("occdash.web").joinpath("index.html").read_text(encoding="utf-8")
     app = Dash(
         __name__,
         title="occdash",
         description="A map of one-class datasets: see where yours lands, and which detector to use.",
         update_title=None,
         assets_folder=str(paths.shipped("assets")),
-        assets_path_ignore=["^table$", "^playground$", "^saved$"],  # those pages have their own
-        index_string=_text("index.html").replace("{%head%}", _text("table/templates/head.html")),
-        url_base_pathname=f"/{prefix.strip('/')}/".replace("//", "/"),
-        suppress_callback_exceptions=True,  # the panels' components come and go
+        include_assets_files=False,  # Each page has its own.
+        index_string=index.replace("{%head%}", linked_head("map", prefix, runs=False)),
+        url_base_pathname=prefix,
         prevent_initial_callbacks=True,
         add_log_handler=False,
     )
-    app.layout = page(workspace.atlases)
-    for part in (links, cards, header, toolbar, stage, side, what_if, table, tour, exports):
-        part.register(app, workspace)
+    app.layout = live_page(workspace.atlases, callbacks.stores())
+    callbacks.register(app, workspace)
     attach(app, workspace)
     return app
-
-
-def _text(file: str) -> str:
-    return files("occdash.web").joinpath(file).read_text(encoding="utf-8")

@@ -11,6 +11,7 @@ from occdash.errors import InputError, StaleError
 from occdash.jobs.runner import QueueFullError
 from occdash.jobs.state import DISK_FULL, DiskFullError, is_disk_full
 from occdash.notices import plainly
+from occdash.web.assets import linked_head
 from occdash.web.map.playground import routes as playground
 from occdash.web.server import guards
 from occdash.web.server.routes import jobs, owner, results, uploads
@@ -29,6 +30,7 @@ def attach(app: Dash, workspace: Workspace) -> None:
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     server.extensions[WORKSPACE] = workspace
+    server.add_template_global(linked_head)
     server.config["MAX_CONTENT_LENGTH"] = workspace.limits.max_upload_bytes + 2**20  # Dash's own posts need room too.
     server.before_request(guards.refuse_foreign_hosts)
     server.before_request(guards.refuse_foreign_posts)

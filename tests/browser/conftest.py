@@ -16,10 +16,6 @@ from occdash.web.app import create_app
 from tests.browser.exploring import wait_for_map
 
 PATIENCE_MS = 60_000
-NO_WEBGL = """const getContext = HTMLCanvasElement.prototype.getContext;
-HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
-  return kind.includes("webgl") ? null : getContext.call(this, kind, ...rest);
-};"""
 
 
 @dataclass(frozen=True)
@@ -57,20 +53,19 @@ class Visitor:
         self.browser, self.url = browser, url
         self.contexts, self.complaints, self.allowed = [], [], []
 
-    def __call__(self, query="", width=1440, height=900, theme="light", url=None, webgl=True, touch=False):
-        """WebGL is slow without a graphics card, so a test that has no need of it is quicker with it off."""
+    def __call__(self, query="", width=1440, height=900, theme="light", url=None, motion=False, touch=False):
+        """Without `motion`, the visitor prefers reduced motion, and so no test waits for points to move."""
         address = url or f"{self.url}?{query}"
         context = self.browser.new_context(
             viewport={"width": width, "height": height},
             color_scheme=theme,
             has_touch=touch,
+            reduced_motion="no-preference" if motion else "reduce",
             permissions=["clipboard-read", "clipboard-write"],
         )
         context.set_default_timeout(PATIENCE_MS)
         self.contexts.append(context)
         page = context.new_page()
-        if not webgl:
-            page.add_init_script(NO_WEBGL)
         page.on("console", lambda message: message.type == "error" and self.complaints.append(message.text))
         page.on("pageerror", lambda error: self.complaints.append(error.stack))
         page.on("request", lambda request: self._check_host(request.url, address))

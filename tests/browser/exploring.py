@@ -1,44 +1,67 @@
 """Reading and working the map as a user does."""
 
 import json
+from itertools import combinations
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 from playwright.sync_api import expect
 
-PLOT = "document.querySelector('#map .js-plotly-plot')"
+VIEWER = "document.getElementById('map')"
+IS_AT_REST = f"""(() => {{
+  const viewer = {VIEWER};
+  const isCurrent = viewer?.ariaBusy === "false" && viewer.parentElement.ariaBusy !== "true";
+  return isCurrent && viewer.sheet.height === viewer.clientHeight;
+}})()"""
 
 
 def wait_for_map(page):
-    """After each load, since the panel may come before Plotly does.
+    """At its final size, since the points move when the frame gives way to the key and the toolbar."""
+    page.wait_for_function(f"() => {IS_AT_REST}")
 
-    At its final size, since the points move when the frame gives way to the legend and the toolbar.
+
+def wait_for_shapes(page, kind, condition="shapes.length"):
+    """The map's shapes of one kind, once `condition` holds of `shapes`.
+
+    Each has its `middle` on the page, and if it stands for something, that one's `id`, `point` and number of `members`.
     """
-    page.wait_for_function(
+    return page.wait_for_function(
         f"""() => {{
-          const layout = {PLOT}?._fullLayout;
-          if (!layout?.meta?.home || !document.querySelector('#map-choice button')) return false;
-          return Math.abs(layout.height - document.getElementById('map-frame').clientHeight) <= 1;
+          if (!{IS_AT_REST}) return false;
+          const {{ x, y }} = {VIEWER}.getBoundingClientRect();
+          const shapes = {VIEWER}.shapes.filter((shape) => shape.kind === {json.dumps(kind)}).map(
+            ({{ target, members, at, lines, ...rest }}) => ({{
+              ...rest, id: target?.id, point: target?.point, members: members?.length,
+              middle: at && [x + at[0], y + at[1]], text: lines?.join(" "),
+            }}));
+          return ({condition}) && shapes;
         }}"""
+    ).json_value()
+
+
+def texts_of(page, kind):
+    return [shape["text"] for shape in wait_for_shapes(page, kind)]
+
+
+def overlapping(texts):
+    """The pairs of texts that print over each other."""
+    return [
+        (one["text"], other["text"])
+        for one, other in combinations(texts, 2)
+        if np.all(2 * np.abs(np.subtract(one["middle"], other["middle"])) < np.add(one["box"], other["box"]) - 1e-6)
+    ]
+
+
+def open_link(page, query):
+    """Without loading the page again, as Back and Forward do."""
+    page.evaluate(
+        "(query) => { history.pushState(null, '', `?${query}`); dispatchEvent(new Event('popstate')); }", query
     )
 
 
-def wait_for_trace(page, name, condition="true"):
-    """The map's trace of that name, once `condition` holds of `trace`."""
-    found = f"{PLOT}.data.find((trace) => trace.name === {json.dumps(name)} && ({condition}))"
-    return page.wait_for_function(found).json_value()
-
-
-def wait_for_tiles(page, condition="true"):
-    """The gallery's tiles in view, once `condition` holds of `tiles`: each one's `id`, `size` and `middle`."""
-    return page.wait_for_function(
-        f"""() => {{
-          const {{ x, y }} = document.getElementById('map-frame').getBoundingClientRect();
-          const tiles = occdash.tiles().map(({{ mark, left, top, size, others }}) =>
-            ({{ id: mark.id, size, others, middle: [x + left + size / 2, y + top + size / 2] }}));
-          return tiles.length && ({condition}) && tiles;
-        }}"""
-    ).json_value()
+def shown_view(page):
+    wait_for_map(page)
+    return page.evaluate(f"{VIEWER}.view")
 
 
 def link_keys(page):
@@ -47,18 +70,7 @@ def link_keys(page):
 
 
 def wait_for_view(page, condition):
-    page.wait_for_function(f"() => {{ const view = occdash.view(); return {condition}; }}")
-
-
-def wait_for_camera(page):
-    """Until it rests where the figure has it. For half a second after a drawing, Plotly lets nothing move it."""
-    page.wait_for_function(
-        f"""() => {{
-          const plot = {PLOT}, scene = plot._fullLayout.scene._scene;
-          const drift = Math.abs(scene.getCamera().eye.x - plot.layout.scene.camera.eye.x);
-          return scene.camera.view.lastT() < performance.now() && drift < 1e-3;
-        }}"""
-    )
+    page.wait_for_function(f"() => {{ const view = {VIEWER}?.view; return view && {IS_AT_REST} && ({condition}); }}")
 
 
 def press(page, name):
@@ -70,25 +82,12 @@ def expect_heading(page, text):
 
 
 def pixel_of(page, point):
-    """Where a point of the 2D map is on the page."""
-    return page.evaluate(
-        f"""([x, y]) => {{
-          const plot = {PLOT}, {{ xaxis, yaxis }} = plot._fullLayout, box = plot.getBoundingClientRect();
-          return [box.x + xaxis._offset + xaxis.l2p(x), box.y + yaxis._offset + yaxis.l2p(y)];
-        }}""",
-        [float(value) for value in point],
-    )
-
-
-def pixel_in_3d(page, point):
+    """Where a point of the map is on the page."""
+    wait_for_map(page)
     return page.evaluate(
         f"""(point) => {{
-          const plot = {PLOT}, scene = plot._fullLayout.scene._scene, box = plot.getBoundingClientRect();
-          const times = (matrix, v) => v.map((_, row) => v.reduce((sum, at, k) => sum + matrix[4 * k + row] * at, 0));
-          const {{ model, view, projection }} = scene.glplot.cameraParams;
-          const scaled = [...point.map((at, axis) => at * scene.dataScale[axis]), 1];
-          const [x, y, , w] = times(projection, times(view, times(model, scaled)));
-          return [box.x + (box.width * (1 + x / w)) / 2, box.y + (box.height * (1 - y / w)) / 2];
+          const [x, y] = {VIEWER}.sheet.projection.pixel(point), box = {VIEWER}.getBoundingClientRect();
+          return [box.x + x, box.y + y];
         }}""",
         [float(value) for value in point],
     )
@@ -103,11 +102,19 @@ def drag(page, *path):
 
 
 def shown_zoom(page):
-    return page.evaluate(f"[...{PLOT}._fullLayout.xaxis.range, ...{PLOT}._fullLayout.yaxis.range]")
+    wait_for_map(page)
+    return page.evaluate(f"{VIEWER}.sheet.projection.zoom")
 
 
 def shown_eye(page):
-    return page.evaluate(f"Object.values({PLOT}._fullLayout.scene._scene.getCamera().eye)")
+    wait_for_map(page)
+    return page.evaluate(f"{VIEWER}.sheet.projection.eye")
+
+
+def choose_size(page, size):
+    press(page, "Export")
+    page.get_by_label("Size of the picture").select_option(size)
+    page.keyboard.press("Escape")
 
 
 def download(page, label):

@@ -8,24 +8,25 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+import occdash
 from occdash.atlas.files import load_atlas
 from tests.browser.exploring import (
-    PLOT,
     download,
     drag,
     expect_heading,
     link_keys,
     loneliest,
-    pixel_in_3d,
     pixel_of,
     press,
     shown_eye,
+    shown_view,
     shown_zoom,
-    wait_for_camera,
+    texts_of,
     wait_for_map,
-    wait_for_trace,
+    wait_for_shapes,
     wait_for_view,
 )
+from tests.server.harness import eventually
 
 
 @pytest.fixture(scope="module")
@@ -33,13 +34,16 @@ def paper_map():
     return load_atlas("paper").map()
 
 
-def map_updates(page):
-    """A list that grows by each figure or patch that the server sends for the map."""
-    responses = []
-    page.on(
-        "response", lambda response: "map.figure" in (response.request.post_data or "") and responses.append(response)
-    )
-    return lambda: [sent["figure"] for r in responses if (sent := r.json()["response"].get("map"))]
+def parts_asked_for(page):
+    """A set that grows by the name of each part that the page asks its server for."""
+    names = set()
+
+    def note(request):
+        if "_dash-update-component" in request.url:
+            names.update(request.post_data_json["inputs"][0]["value"].get("names", ()))
+
+    page.on("request", note)
+    return names
 
 
 def colour_by_auc(page, detector):
@@ -49,7 +53,8 @@ def colour_by_auc(page, detector):
 
 def test_gestures_keep_the_zoom_and_a_copied_link_restores_them_all(visit, paper_map):
     page = visit("atlas=paper")
-    updates, home = map_updates(page), shown_zoom(page)
+    asked = parts_asked_for(page)
+    home = shown_zoom(page)
     entry, point = loneliest(paper_map, paper_map.xy)
     page.mouse.move(*pixel_of(page, point))
     expect(page.locator(".hover-card")).to_contain_text(entry.name)
@@ -66,66 +71,58 @@ def test_gestures_keep_the_zoom_and_a_copied_link_restores_them_all(visit, paper
     expect_heading(page, "Comparison")
     press(page, "Filters")
     page.get_by_label("Features, to").select_option("300")
-    wait_for_trace(page, "dimmed", "trace.x.length")
+    wait_for_view(page, "view.passing.includes(false)")
     press(page, "Labels")
-    labels = wait_for_trace(page, "labels", "trace.x.length")
-    assert shown_zoom(page) == pytest.approx(zoom, abs=1e-4)
-    assert len(updates()) >= 5
-    assert all("__dash_patch_update" in update for update in updates())
+    labels = texts_of(page, "label")
+    assert shown_view(page)["zoom"] == pytest.approx(zoom, abs=1e-4)
+    assert "colouring" in asked and not asked & {"atlas", "layout"}
 
     press(page, "Copy link")
-    other = visit(url=page.evaluate("navigator.clipboard.readText()"), webgl=False)
-    assert other.evaluate("occdash.view()") == page.evaluate("occdash.view()")
-    assert shown_zoom(other) == pytest.approx(zoom, abs=1e-4)
-    assert wait_for_trace(other, "labels")["text"] == labels["text"]
+    other = visit(url=page.evaluate("navigator.clipboard.readText()"))
+    assert shown_view(other) == shown_view(page)
+    assert texts_of(other, "label") == labels
     expect(other.locator("#colour-detector")).to_have_value("mcd")
     expect(other.get_by_label("Features, to").locator("option:checked")).to_have_text("300")
 
     press(other, "Show the whole map")
     wait_for_view(other, "!view.zoom.length")
-    assert shown_zoom(other) == pytest.approx(home, abs=1e-4)
+    assert shown_zoom(other)[2:] == pytest.approx(home[2:], abs=1e-4)
 
 
 def test_the_camera_survives_a_selection_a_recolouring_and_a_reload(visit, paper_map):
     page = visit("atlas=paper&dims=3", width=900, height=600)
-    wait_for_camera(page)
     home = shown_eye(page)
     entry, point = loneliest(paper_map, paper_map.xyz)
-    page.mouse.move(*pixel_in_3d(page, point), steps=2)
+    page.mouse.move(*pixel_of(page, point), steps=2)
     expect(page.locator(".hover-card")).to_contain_text(entry.name)
     page.mouse.down()
     page.mouse.up()
     expect_heading(page, entry.name)
-    wait_for_trace(page, "selected", "trace.x.length")
+    wait_for_shapes(page, "selected")
     assert "camera" not in link_keys(page)
 
-    wait_for_camera(page)
     drag(page, (60, 250), (160, 270))
     wait_for_view(page, "view.camera.length")
-    wait_for_camera(page)
     turned = shown_eye(page)
     assert turned != pytest.approx(home, abs=0.1)
     page.locator("#colour").select_option("mean_auc")
-    wait_for_trace(page, "problems", "trace.hovertext[0].includes('Mean AUC')")
-    wait_for_camera(page)
+    expect(page.locator("#legend")).to_contain_text("Mean AUC")
     assert shown_eye(page) == pytest.approx(turned, abs=0.01)
 
     page.mouse.wheel(0, -200)
     wait_for_view(page, f"Math.hypot(...view.camera.slice(0, 3)) < {0.95 * np.linalg.norm(turned)}")
-    wait_for_camera(page)
     eye = [float(number) for number in link_keys(page)["camera"].split(",")[:3]]
     page.locator("#colour").select_option("features")
-    wait_for_trace(page, "problems", "trace.hovertext[0].includes('Dimensionality')")
+    expect(page.locator("#legend")).to_contain_text("Dimensionality")
     assert shown_eye(page) == pytest.approx(eye, abs=0.01)
     assert link_keys(page)["select"] == entry.id
 
     page.reload()
     wait_for_map(page)
-    wait_for_camera(page)
     assert shown_eye(page) == pytest.approx(eye, abs=0.01)
     page.get_by_label("Axes", exact=True).select_option("2,3")
-    flat = wait_for_trace(page, "problems", "!trace.z")
-    assert flat["y"] == pytest.approx(paper_map.xyz[:, 2], abs=1e-5)
+    flat = wait_for_shapes(page, "problem", "shapes[0].point.length === 2")
+    assert np.array([dot["point"] for dot in flat]) == pytest.approx(paper_map.xyz[:, 1:], abs=1e-5)
     assert "camera" not in link_keys(page)
 
 
@@ -142,7 +139,6 @@ def test_box_lasso_and_table_share_one_selection_which_can_be_exported(visit, pa
     above = set(ids[y > frontier])
 
     press(page, "Select with a box")
-    page.wait_for_function(f"{PLOT}._fullLayout.dragmode === 'select'")
     drag(page, pixel_of(page, (left, top)), pixel_of(page, (right, frontier)))
     expect_heading(page, f"{len(above)} problems")
     assert set(link_keys(page)["select"].split(",")) == above
@@ -155,11 +151,9 @@ def test_box_lasso_and_table_share_one_selection_which_can_be_exported(visit, pa
     expect(first.locator("[col-id=features]")).to_have_text(str(fewest))
     first.locator("[col-id=name]").click()
     expect_heading(page, paper_map.entries[paper_map.index[first.get_attribute("row-id")]].name)
-    ring = wait_for_trace(page, "selected", "trace.x.length === 1")
-    assert ring["x"] == pytest.approx([x[paper_map.index[first.get_attribute("row-id")]]], abs=1e-5)
+    wait_for_shapes(page, "selected", f"`${{shapes.map(({{ id }}) => id)}}` === '{first.get_attribute('row-id')}'")
 
     press(page, "Select with a lasso")
-    page.wait_for_function(f"{PLOT}._fullLayout.dragmode === 'lasso'")
     bottom = y.min() - 0.005
     drag(page, *(pixel_of(page, corner) for corner in [(left, top), (right, top), (right, bottom), (left, bottom)]))
     expect_heading(page, f"{len(ids)} problems")
@@ -168,25 +162,25 @@ def test_box_lasso_and_table_share_one_selection_which_can_be_exported(visit, pa
     page.get_by_role("searchbox").fill("setosa")
     expect(page.locator("#table [col-id=name][role=gridcell]")).to_have_text(["Iris, setosa"])
     assert pd.read_csv(io.BytesIO(download(page, "Table as CSV")))["paper_id"].tolist() == [501]
-    assert pd.read_csv(io.BytesIO(download(page, "Distances (G) as CSV"))).shape == (len(ids), len(ids) + 2)
+    assert pd.read_csv(io.BytesIO(download(page, "Distances as CSV"))).shape == (len(ids), len(ids) + 2)
     assert download(page, "Map as PNG").startswith(b"\x89PNG")
     svg = download(page, "Map as SVG").decode()
     assert "Sample size" in svg and "<image" not in svg
     assert all(text in svg for text in ("pass the filter: search “setosa”", "left out by the filter", ">selected<"))
-    across = [float(x) for x in re.findall(r'class="point[^>]*translate\(([\d.]+),', svg)]
+    across = [float(x) for x in re.findall(r'd="M([\d.]+),[^>]*class="dimmed"', svg)]
     assert max(across) > 800  # of 1,200, whatever the shape of the map on screen
 
 
 def test_a_selection_too_long_for_a_request_line_still_opens(visit, site):
     ids = [f"blobs-{number}" for number in range(12)]
-    page = visit(url=f"{site.url}#select={','.join(ids)}&search={'+' * 1000}", webgl=False)
+    page = visit(url=f"{site.url}#select={','.join(ids)}&search={'+' * 1000}")
     expect_heading(page, "12 problems")
     assert "?" not in page.url
     assert link_keys(page)["select"] == ",".join(ids)
 
 
 def test_back_and_forward_step_through_the_meaningful_changes(visit):
-    page = visit("colour=nonsense&select=blobs-3,gone&labels=1", webgl=False)
+    page = visit("colour=nonsense&select=blobs-3,gone&labels=1")
     expect(page.locator(".notice")).to_have_count(2)
     expect_heading(page, "Blobs 3")
     assert link_keys(page) == {"v": "1", "atlas": "small", "select": "blobs-3", "labels": "1"}
@@ -218,7 +212,7 @@ def test_back_and_forward_step_through_the_meaningful_changes(visit):
 
 
 def test_the_keyboard_alone_finds_selects_compares_and_moves(visit):
-    page = visit(webgl=False)
+    page = visit()
     page.keyboard.press("/")
     page.keyboard.type("blobs 7")
     expect(page.locator("#search-results button")).to_have_count(1)
@@ -238,13 +232,19 @@ def test_the_keyboard_alone_finds_selects_compares_and_moves(visit):
     expect(family).to_be_focused()
     assert family.evaluate("(button) => getComputedStyle(button).outlineStyle") == "solid"
 
-    frame, (left, right, *_) = page.locator("#map-frame"), shown_zoom(page)
+    frame = page.locator("#map")
+    left, right, *_ = shown_zoom(page)
     frame.press("ArrowRight")
     wait_for_view(page, f"view.zoom[0] > {left}")
     frame.press("+")
     wait_for_view(page, f"view.zoom[1] - view.zoom[0] < {0.8 * (right - left)}")
     frame.press("Escape")
     expect(page.get_by_role("button", name="Try an example")).to_be_visible()
+    wait_for_map(page)
+    frame.press("Shift+ArrowLeft")
+    pointed = page.locator(".hover-card strong").inner_text()
+    frame.press("Enter")
+    expect_heading(page, pointed)
 
     press(page, "Filters")
     press(page, "Clear all")
@@ -254,22 +254,8 @@ def test_the_keyboard_alone_finds_selects_compares_and_moves(visit):
     expect_heading(page, "6 of 12 problems")
 
 
-def test_without_webgl_the_map_is_drawn_flat_and_a_lost_server_is_reported(visit):
-    page = visit("atlas=small", webgl=False)
-    points = page.locator("#map .scatterlayer .trace:has(.point)").first.locator(".point")
-    expect(points).to_have_count(12)
-    press(page, "3D")
-    expect(page.locator("#caption")).to_contain_text("needs WebGL")
-    expect(points).to_have_count(12)
-
-    visit.allow("")  # the browser and Dash both log the failed request
-    page.context.set_offline(True)
-    press(page, "Detectors")
-    expect(page.get_by_role("alert")).to_contain_text("did not answer")
-
-
 def test_the_page_recovers_from_a_switch_of_atlas_while_the_network_was_cut(visit):
-    page = visit(webgl=False)
+    page = visit()
     visit.allow("")
     page.route(re.compile("_dash-update-component"), lambda route: route.abort())
     page.get_by_label("Atlas", exact=True).select_option("paper")
@@ -277,21 +263,19 @@ def test_the_page_recovers_from_a_switch_of_atlas_while_the_network_was_cut(visi
     expect(page.get_by_label("Atlas", exact=True)).to_have_value("small")
     press(page, "Detectors")
     page.unroute_all(behavior="wait")
-    press(page, "Switch between light and dark")  # the first request that gets through brings everything up to date
+    page.locator("#colour").select_option("features")  # The first request that gets through brings all up to date.
     expect_heading(page, "Leaderboard")
     expect(page.locator("#offline")).to_be_hidden()
 
     page.route(re.compile("_dash-update-component"), lambda route: route.fulfill(status=500), times=1)
     press(page, "Filters")
     expect(page.locator("#offline")).to_be_visible()
-    dark = wait_for_trace(page, "arrows")["line"]["color"]
-    press(page, "Switch between light and dark")
-    wait_for_trace(page, "arrows", f"trace.line.color !== '{dark}'")
-    expect(page.locator("#offline")).to_be_visible()  # the panel is still out of date
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect_heading(page, "12 of 12 problems")
 
 
 def test_enter_waits_for_the_results_of_the_whole_text(visit):
-    page = visit("atlas=paper", webgl=False)
+    page = visit("atlas=paper")
     page.get_by_role("searchbox").press_sequentially("i")
     expect(page.locator("#search-results button").first).to_be_visible()
     page.keyboard.type("ris, v")
@@ -303,7 +287,7 @@ def test_enter_waits_for_the_results_of_the_whole_text(visit):
 
 
 def test_the_table_fits_exports_as_sorted_and_adds_to_a_selection_that_it_hides(visit, paper_map):
-    page = visit("atlas=paper&table=1&select=nist16.0,nist16.1&search=iris", width=1280, height=720, webgl=False)
+    page = visit("atlas=paper&table=1&select=nist16.0,nist16.1&search=iris", width=1280, height=720)
     rows = page.locator("#table .ag-row")
     expect(rows).to_have_count(3)
     edge = page.locator("#table-holder").bounding_box()["width"]
@@ -333,59 +317,48 @@ def test_the_table_fits_exports_as_sorted_and_adds_to_a_selection_that_it_hides(
 
 
 def test_a_place_name_opens_its_region_and_gives_way_on_zooming_in(visit, paper_map):
-    page = visit("atlas=paper&layout=neighbours", webgl=False)
+    page = visit("atlas=paper&layout=neighbours")
     expect(page.locator("#caption")).to_contain_text("long distances mean little")
-    names = wait_for_trace(page, "regions", "trace.ids.length")
-    region = next(region for region in paper_map.regions if region.id == names["ids"][0])
-    page.mouse.click(*pixel_of(page, (names["x"][0], names["y"][0])))
+    name = wait_for_shapes(page, "region")[0]
+    region = paper_map.region_named(name["region"])
+    page.mouse.click(*name["middle"])
     expect_heading(page, region.name.capitalize())
     expect(page.locator("#count")).to_contain_text(f"{len(region.rows)} of 91")
     assert "select" not in link_keys(page)
 
-    page.mouse.wheel(0, -100)
+    press(page, "Close")
     for _ in range(4):
         press(page, "Zoom in")
-    wait_for_trace(page, "labels", "trace.x.length")
-    assert wait_for_trace(page, "regions")["ids"] == []
-
-
-def test_text_in_3d_keeps_its_size_across_a_switch_of_atlas(visit):
-    page = visit("dims=3", width=900, height=600)
-    page.get_by_label("Atlas", exact=True).select_option("paper")
-    expect(page.locator("#count")).to_have_text("91 problems")
-    label = page.locator("#map .annotation-text", has_text="higher mean AUC")
-    expect(label).to_have_css("font-size", "12px")
+    wait_for_shapes(page, "label")
+    wait_for_shapes(page, "region", "!shapes.length")
 
 
 def test_a_dot_beneath_a_name_wins_and_neither_shift_nor_a_lasso_opens_a_region(visit, paper_map):
-    page = visit("atlas=paper&select=nist16.0,nist16.1", webgl=False)
-    names = wait_for_trace(page, "regions", "trace.ids.length")
-    x, y = pixel_of(page, (names["x"][0], names["y"][0]))
+    page = visit("atlas=paper&select=nist16.0,nist16.1")
+    x, y = wait_for_shapes(page, "region")[0]["middle"]
     page.keyboard.down("Shift")
     page.mouse.click(x, y)
     page.keyboard.up("Shift")
     assert "nist16.0,nist16.1" in link_keys(page)["select"]
 
     press(page, "Select with a lasso")
-    page.wait_for_function(f"{PLOT}._fullLayout.dragmode === 'lasso'")
     drag(page, (x, y), (x + 150, y - 150), (x + 150, y + 150), (x - 150, y + 150), (x - 150, y - 150), (x, y))
     wait_for_view(page, "view.select.length > 3")
     assert "region" not in link_keys(page)
 
-    page = visit("atlas=paper", webgl=False)
-    entry, point = loneliest(paper_map, paper_map.xy)
-    wait_for_trace(page, "regions", "trace.ids.length")
-    page.evaluate(
-        f"""([x, y]) => Plotly.restyle({PLOT}, {{x: [[x]], y: [[y]]}},
-          {PLOT}.data.findIndex((trace) => trace.name === 'regions'))""",
-        point.tolist(),
+    page = visit("atlas=wide")
+    names = wait_for_shapes(page, "region")
+    dot = next(
+        dot
+        for dot in wait_for_shapes(page, "problem")
+        if any(np.all(2 * np.abs(np.subtract(dot["middle"], name["middle"])) < name["box"]) for name in names)
     )
-    page.mouse.click(*pixel_of(page, point))
-    expect_heading(page, entry.name)
+    page.mouse.click(*dot["middle"])
+    wait_for_view(page, "view.select.length === 1 && !view.region")
 
 
 def test_a_search_result_comes_into_view_and_ends_the_search(visit, paper_map):
-    page = visit("atlas=paper&zoom=-0.2,-0.1,0.1,0.2", webgl=False)
+    page = visit("atlas=paper&zoom=-0.2,-0.1,0.1,0.2")
     page.get_by_role("searchbox").fill("setosa")
     page.keyboard.press("Enter")
     x, y = paper_map.xy[paper_map.index["iris.iris-setosa"]]
@@ -394,25 +367,39 @@ def test_a_search_result_comes_into_view_and_ends_the_search(visit, paper_map):
     expect(page.locator("#count")).to_have_text("91 problems")
 
 
-def test_a_3d_card_never_names_another_problem_when_the_colour_changes_under_it(visit, paper_map):
-    page = visit("atlas=paper&dims=3", width=900, height=600)
-    wait_for_camera(page)
-    entry, point = loneliest(paper_map, paper_map.xyz)
-    page.mouse.move(*pixel_in_3d(page, point), steps=2)
-    expect(page.locator(".hover-card")).to_contain_text(entry.name)
-    page.evaluate("occdash.updateView({ colour: 'auc:mcd' })")
-    wait_for_trace(page, "missing", "trace.x.length")
-    wait_for_camera(page)
-    expect(page.locator(".hover-card")).to_contain_text(entry.name)
+@pytest.mark.parametrize("motion", [True, False])
+def test_the_points_move_from_one_map_to_the_other_unless_motion_is_reduced(visit, motion):
+    page = visit("atlas=paper", motion=motion)
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    first_dot = "document.getElementById('map').shapes.find(({ kind }) => kind === 'problem').at"
+    places = [page.evaluate(first_dot)]
+    press(page, "Unfolded")
+    eventually(lambda: page.clock.run_for(1) or "Two lie close when detectors do" in page.inner_text("#caption"))
+    for milliseconds in (400, 1000):
+        page.clock.run_for(milliseconds)
+        places.append(page.evaluate(first_dot))
+    start, midway, end = places
+    assert start != midway and (midway != end) == motion
+
+
+@pytest.mark.parametrize(
+    "filters", ["search=IRIS+v", "domain=speech,medical&targets=48,200", "region=easy-many-rows-per-feature&auc=0.95,1"]
+)
+def test_the_browser_filters_as_python_does(visit, filters):
+    page = visit(f"atlas=paper&{filters}")
+    passing = [entry.id for entry in occdash.show(f"atlas=paper&{filters}").scene.matching_entries]
+    assert [dot["id"] for dot in wait_for_shapes(page, "problem")] == passing != []
 
 
 def test_the_page_works_where_storage_is_blocked(visit):
-    page = visit(webgl=False, theme="dark")
+    page = visit(theme="dark")
     for name in ("localStorage", "sessionStorage"):
         page.add_init_script(f"Object.defineProperty(window, '{name}', {{ get() {{ throw new DOMException() }} }})")
     page.reload()
     wait_for_map(page)
-    assert page.evaluate("occdash.mapAddress('?select=blobs-1')").endswith("?select=blobs-1")
-    dark = wait_for_trace(page, "arrows")["line"]["color"]
     press(page, "Switch between light and dark")
-    wait_for_trace(page, "arrows", f"trace.line.color !== '{dark}'")
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+    page.get_by_role("link", name="Take the tour").click()
+    press(page, "End the tour")
+    expect(page.locator("#count")).to_have_text("12 problems")

@@ -10,6 +10,12 @@ import occdash
 from tests.browser.firefox import running_firefox
 from tests.server.harness import eventually, frame
 
+# WebDriver's codes for keys.
+SHIFT = "\ue008"
+RIGHT = "\ue014"
+NO_MODIFIER = "\ue000"
+ENTER = "\ue007"
+
 
 @pytest.fixture
 def firefox(tmp_path):
@@ -25,7 +31,7 @@ def test_from_a_file_to_its_suspect_rows_an_answer_a_download_and_the_map(firefo
     rows.loc[41, "x2"] = 25
     rows.to_csv(tmp_path / "export.csv", index=False)
     firefox.ask("Navigate", url=site.url)
-    firefox.find("#map .main-svg")
+    firefox.find("#map[aria-busy=false]")
     firefox.click(".header [data-upload=open]")
     firefox.type("#upload-file", str(tmp_path / "export.csv"))
     firefox.click("#upload-place")
@@ -47,14 +53,32 @@ def test_from_a_file_to_its_suspect_rows_an_answer_a_download_and_the_map(firefo
 
     firefox.click(".top [data-map]")
     firefox.wait_for("#panel h2", "export.csv")
-    firefox.find("#map .main-svg")
+    firefox.find("#map[aria-busy=false]")
 
 
 def test_a_saved_page_opens_from_the_disk(firefox, tmp_path):
     occdash.show(atlas="paper", select="iris.iris-setosa").save(tmp_path / "map.html")
     firefox.ask("Navigate", url=(tmp_path / "map.html").as_uri())
     firefox.wait_for("#panel h2", "Iris, setosa")
-    firefox.find("#map .point")
+    firefox.find("#map[aria-busy=false]")
     firefox.type("#search", "sonar")
     firefox.click("#search-results button")
     firefox.wait_for("#panel h2", "Sonar")
+    firefox.click("#map-choice button:last-child")
+    firefox.wait_for("#caption", "nothing of class overlap")
+    firefox.click(".tabs .filters")
+    firefox.click("[data-toggle=domain][data-item=speech]")
+    firefox.wait_for("#count", "11 of 91")
+
+
+def test_the_map_is_drawn_answers_the_keyboard_and_is_saved_as_a_picture(firefox, site, tmp_path):
+    firefox.ask("Navigate", url=f"{site.url}?atlas=paper&gallery=1")
+    firefox.type("#map[aria-busy=false]", SHIFT + RIGHT + NO_MODIFIER + ENTER)
+    firefox.find("#panel .sitter canvas[data-portrait]")
+    firefox.click("[aria-controls=export-menu]")
+    firefox.click("[data-format=png]")
+    saved = tmp_path / "occdash-paper.png"
+    eventually(lambda: saved.exists() and saved.stat().st_size > 100_000)
+
+    firefox.ask("Navigate", url=f"{site.url}playground?targets=20")
+    firefox.find("#nearest li")

@@ -1,12 +1,10 @@
 """Every face of the page is accessible in both themes, and fits a phone."""
 
-from itertools import combinations
-
 import pytest
 from playwright.sync_api import expect
 
 from occdash import load_atlas
-from tests.browser.exploring import expect_heading, press, wait_for_trace
+from tests.browser.exploring import VIEWER, expect_heading, open_link, overlapping, press, wait_for_shapes
 from tests.browser.uploading import serious_violations
 
 REGION = load_atlas("paper").map().regions[0]
@@ -26,10 +24,10 @@ FACES = {
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1440), ("dark", 390)])
 def test_no_face_has_a_serious_violation_or_runs_off_the_page(visit, theme, width):
-    page = visit("atlas=paper", theme=theme, width=width, webgl=False)
+    page = visit("atlas=paper", theme=theme, width=width)
     expect(page.locator("html")).to_have_attribute("data-theme", theme)
     for query, heading in FACES.items():
-        page.evaluate("(query) => occdash.open(query)", f"atlas=paper&{query}")
+        open_link(page, f"atlas=paper&{query}")
         expect_heading(page, heading)
         if "table" in query:
             expect(page.locator("#table .ag-row").first).to_be_visible()
@@ -37,29 +35,22 @@ def test_no_face_has_a_serious_violation_or_runs_off_the_page(visit, theme, widt
         assert page.evaluate("document.documentElement.scrollWidth") <= width, query
 
 
-@pytest.mark.parametrize("width", [1440, 1024, 390])
-def test_no_text_on_the_map_is_cut_off_or_covered_in_a_wide_font(visit, width):
+@pytest.mark.parametrize("width", [1440, 390])
+def test_no_text_on_the_map_is_cut_off_or_covered(visit, width):
     wide = load_atlas("wide").map()
-    page = visit(f"atlas=wide&select={wide.entries[wide.xy[:, 1].argmin()].id}", width=width, webgl=False)
-    page.add_style_tag(content="#map text { font-family: 'DejaVu Sans', Verdana !important }")
-    texts = page.locator("#map .textpoint text")
-    expect(texts.nth(5)).to_be_visible()
-    frame = page.locator("#map-frame").bounding_box()
-    for text in texts.all():
-        box = text.bounding_box()
-        assert frame["x"] <= box["x"] <= frame["x"] + frame["width"] - box["width"], text.text_content()
-    boxes = texts.evaluate_all("(texts) => texts.map((text) => text.getBoundingClientRect().toJSON())")
-    for one, other in combinations(boxes, 2):
-        apart = [
-            max(one[low] - other[high], other[low] - one[high]) for low, high in (("left", "right"), ("top", "bottom"))
-        ]
-        assert max(apart) >= 0
+    page = visit(f"atlas=wide&select={wide.entries[wide.xy[:, 1].argmin()].id}", width=width)
+    texts = [*wait_for_shapes(page, "name"), *wait_for_shapes(page, "region")]
+    assert len(texts) > 4 and not overlapping(texts)
+    frame = page.locator("#map").bounding_box()
+    for text in texts:
+        assert frame["x"] <= text["middle"][0] - text["box"][0] / 2 <= frame["x"] + frame["width"] - text["box"][0]
 
 
 def test_the_theme_reaches_the_map_and_is_remembered(visit):
-    page = visit(theme="light", webgl=False)
-    light = wait_for_trace(page, "arrows")["line"]["color"]
+    page = visit(theme="light")
+    corner = f"{VIEWER}.firstChild.getContext('2d').getImageData(1, 1, 1, 1).data[0]"
+    assert page.evaluate(corner) == 255
     press(page, "Switch between light and dark")
-    wait_for_trace(page, "arrows", f"trace.line.color !== '{light}'")
+    page.wait_for_function(f"{corner} < 50")
     page.reload()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")

@@ -4,20 +4,20 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.exploring import wait_for_map
+from tests.browser.exploring import shown_view, wait_for_map
 from tests.browser.test_table import open_tab
 from tests.browser.uploading import as_file, confirm, go_to_its_page, pick, serious_violations
 from tests.server.harness import Server, frame, table
 
 
 def test_uploads_stay_on_the_map_and_are_renamed_and_shown_from_the_list(visit):
-    page = visit(webgl=False)
+    page = visit()
     pick(page, table(), "a.csv")
     first = confirm(page)
     page.get_by_role("link", name="Open its page").click()
     pick(page, table(seed=1), "a.csv")
     second = confirm(page)
-    assert page.evaluate("occdash.view().uploads") == [first, second]
+    assert shown_view(page)["uploads"] == [first, second]
     expect(page.locator("#panel h2")).to_have_text("a.csv (2)")
 
     page.get_by_role("button", name="Your uploads").click()
@@ -31,11 +31,11 @@ def test_uploads_stay_on_the_map_and_are_renamed_and_shown_from_the_list(visit):
     page.get_by_role("link", name="Open its page").click()
     page.get_by_role("link", name="occdash", exact=True).click()
     wait_for_map(page)
-    assert page.evaluate("occdash.view().uploads") == [first, second]
+    assert shown_view(page)["uploads"] == [first, second]
 
 
 def test_a_double_tap_answers_once_and_the_focus_stays_in_the_review(visit):
-    page = visit(webgl=False)
+    page = visit()
     pick(page, frame().drop(columns="state").to_csv(index=False).encode())
     go_to_its_page(page)
     open_tab(page, "Review")
@@ -54,7 +54,7 @@ def test_a_double_tap_answers_once_and_the_focus_stays_in_the_review(visit):
 
 
 def test_the_preview_outlasts_a_cut_and_another_encoding_and_drops_a_refused_file(visit):
-    page = visit(webgl=False)
+    page = visit()
     pick(page, b"\0\1\2" * 50, "noise.bin")
     with page.expect_response(re.compile("only=draft")):
         page.keyboard.press("Escape")
@@ -87,7 +87,7 @@ def test_the_preview_outlasts_a_cut_and_another_encoding_and_drops_a_refused_fil
 
 def test_one_cancel_serves_the_page_also_if_it_is_drawn_again_under_the_pointer(visit, tmp_path, small_atlas_folder):
     with Server(tmp_path, "--atlas", small_atlas_folder) as server:
-        page = visit(url=server.url, webgl=False)
+        page = visit(url=server.url)
         page.get_by_role("button", name="Upload a table").click()
         page.locator("#upload-file").set_input_files(as_file(table()))
         page.get_by_role("radio", name="know nothing about").check()
@@ -101,3 +101,13 @@ def test_one_cancel_serves_the_page_also_if_it_is_drawn_again_under_the_pointer(
             page.mouse.up()
             expect(page.locator(".job[data-status=cancelled]")).to_have_count(2)
         page.close()
+
+
+def test_a_refused_file_is_dropped_when_the_dialog_is_closed_with_escape(visit):
+    page = visit()
+    pick(page, b"")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("empty")
+    with page.expect_response(lambda response: response.request.method == "DELETE"):
+        page.keyboard.press("Escape")
+    page.get_by_role("button", name="Your uploads").click()
+    expect(page.get_by_role("dialog")).to_contain_text("uploaded nothing")

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.exploring import link_keys, press
+from tests.browser.exploring import drag, link_keys, press, wait_for_shapes
 from tests.browser.uploading import serious_violations
 
 PICTURE = "document.getElementById('large').toDataURL()"
@@ -37,11 +37,12 @@ def test_a_slider_moves_the_boundary_and_the_star(play):
     expect(page.locator("#large-text")).to_contain_text("They disagree on")
     expect(page.locator("#nearest li")).to_have_count(3)
     assert not serious_violations(page, "body")
-    picture, star = page.evaluate(PICTURE), page.locator("#map").get_attribute("data-xy")
+    picture = page.evaluate(PICTURE)
+    [star] = wait_for_shapes(page, "upload")
     page.get_by_label("Separation").press("Home")
     page.wait_for_function(f"(before) => {PICTURE} !== before && location.search.includes('separation=0')", arg=picture)
     expect(page.locator("body")).not_to_have_class("stale")
-    assert page.locator("#map").get_attribute("data-xy") != star
+    wait_for_shapes(page, "upload", f"shapes[0]?.point[0] < {star['point'][0]}")  # toward the overlapping classes
 
 
 def test_points_drawn_by_mouse_and_keyboard_travel_in_the_link(play):
@@ -62,10 +63,38 @@ def test_points_drawn_by_mouse_and_keyboard_travel_in_the_link(play):
     assert rows[["x", "y"]].to_numpy().ravel() == pytest.approx([0, 0, -1.2, 0, 3, 3], abs=0.05)
 
 
+def test_undo_takes_back_one_stroke_and_a_clearing(play):
+    page = play("shape=none&detectors=gauss")
+    press(page, "● Target")
+    box = page.locator("#large").bounding_box()
+    drawings = []
+    for height in (0.3, 0.6):
+        drag(page, *((box["x"] + share * box["width"], box["y"] + height * box["height"]) for share in (0.2, 0.4, 0.6)))
+        drawings.append(rows_of(page))
+    assert 1 < len(drawings[0]) < len(drawings[1])
+    press(page, "Clear my drawing")
+    press(page, "Undo")
+    assert rows_of(page).equals(drawings[1])
+    page.keyboard.press("Control+z")
+    assert rows_of(page).equals(drawings[0])
+
+
+def test_it_tries_again_when_the_server_is_back(play, visit):
+    page = play("targets=20&detectors=gauss")
+    visit.allow("Failed to load resource")
+    page.route("**/api/playground/*", lambda route: route.abort(), times=4)
+    picture = page.evaluate(PICTURE)
+    page.get_by_label("Separation").press("Home")
+    page.wait_for_function(f"(before) => {PICTURE} !== before", arg=picture)
+    expect(page.locator("body")).not_to_have_class("stale")
+
+
 def test_a_finger_erases_at_phone_width(play):
     page = play("shape=gaussian&outliers=inside&targets=10&detectors=gauss&noise=1", width=360, height=740, touch=True)
     expect(page.locator("#slice")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    slider, star = (page.locator(part).bounding_box() for part in ("#targets", "#map"))
+    assert 0 < star["y"] + star["height"] - slider["y"] < 740
     page.get_by_role("button", name="Erase").tap()
     page.locator("#large").tap()
     page.wait_for_url("**erased=*")
@@ -85,7 +114,7 @@ def test_a_lesson_opens_and_back_leaves_it_and_a_bad_value_is_told(play):
 
 def test_a_detectors_panel_shows_its_boundary_and_leads_here(visit):
     visit.allow("503")
-    page = visit("panel=detectors&detector=pca", webgl=False)
+    page = visit("panel=detectors&detector=pca")
     page.wait_for_function(f"[...document.querySelectorAll('#panel .boundary')].some({PAINTED})")
     page.get_by_role("link", name="Try it in the playground").click()
     expect(page.locator("#large-title")).to_have_text("pca")

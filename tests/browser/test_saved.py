@@ -13,22 +13,29 @@ from playwright.sync_api import expect
 import occdash
 from occdash.cli import main
 from tests.browser.exploring import (
+    choose_size,
     download,
     drag,
     expect_heading,
     link_keys,
     loneliest,
+    open_link,
+    overlapping,
     pixel_of,
     press,
     shown_zoom,
-    wait_for_tiles,
-    wait_for_trace,
+    wait_for_shapes,
     wait_for_view,
 )
 from tests.browser.uploading import confirm, pick, serious_violations
-from tests.server.harness import eventually, table
+from tests.server.harness import eventually, frame, table
 
 NAME = '<img src=x onerror="console.error(1)"> &amp; %{x} <b>'
+
+
+def drawn_star(page):
+    press(page, "2D")
+    return wait_for_shapes(page, "upload", "shapes[0]?.point")[0]["point"]
 
 
 @pytest.fixture(scope="module")
@@ -43,12 +50,13 @@ def test_it_is_alive_from_the_disk_and_keeps_its_view_in_its_address(visit, save
     page = visit(url=saved.as_uri(), width=1280, height=800)
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    tile = wait_for_tiles(page)[5]
+    tile = wait_for_shapes(page, "tile")[5]
     page.mouse.move(*tile["middle"])
     expect(page.locator(".hover-card canvas")).to_have_attribute("data-portrait", paper.portrait(tile["id"]).to_text())
 
     press(page, "2D")
-    wait_for_trace(page, "regions", "trace.text.length")
+    press(page, "Paper's map")
+    wait_for_view(page, "view.map === 'all-rows' && !view.gallery")
     entry, point = loneliest(paper.map(), paper.map().xy)
     page.mouse.move(*pixel_of(page, point))
     expect(page.locator(".hover-card")).to_contain_text(entry.name)
@@ -61,12 +69,12 @@ def test_it_is_alive_from_the_disk_and_keeps_its_view_in_its_address(visit, save
     page.get_by_label("Colour").select_option("auc:")
     page.get_by_label("Detector", exact=True).select_option("mcd")
     failed = sum("mcd" in one.profile.failures for one in paper.entries)
-    wait_for_trace(page, "missing", f"trace.x.length === {failed}")
+    wait_for_shapes(page, "missing", f"shapes.length === {failed}")
     expect(page.locator("#legend")).to_contain_text("AUC of mcd")
 
     page.keyboard.press("Tab")
     page.get_by_role("searchbox").fill("iris")
-    wait_for_trace(page, "dimmed", f"trace.x.length === {len(paper.entries) - 3}")
+    wait_for_shapes(page, "dimmed", f"shapes.length === {len(paper.entries) - 3}")
     page.get_by_role("searchbox").press("Enter")
     expect_heading(page, "Iris, setosa")
     press(page, "Zoom in")
@@ -77,18 +85,40 @@ def test_it_is_alive_from_the_disk_and_keeps_its_view_in_its_address(visit, save
     expect_heading(other, "Iris, setosa")
     assert shown_zoom(other) == pytest.approx(shown_zoom(page), abs=0.003)
     press(page, "3D")
-    assert wait_for_trace(page, "selected", "trace.type === 'scatter3d'")["z"] == pytest.approx(
-        [paper.map().xyz[paper.map().index["iris.iris-setosa"], 2]], abs=1e-5
-    )
+    [ring] = wait_for_shapes(page, "selected", "shapes[0]?.point.length === 3")
+    assert ring["point"] == pytest.approx(paper.map().xyz[paper.map().index["iris.iris-setosa"]], abs=1e-5)
     page.go_back()
     wait_for_view(page, "view.dims === 2")
-    assert requests == []
+    press(page, "Filters")
+    page.locator("[data-toggle=domain][data-item=speech]").click()
+    expect_heading(page, "11 of 91 problems")
+    assert requests == [] and "table" not in page.locator("#map").get_attribute("aria-label")
+
+
+def test_its_panels_are_those_of_the_dashboard(visit, saved):
+    live = visit("atlas=paper")
+    page = visit(url=saved.as_uri())
+    faces = {"select=sonar.rock": "Sonar", "panel=detectors&detector=mcd": "mcd", "panel=about": "How it works"}
+    for keys, heading in faces.items():
+        open_link(live, f"v=1&atlas=paper&{keys}")
+        page.goto(f"{saved.as_uri()}#v=1&{keys}")
+        for one in (live, page):
+            expect(one.locator("#panel h2")).to_contain_text(heading)
+        on_live, on_saved = (set(one.locator("#panel :is(p, dd, .rank)").all_text_contents()) for one in (live, page))
+        assert len(on_saved) > 8 and [text for text in on_saved if text not in " ".join(on_live)] == []
+
+
+def test_the_names_of_uploads_at_one_place_do_not_print_over_each_other(visit, small_atlas, tmp_path):
+    placed = occdash.place(frame(), label="state", target="good", atlas=small_atlas, jobs=1)
+    occdash.show(placements={f"Table {number}": placed for number in range(12)}).save(tmp_path / "map.html")
+    page = visit(url=(tmp_path / "map.html").as_uri())
+    assert not overlapping(wait_for_shapes(page, "name", "shapes.length === 12"))
 
 
 def test_a_damaged_link_falls_back_with_a_notice_at_phone_width(visit, saved):
-    page = visit(url=f"{saved.as_uri()}#colour=red&select=constructor&zoom=1,0,x&dims=3", width=390, webgl=False)
+    page = visit(url=f"{saved.as_uri()}#colour=red&select=constructor&zoom=1,0,x&dims=3", width=390)
     expect(page.locator(".notice")).to_have_count(3)
-    expect(page.locator("#caption")).to_contain_text("Axis 1 of the 3D map")
+    wait_for_shapes(page, "floor")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     assert link_keys(page) == {"v": "1", "atlas": "paper", "dims": "3"}
 
@@ -98,16 +128,16 @@ def test_it_works_in_a_frame_that_may_only_run_scripts(visit, saved):
     host.write_text(
         '<iframe sandbox="allow-scripts" src="paper.html#select=sonar.rock" width=1000 height=700></iframe>'
     )
-    frame = visit(url=host.as_uri(), webgl=False).frame_locator("iframe")
-    frame.locator("#panel .tile").first.click()
-    expect(frame.locator("#panel h2")).not_to_have_text(occdash.load_atlas("paper").by_id["sonar.rock"].name)
-    expect(frame.locator("#map .point").first).to_be_visible()
+    inner = visit(url=host.as_uri()).frame_locator("iframe")
+    inner.locator("#panel .tile").first.click()
+    expect(inner.locator("#panel h2")).not_to_have_text(occdash.load_atlas("paper").by_id["sonar.rock"].name)
+    expect(inner.locator("#map")).to_have_attribute("aria-busy", "false")
 
 
 def test_a_local_link_offers_the_file_which_holds_the_upload_and_its_name_as_text(
     visit, site, small_atlas_folder, tmp_path, monkeypatch
 ):
-    page = visit(webgl=False)
+    page = visit()
     pick(page, table(outliers=0), f"{NAME}.csv")
     upload = confirm(page)
     name = page.locator("#panel h2").inner_text()
@@ -122,9 +152,9 @@ def test_a_local_link_offers_the_file_which_holds_the_upload_and_its_name_as_tex
     assert main([*command, "--atlas", str(small_atlas_folder)]) == 0
 
     for file in ("button.html", "command.html"):
-        other = visit(url=(tmp_path / file).as_uri(), webgl=False)
+        other = visit(url=(tmp_path / file).as_uri())
         expect_heading(other, name)
-        assert wait_for_trace(other, "uploads")["x"] == wait_for_trace(page, "uploads")["x"]
+        assert drawn_star(other) == drawn_star(page)
         assert upload not in other.url and other.locator(".sitter").count() == 0
         press(other, "Close")
         expect(other.locator("#panel .item span").first).to_have_text(name)
@@ -132,9 +162,9 @@ def test_a_local_link_offers_the_file_which_holds_the_upload_and_its_name_as_tex
 
 
 def test_a_picture_for_a_column_has_its_size_and_no_text_beyond_its_edge(visit):
-    page = visit("atlas=paper&colour=domain&select=breast-wisconsin.benign&labels=1", theme="dark", webgl=False)
+    page = visit("atlas=paper&colour=domain&select=breast-wisconsin.benign&labels=1", theme="dark")
+    choose_size(page, "column")
     press(page, "Export")
-    page.get_by_label("Size of the picture").select_option("column")
     press(page, "Title")
     page.keyboard.press("Escape")
     svg = download(page, "Map as SVG").decode()
@@ -178,11 +208,11 @@ def notebook(tmp_path, small_atlas_folder):
         jupyter.terminate()
 
 
-def test_a_notebook_shows_a_placement_with_its_map_and_draws_the_page(visit, notebook):
+def test_a_notebook_shows_a_placement_with_its_map_and_draws_the_page(visit, notebook, tmp_path):
     # Jupyter's own, and those of Dash's extension to it.
     for complaint in ("Failed to load resource", "/static/notebook/", "jupyterlab_dash", "opening new comm"):
         visit.allow(complaint)
-    page = visit(url=notebook, webgl=False)
+    page = visit(url=notebook)
     expect(page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_attached()
 
     def started():
@@ -196,8 +226,23 @@ def test_a_notebook_shows_a_placement_with_its_map_and_draws_the_page(visit, not
     eventually(started)
     image = page.get_by_alt_text(re.compile("Its place on the map"))
     expect(image).to_have_js_property("naturalWidth", 520)
-    frame = page.frame_locator(".jp-OutputArea iframe")
-    expect(frame.locator("#panel h2")).to_have_text("Versicolor")
-    frame.get_by_role("button", name="Gallery").click()
-    expect(frame.locator("canvas.gallery")).to_be_visible()
-    expect(frame.get_by_role("button", name="Copy link")).to_be_hidden()
+    inner = page.frame_locator(".jp-OutputArea iframe")
+    expect(inner.locator("#panel h2")).to_have_text("Versicolor")
+    inner.get_by_role("button", name="Gallery").click()
+    expect(inner.locator("#caption")).to_contain_text("Each picture")
+    expect(inner.get_by_role("button", name="Copy link")).to_be_hidden()
+    still = page.get_by_alt_text(re.compile("A still picture"))
+    expect(still).to_be_hidden()
+
+    # A colleague's Jupyter has not signed the notebook, and so strips the frame.
+    saved_notebook = tmp_path / "map.ipynb"
+    eventually(
+        lambda: page.keyboard.press("Control+s") or "occdash-still" in saved_notebook.read_text(encoding="utf-8")
+    )
+    (tmp_path / "theirs.ipynb").write_text(
+        saved_notebook.read_text(encoding="utf-8").replace("placed", "theirs"), "utf-8"
+    )
+    page = visit(url=notebook.replace("map.ipynb", "theirs.ipynb"))
+    expect(page.get_by_alt_text(re.compile("A still picture"))).to_have_js_property("naturalWidth", 680)
+    expect(page.get_by_alt_text(re.compile("A still picture"))).to_be_visible()
+    expect(page.locator(".jp-OutputArea iframe")).to_have_count(0)

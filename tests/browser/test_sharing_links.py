@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.exploring import PLOT, link_keys, press, wait_for_map, wait_for_trace, wait_for_view
+from tests.browser.exploring import VIEWER, link_keys, press, wait_for_map, wait_for_shapes, wait_for_view
 from tests.browser.uploading import confirm, pick
 from tests.server.harness import table
 
@@ -13,7 +13,7 @@ def copied(page):
 
 
 def test_a_link_holds_only_the_uploads_on_show_and_says_which(visit):
-    page = visit(webgl=False)
+    page = visit("atlas=small")
     pick(page, table(outliers=0), "private.csv")
     private = confirm(page)
     wait_for_view(page, "view.map === 'targets-only'")
@@ -21,7 +21,7 @@ def test_a_link_holds_only_the_uploads_on_show_and_says_which(visit):
     page.get_by_label("Label column").select_option(label="state")
     expect(page.get_by_role("checkbox", name="good 40 rows")).to_be_checked()
     pumps = confirm(page)
-    wait_for_view(page, "view.map === 'all-rows'")
+    wait_for_view(page, "view.map === 'unfolded'")
     page.wait_for_function(f"!location.href.includes('{private}')")
 
     assert pumps in copied(page)
@@ -31,25 +31,25 @@ def test_a_link_holds_only_the_uploads_on_show_and_says_which(visit):
     page.reload()  # the sender's own tab still knows both
     wait_for_map(page)
     press(page, "Targets only")
-    wait_for_trace(page, "uploads", "trace.x.length === 2")
+    wait_for_shapes(page, "upload", "shapes.length === 2")
     page.wait_for_function(f"location.href.includes('{private}')")
     press(page, "Take it off the map")
     assert link_keys(page)["uploads"] == private
     page.go_back()
-    wait_for_trace(page, "uploads", "trace.x.length === 2")
+    wait_for_shapes(page, "upload", "shapes.length === 2")
 
 
 def test_others_get_an_uploads_portrait_only_while_its_owner_shows_it(visit):
-    owner = visit(webgl=False)
+    owner = visit()
     pick(owner, table(outliers=0), "private.csv")
     confirm(owner)
     portrait = owner.locator(".sitter canvas").get_attribute("data-portrait")
 
     def seen_by_another():
-        page = visit(url=owner.url, webgl=False)
+        page = visit(url=owner.url)
         expect(page.get_by_text("detectors have")).to_be_visible()
         expect(page.get_by_role("button", name="Show it in links")).to_have_count(0)
-        in_figure = portrait in page.evaluate(f"JSON.stringify({PLOT}.layout)")
+        in_figure = portrait in page.evaluate(f"JSON.stringify({VIEWER}.data)")
         return page.locator(".sitter canvas").count(), in_figure
 
     assert seen_by_another() == (0, False)
@@ -57,3 +57,12 @@ def test_others_get_an_uploads_portrait_only_while_its_owner_shows_it(visit):
         press(owner, "Show it in links")
         expect(owner.get_by_text(said)).to_be_visible()
         assert seen_by_another() == seen
+
+
+def test_the_notice_of_a_copied_link_goes_away(visit):
+    page = visit()
+    page.clock.install()
+    press(page, "Copy link")
+    expect(page.locator(".notice")).to_contain_text("Link copied")
+    page.clock.run_for(30_000)
+    expect(page.locator(".notice")).to_have_count(0)

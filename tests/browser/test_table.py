@@ -38,7 +38,7 @@ def expect_whole_reasons(page):
 
 
 def test_the_portrait_and_the_grid_point_at_each_other_and_an_answer_changes_both(visit):
-    page = visit(width=1200, height=800, webgl=False)
+    page = visit(width=1200, height=800)
     pick(page, (Path(__file__).parents[1] / "cases" / "orders.csv").read_bytes())
     go_to_its_page(page)
     open_tab(page, "Rows")
@@ -66,7 +66,7 @@ def test_the_portrait_and_the_grid_point_at_each_other_and_an_answer_changes_bot
 
 
 def test_a_healthy_stretch_is_chosen_by_mouse_keyboard_and_finger_and_a_log_can_be_denied(visit):
-    page = visit(width=1200, height=900, webgl=False, touch=True)
+    page = visit(width=1200, height=900, touch=True)
     pick(page, pump_csv(2, faults=True).encode())
     page.locator("#upload-place").click()
     chart, learnt = page.locator("#timeline"), page.locator("#healthy")
@@ -109,7 +109,7 @@ def test_a_healthy_stretch_is_chosen_by_mouse_keyboard_and_finger_and_a_log_can_
 
 
 def test_an_unknown_log_on_a_dark_phone_is_reviewed_and_its_answers_taken_away(visit):
-    page = visit(width=390, height=800, theme="dark", webgl=False)
+    page = visit(width=390, height=800, theme="dark")
     pick(page, pump_csv(2, faults=True).encode(), "export.csv")
     expect(page.get_by_role("radio", name="know nothing about")).to_be_checked()
     expect(page.get_by_label("The rows are").locator("option:checked")).to_have_text("Detected: a log")
@@ -158,7 +158,7 @@ def test_an_unknown_log_on_a_dark_phone_is_reviewed_and_its_answers_taken_away(v
 
 
 def test_normal_rows_check_a_workbook_from_the_sheet_that_lacks_no_column(visit):
-    page = visit(webgl=False)
+    page = visit()
     pick(page, frame(120, 0).drop(columns="state").to_csv(index=False).encode())
     page.get_by_role("radio", name="I know are normal").check()
     expect(page.locator("#upload-summary")).to_contain_text("120 normal rows")
@@ -189,7 +189,7 @@ def test_normal_rows_check_a_workbook_from_the_sheet_that_lacks_no_column(visit)
 
 
 def test_known_outliers_give_advice_and_a_failed_request_resets_its_control(visit):
-    page = visit(webgl=False)
+    page = visit()
     page.get_by_role("button", name="Upload a table").click()
     page.get_by_role("button", name="some known outliers").click()
     expect(page.get_by_role("checkbox", name="benign")).to_be_checked()

@@ -6,16 +6,13 @@ from playwright.sync_api import expect
 
 from occdash.atlas.files import load_atlas
 from tests.browser.exploring import (
-    PLOT,
     expect_heading,
     link_keys,
     loneliest,
-    pixel_in_3d,
     pixel_of,
     shown_eye,
     shown_zoom,
-    wait_for_camera,
-    wait_for_tiles,
+    wait_for_shapes,
     wait_for_view,
 )
 
@@ -51,7 +48,7 @@ def spread_two_fingers(page):
 
 
 def test_a_pinch_zooms_and_a_lasso_selects(visit, paper_map):
-    page = visit("atlas=paper", webgl=False, **PHONE)
+    page = visit("atlas=paper", **PHONE)
     left, right, *_ = shown_zoom(page)
     spread_two_fingers(page)
     wait_for_view(page, f"Math.abs(view.zoom[1] - view.zoom[0] - {(right - left) / 2}) < 0.001")
@@ -60,7 +57,6 @@ def test_a_pinch_zooms_and_a_lasso_selects(visit, paper_map):
     page.get_by_role("button", name="Show the whole map").tap()
     wait_for_view(page, "!view.zoom.length")
     page.get_by_role("button", name="Select with a lasso").tap()
-    page.wait_for_function(f"{PLOT}.layout.dragmode === 'lasso'")
     (west, south), (east, north) = paper_map.xy.min(axis=0) - 0.005, paper_map.xy.max(axis=0) + 0.005
     swipe(page, [pixel_of(page, corner) for corner in [(west, north), (east, north), (east, south), (west, south)]])
     expect_heading(page, f"{len(paper_map.entries)} problems")
@@ -68,19 +64,17 @@ def test_a_pinch_zooms_and_a_lasso_selects(visit, paper_map):
 
 def test_in_3d_a_tap_selects_and_a_pinch_zooms(visit, paper_map):
     page = visit("atlas=paper&dims=3", **PHONE)
-    wait_for_camera(page)
     entry, point = loneliest(paper_map, paper_map.xyz)
-    page.touchscreen.tap(*pixel_in_3d(page, point))
+    page.touchscreen.tap(*pixel_of(page, point))
     expect_heading(page, entry.name)
 
-    wait_for_camera(page)
     distance = np.linalg.norm(shown_eye(page))
     spread_two_fingers(page)
     wait_for_view(page, f"view.camera.length && Math.hypot(...view.camera.slice(0, 3)) < {0.8 * distance}")
 
 
 def test_what_a_tap_opens_comes_into_view_and_the_header_suits_a_finger(visit):
-    page = visit("select=blobs-3", webgl=False, **PHONE)
+    page = visit("select=blobs-3", **PHONE)
     assert min(button.bounding_box()["height"] for button in page.locator(".header .button:visible").all()) >= 44
     page.get_by_role("button", name="Compare with").last.tap()
     expect(page.get_by_role("heading", name="Comparison")).to_be_in_viewport()
@@ -93,13 +87,13 @@ def test_what_a_tap_opens_comes_into_view_and_the_header_suits_a_finger(visit):
 
 
 def test_a_tap_on_a_portrait_offers_the_details_below_and_the_table_comes_into_view(visit):
-    page = visit("atlas=paper&gallery=1", webgl=False, **PHONE | {"height": 700})
-    tile = wait_for_tiles(page)[0]
+    page = visit("atlas=paper&gallery=1", **PHONE | {"height": 700})
+    tile = wait_for_shapes(page, "tile")[0]
     page.touchscreen.tap(*tile["middle"])
     name = load_atlas("paper").by_id[tile["id"]].name
     page.locator("#cue", has_text=name).tap()
     expect(page.get_by_role("heading", name=name)).to_be_in_viewport()
     expect(page.locator("#cue")).to_be_hidden()
 
-    page.evaluate("scrollTo(0, 0), occdash.updateView({ table: true })")
+    page.evaluate("scrollTo(0, 0), document.querySelector('[data-toggle=table]').click()")
     expect(page.locator("#table-holder")).to_be_in_viewport(ratio=0.9)

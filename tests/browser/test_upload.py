@@ -6,29 +6,17 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.exploring import PLOT
+from tests.browser.exploring import shown_view, wait_for_shapes, wait_for_view
 from tests.browser.uploading import as_file, confirm, go_to_its_page, pick, serious_violations
 from tests.server.harness import Server, frame, table
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
-def drawn_point(page, upload):
-    """The kind of trace that shows an upload on the map, and where."""
-    return page.wait_for_function(
-        f"""(id) => {{
-          const trace = {PLOT}.data.find((trace) => trace.customdata?.includes(id));
-          const at = trace?.customdata.indexOf(id);
-          return trace && [trace.type, trace.x[at], trace.y[at], trace.z?.[at]];
-        }}""",
-        arg=upload,
-    ).json_value()
-
-
 def test_a_table_lands_in_3d_and_its_link_shows_the_same_to_someone_else(visit):
     page = visit()
     page.get_by_role("button", name="3D", exact=True).click()
-    page.wait_for_function(f"{PLOT}.data.some((trace) => trace.type === 'scatter3d')")
+    wait_for_view(page, "view.dims === 3")
     page.locator("#colour").select_option("auc:")
     page.locator("#colour-detector").select_option("gauss")
     expect(page.locator("#legend")).to_contain_text("gauss")
@@ -38,13 +26,13 @@ def test_a_table_lands_in_3d_and_its_link_shows_the_same_to_someone_else(visit):
     upload = confirm(page)
     expect(page.locator("#panel")).to_contain_text("Normal: good. Outliers: worn.")
     expect(page.locator("#panel .strip").first.locator(".tile")).to_have_count(6)
-    page.wait_for_function(f"!JSON.stringify([{PLOT}.data, {PLOT}.layout]).includes('provisional')")
+    wait_for_shapes(page, "name", "shapes[0]?.text === 'pumps.csv'")  # and so no longer provisional
     page.get_by_role("button", name="Copy link").click()
 
     other = visit(url=page.evaluate("navigator.clipboard.readText()"))
-    assert other.evaluate("occdash.view()") == page.evaluate("occdash.view()")
-    assert drawn_point(other, upload) == drawn_point(page, upload)
-    assert drawn_point(other, upload)[0] == "scatter3d"
+    assert shown_view(other) == shown_view(page)
+    [star] = wait_for_shapes(other, "upload")
+    assert len(star["point"]) == 3 and star["point"] == wait_for_shapes(page, "upload")[0]["point"]
     expect(other.locator("#legend")).to_contain_text("gauss")
     expect(other.get_by_role("link", name="Open its page: advice and report")).to_be_visible()
     other.get_by_role("button", name="Your uploads").click()
@@ -56,7 +44,8 @@ def test_a_table_lands_in_3d_and_its_link_shows_the_same_to_someone_else(visit):
     expect(page.get_by_role("dialog")).to_contain_text("uploaded nothing")
     assert upload not in page.url
     other.reload()
-    expect(other.locator(".notice").first).to_contain_text("may have been deleted")
+    expect(other.locator(".notice")).to_have_text([re.compile("may have been deleted")])
+    assert upload not in other.locator("#notices").inner_text()
 
 
 def test_the_preview_takes_overrides_and_choices_and_names_stay_text(visit):
@@ -88,7 +77,7 @@ def test_the_preview_takes_overrides_and_choices_and_names_stay_text(visit):
     expect(summary).to_have_text("10 normal rows, 40 outliers, 2 columns")
     confirm(page)
     expect(page.locator("#panel h2")).to_have_text(f"{MARKUP}.csv")
-    expect(page.locator("#upload-status")).to_contain_text(f"Normal: {MARKUP}.")
+    expect(page.locator(".upload-status")).to_contain_text(f"Normal: {MARKUP}.")
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
@@ -101,13 +90,14 @@ def test_on_a_phone_normal_rows_alone_land_on_the_targets_only_map_and_the_page_
     )
     page.dispatch_event("body", "drop", {"dataTransfer": dropped})
     expect(page.locator("#upload-place")).to_be_in_viewport(ratio=1)
-    drawn_point(page, confirm(page))
+    upload = confirm(page)
+    wait_for_shapes(page, "tile", f"shapes.some(({{ id }}) => id === '{upload}')")
     expect(page).to_have_url(re.compile("map=targets-only"))
-    expect(page.locator("#upload-status")).to_contain_text("fewer than 3 outliers")
+    expect(page.locator(".upload-status")).to_contain_text("fewer than 3 outliers")
 
 
 def test_choices_outlast_another_encoding_and_a_closed_dialog_and_a_stale_tab_deletes_nothing(visit):
-    page = visit(webgl=False)
+    page = visit()
     content = frame().assign(batch=[5, 3] * 25).to_csv(index=False)
     dropped = page.evaluate_handle(
         """(text) => {

@@ -34,7 +34,7 @@ def test_a_field_holds_the_detectors_own_verdicts(name):
     detector = WIDE.detector(name).fit(train)
     verdicts = detector.score(train.query(scaling(FRAME.grid(30)))) >= detector.threshold
     assert np.array_equal(accepted(boundaries(targets, [name], WIDE, FRAME, 30)[name]), verdicts)
-    assert example_boundary(name)
+    assert example_boundary(name, with_link=True)
 
 
 def test_a_field_starts_at_the_top_left():

@@ -41,7 +41,7 @@ def test_a_server_that_listens_beyond_loopback_answers_to_any_name(empty_home, s
 
 def test_scripts_keep_their_type_whatever_the_system_calls_them(empty_home, small_atlas_folder):
     mimetypes.add_type("text/plain", ".js")
-    with create_app(small_atlas_folder).server.test_client().get("/assets/api.js") as script:
+    with create_app(small_atlas_folder).server.test_client().get("/assets/ui/requests.js") as script:
         assert script.mimetype == "text/javascript"
 
 

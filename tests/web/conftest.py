@@ -1,14 +1,14 @@
+from collections import defaultdict
 from dataclasses import replace
 
 import pytest
-from dash.development.base_component import Component
+from bs4 import BeautifulSoup
 
 from occdash.atlas.files import load_atlas
 from occdash.atlas.placement import place
 from occdash.jobs.state import JobState
-from occdash.web.map.figures.canvas import Canvas
-from occdash.web.map.figures.colouring import colouring
-from occdash.web.map.figures.map import map_figure
+from occdash.web.map.marks import every_mark
+from occdash.web.map.markup import markup
 from occdash.web.map.scene import Scene
 from occdash.web.map.view import View
 from occdash.web.server.workspace import UploadView
@@ -32,12 +32,13 @@ def scene_of(paper):
 
 @pytest.fixture(scope="session")
 def draw():
-    """A scene's figure, with its traces by name beside it."""
+    """A scene's marks, by their kind."""
 
-    def make(scene, **canvas):
-        surface = Canvas(solid=len(scene.axes) == 3, **canvas)
-        figure = map_figure(scene, colouring(scene, surface.theme), surface)
-        return figure, {trace["name"]: trace for trace in figure["data"]}
+    def make(scene):
+        kinds = defaultdict(list)
+        for mark in every_mark(scene):
+            kinds[mark["kind"]].append(mark)
+        return kinds
 
     return make
 
@@ -64,14 +65,12 @@ def renamed(small_atlas):
 
 
 @pytest.fixture(scope="session")
+def select():
+    """The elements of some components that match a CSS selector."""
+    return lambda parts, selector: BeautifulSoup(markup(parts), "html.parser").select(selector)
+
+
+@pytest.fixture(scope="session")
 def words():
     """The text of some components, with a space between their pieces."""
-
-    def read(node):
-        if isinstance(node, Component):
-            return read(getattr(node, "children", None))
-        if isinstance(node, list | tuple):
-            return " ".join(filter(None, map(read, node)))
-        return "" if node is None else str(node).strip()
-
-    return read
+    return lambda parts: BeautifulSoup(markup(parts), "html.parser").get_text(" ", strip=True)

@@ -54,6 +54,20 @@ def test_a_first_visit_opens_the_gallery_and_a_link_only_if_it_says_so(read):
     assert not read("", old).view.gallery and not read("gallery=1", old).view.gallery
 
 
+def test_a_first_visit_opens_the_unfolded_map_and_a_link_without_a_map_the_papers(read):
+    assert [read(query).view.map for query in ("", "atlas=paper", "map=unfolded")] == [
+        "unfolded",
+        "all-rows",
+        "unfolded",
+    ]
+
+
+def test_an_upload_that_is_gone_gets_one_notice_without_its_id(read):
+    gone = "u" + "f" * 31
+    [notice] = read(f"uploads={gone}&select={gone}&traces={gone}:features").notices
+    assert "deleted" in notice and gone not in notice
+
+
 def test_the_released_links_and_the_manual_cover_every_key():
     assert {key for released in RELEASED for key in released["view"]} == set(KEYS)
     manual = (Path(__file__).parents[2] / "docs" / "sharing.md").read_text(encoding="utf-8")
@@ -74,7 +88,7 @@ def test_the_released_links_and_the_manual_cover_every_key():
             "detector=os.system",
         ),
         *("layout=tsne", "origin=mars", "region=atlantis", "real=2"),
-        *("tour=8", "zoom=0,0,0,1", "zoom=0,1e999,0,1", "camera=0,0,0,0,0,0", "camera=1,2", "shape=round", "v=2"),
+        *("tour=10", "zoom=0,0,0,1", "zoom=0,1e999,0,1", "camera=0,0,0,0,0,0", "camera=1,2", "shape=round", "v=2"),
     ],
 )
 def test_a_damaged_key_falls_back_with_a_notice_and_the_rest_still_works(read, damaged):

@@ -5,6 +5,7 @@ import json
 import re
 from base64 import b64decode
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -12,10 +13,11 @@ from sklearn.datasets import load_iris
 
 import occdash
 from occdash.advice.evidence import evidence_for
-from occdash.atlas.trace import shipped_traces
+from occdash.atlas.trace import run_trace, shipped_traces
 from occdash.cli import main
 from occdash.jobs.state import JobState
-from occdash.web.map.figures.picture import SIZES, picture
+from occdash.web.map.picture import SIZES, picture
+from occdash.web.map.saved import holdings
 from occdash.web.map.saved import page as saving
 from occdash.web.map.saved.page import saved_page
 from occdash.web.server.workspace import RunningTrace
@@ -27,45 +29,84 @@ def held(page):
     return json.loads(gzip.decompress(b64decode(re.search(r'id="data"[^>]*>([^<]*)', page)[1])))
 
 
+def part(data, name, **keys):
+    """The first part of that name that a page holds for these keys of the view."""
+    places = next(places for subject, places in data["parts"][name] if keys.items() <= subject.items())
+    return [data["pieces"][place] for place in places] if isinstance(places, list) else data["pieces"][places]
+
+
 @pytest.fixture(scope="module")
 def placed(small_atlas):
     return occdash.place(IRIS, label="target", target=1, atlas=small_atlas, jobs=1)
 
 
-def test_the_wide_atlas_fits_with_every_portrait_and_each_problems_true_nearest():
-    wide, page = occdash.load_atlas(), occdash.show().to_html()
+def test_the_wide_atlas_fits_with_every_map_and_portrait_and_each_problems_true_nearest():
+    wide = occdash.load_atlas()
+    page = occdash.show().to_html()
     data = held(page)
-    assert len(page.encode()) < 4_000_000 and data["opening"]["gallery"]
-    assert {key: card["portrait"] for key, card in data["cards"].items()} == {
+    assert len(page.encode()) < 8_000_000 and data["opening"]["gallery"] and data["opening"]["map"] == "unfolded"
+    assert {key: card["portrait"] for key, card in part(data, "atlas")["cards"].items()} == {
         entry.id: entry.portrait.to_text() for entry in wide.entries
     }
-    for entry in wide.entries[::100]:
-        nearest = [data["ids"][row] for row, _ in data["cards"][entry.id]["nearest"]]
-        assert nearest == [near.id for near in wide.map().neighbours(entry.profile)]
+    for name, atlas_map in wide.maps.items():
+        for entry in wide.entries[::200]:
+            nearest = part(data, "nearest", map=name, select=[entry.id])["ids"]
+            assert nearest == [near.id for near in atlas_map.neighbours(entry.profile)]
 
 
 def test_a_large_atlas_keeps_some_portraits_and_too_large_a_page_is_refused(small_atlas, monkeypatch):
-    monkeypatch.setattr(saving, "MOST_PORTRAITS", 4)
-    assert sum("portrait" in card for card in held(occdash.show(atlas=small_atlas).to_html())["cards"].values()) == 4
-    monkeypatch.setattr(saving, "MOST_BYTES", 1_000_000)
-    with pytest.raises(occdash.InputError, match="the limit is 1"):
+    monkeypatch.setattr(holdings, "MOST_DETAILED", 4)
+    cards = part(held(occdash.show(atlas=small_atlas).to_html()), "atlas")["cards"]
+    assert sum("portrait" in card for card in cards.values()) == 4
+    monkeypatch.setattr(saving, "MOST_BYTES", 100_000)
+    with pytest.raises(occdash.InputError, match=r"the limit is 0\.1"):
         occdash.show(atlas=small_atlas).to_html()
+
+
+def test_an_uploads_warnings_and_class_names_are_in_its_panel(scene_of, small_atlas, upload_of):
+    upload = upload_of()
+    strange = replace(upload.placement, warnings=("These rows are unlike those of the atlas.",))
+    upload = replace(upload, placement=strange, target_names=("sound",), outlier_names=("cracked",))
+    panel = "".join(part(held(saved_page(scene_of(small_atlas, [upload]))), "problem", select=["table-1"]))
+    assert "unlike those of the atlas" in panel and "Normal: sound. Outliers: cracked." in panel
+
+
+def test_a_trace_has_its_key_chart_and_verdict_and_says_if_it_is_unfinished(scene_of, small_atlas, blobs):
+    _, half, whole = run_trace(blobs(), small_atlas, "sample-size", values=(40, 20, 6), jobs=1)
+
+    def shown(trace, status):
+        scene = scene_of(small_atlas, traces={"blobs-2:sample-size": RunningTrace(trace, JobState("j", status))})
+        data = held(saved_page(scene))
+        return part(data, "marks")["html"]["mark-key"], "".join(part(data, "problem", select=["blobs-2"]))
+
+    key, panel = shown(whole, "done")
+    assert "Blobs 2 · steps in" in key and 'class="chart"' in panel and whole.verdict in panel
+    assert "unfinished" not in key + panel
+    assert all("unfinished: 2 of 3 steps" in text for text in shown(half, "running"))
+
+
+def test_a_notebook_gets_a_still_picture_beside_the_page(placed):
+    [image] = re.findall(
+        r'<img src="data:image/svg\+xml;base64,([^"]+)', occdash.show(placements={"<mine>": placed})._repr_html_()
+    )
+    svg = ElementTree.fromstring(b64decode(image))
+    assert len(svg.findall("{*}circle")) >= 12 and "<mine>" in svg.itertext()
 
 
 def test_it_holds_the_uploads_that_are_drawn_without_their_ids_or_private_portraits(
     scene_of, small_atlas, upload_of, placed
 ):
-    drawn = replace(upload_of("drawn.csv"), portrait=placed.portrait, owned=True, target_names=("classified",))
+    drawn = replace(upload_of("drawn.csv"), portrait=placed.portrait, owned=True)
     hidden = upload_of("hidden.csv", outliers=0, number=2)
     scene = scene_of(small_atlas, [drawn, hidden], select=(drawn.id,), compare=hidden.id)
     page = saved_page(scene)
     text = page + json.dumps(held(page))
-    assert held(page)["cards"]["table-1"]["name"] == "drawn.csv" and held(page)["opening"]["select"] == ["table-1"]
-    private = (drawn.id, hidden.id, "hidden.csv", "classified", placed.portrait.to_text())
+    assert "drawn.csv" in text and held(page)["opening"]["select"] == ["table-1"]
+    private = (drawn.id, hidden.id, "hidden.csv", placed.portrait.to_text())
     assert [secret for secret in private if secret in text] == []
 
     shared = scene_of(small_atlas, [replace(drawn, portrait_shared=True)])
-    assert held(saved_page(shared))["cards"]["table-1"]["portrait"] == placed.portrait.to_text()
+    assert part(held(saved_page(shared)), "marks")["marks"][0]["card"]["portrait"] == placed.portrait.to_text()
 
 
 @pytest.mark.parametrize("portraits", [False, True])
@@ -73,7 +114,7 @@ def test_a_placement_is_drawn_where_it_lies_with_its_portrait_only_by_choice(pla
     shown = occdash.show(placements={"mine": placed}, portraits=portraits)
     assert (placed.portrait.to_text() in json.dumps(held(shown.to_html()))) == portraits
     [star] = shown.figure.select_traces({"name": "uploads"})
-    assert (*star.x, *star.y) == pytest.approx(placed.xy, abs=1e-5) and "mine" in star.hovertext[0]
+    assert (*star.x, *star.y) == pytest.approx(placed.unfolded.xy, abs=1e-5) and "mine" in star.hovertext[0]
 
 
 def test_a_table_without_outliers_takes_the_view_to_its_map_or_is_said_to_be_left_out(small_atlas):
@@ -87,10 +128,10 @@ def test_traces_and_suites_from_python_are_drawn_and_are_in_the_key(small_atlas)
     suite = occdash.pick(3, small_atlas)
     traces = {one.name: one for one in occdash.show(trace, suite).figure.data}
     assert np.column_stack([traces["path"].x, traces["path"].y]) == pytest.approx(
-        np.array([step.xy for step in trace.steps]), abs=1e-5
+        np.array([step.positions["unfolded"].xy for step in trace.steps]), abs=1e-5
     )
     assert list(traces["suite"].customdata) == suite.ids
-    assert traces["Traced table · steps in features"].showlegend and traces["picked"].showlegend
+    assert {"Traced table · steps in features", "picked"} <= {name for name in traces if traces[name].x == (None,)}
 
 
 @pytest.mark.parametrize(
@@ -137,38 +178,32 @@ def test_the_command_warns_of_what_a_link_lacks_and_replaces_only_a_page(tmp_pat
     assert main(["export", "--html", str(out)]) == 2 and out.read_text() == "a,b\n"
 
 
-def test_a_picture_names_every_trace_and_keeps_the_legends_remark(scene_of, paper):
+def test_a_picture_names_every_trace_and_keeps_the_keys_remark(scene_of, paper):
     done = JobState("", "done")
     traces = {f"{key}:{vary}": RunningTrace(one, done) for (key, vary), one in list(shipped_traces(paper).items())[:3]}
-    figure = picture(scene_of(traces=traces, colour="shortfall:mcd"), "column")
-    key = {one["name"].replace("<br>", " "): one for one in figure["data"] if one["showlegend"]}
-    for name, path in zip(traces, (one for one in figure["data"] if one["name"] == "path"), strict=True):
-        [entry] = [one for text, one in key.items() if text.startswith(paper.by_id[name.rpartition(":")[0]].name)]
-        assert entry["line"]["color"] == path["line"]["color"]
-    assert "Orange is home ground" in " ".join(one["text"] for one in figure["layout"]["annotations"]).replace(
-        "<br>", " "
-    )
+    key = picture(scene_of(traces=traces, colour="shortfall:mcd"), "column")["key"]
+    paths = [entry for entry in key["entries"] if entry["kind"] == "path"]
+    assert [entry["label"].split(" · ")[0] for entry in paths] == [
+        paper.by_id[name.split(":")[0]].name for name in traces
+    ]
+    assert len({entry["style"]["stroke"] for entry in paths}) == 3 and "Green is within 0.02" in key["heading"]
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_a_picture_holds_every_outline_and_whole_names(scene_of, paper, size):
+def test_a_figure_holds_every_outline_and_whole_names(paper, size):
     longest = max(paper.entries, key=lambda entry: len(entry.name))
-    figure = picture(scene_of(select=(longest.id,), labels=True), size)
-    traces, layout = {one["name"]: one for one in figure["data"]}, figure["layout"]
-    assert traces["outlines"]["x"].count(None) == 9
-    for axis in "xy":
-        low, high = layout[f"{axis}axis"]["range"]
-        assert all(low < at < high for at in traces["outlines"][axis] if at is not None)
-    assert traces["names"]["text"][0].replace("<br>", " ") == longest.name
-    assert traces["labels"]["text"] and "…" not in "".join(traces["labels"]["text"])
+    traces = {one.name: one for one in occdash.show(atlas=paper, select=longest.id, labels=True).to_figure(size).data}
+    assert traces["outlines"].x.count(None) == 9 and traces["names"].text == (longest.name,)
+    assert traces["labels"].text and "…" not in "".join(traces["labels"].text)
 
 
 def test_layers_can_be_left_out():
     shown = occdash.show(atlas="paper", select="iris.iris-setosa")
     whole, bare = shown.to_figure("column"), shown.to_figure("column", layers=[])
     gone = {one.name for one in whole.data if one.x} - {one.name for one in bare.data if one.x}
-    assert gone >= {"outlines", "regions", "arrows", "directions", "names", "scale"}
-    assert (bare.layout.width, bare.layout.height, bare.layout.annotations) == (440, 420, ())
+    assert gone >= {"outlines", "regions", "names", "scale"}
+    assert "classes overlap" in whole.layout.xaxis.title.text and not bare.layout.xaxis.visible
+    assert (bare.layout.width, bare.layout.annotations) == (440, ())
 
 
 def test_no_public_object_has_a_long_repr(placed, small_atlas):

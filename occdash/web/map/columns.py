@@ -19,6 +19,7 @@ class MapColumns:
     searchable: list[str]
     domain_keys: list[str]
     origins: list[str]
+    regions: list[str]
     targets: Floats
     features: Floats
     sample_size: Floats
@@ -38,9 +39,10 @@ def columns_of(atlas_map: AtlasMap) -> MapColumns:
     }
     return MapColumns(
         ids=[entry.id for entry in entries],
-        searchable=[f"{entry.name} {entry.id} {entry.domain} {entry.paper_id or ''}".casefold() for entry in entries],
+        searchable=[f"{entry.name} {entry.id} {entry.domain} {entry.paper_id or ''}".lower() for entry in entries],
         domain_keys=[domain_key(entry.domain) for entry in entries],
         origins=[entry.origin for entry in entries],
+        regions=[atlas_map.region_by_id[entry.id].id for entry in entries],
         auc=auc,
         shortfall=np.where(np.isnan(auc), np.nan, shortfalls(profiles)),
         **numbers,

@@ -1,4 +1,4 @@
-"""Small pieces that every panel is made of. Their looks are in assets/01-controls.css."""
+"""Small pieces that every panel is made of. Their looks are in assets/ui/controls.css."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -8,6 +8,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from occdash.atlas.portraits import Portrait
+from occdash.web.map.markup import tag
 
 
 def sets(**changes: object) -> dict[str, Any]:
@@ -26,7 +27,7 @@ def toggles(key: str, item: str | None = None) -> dict[str, Any]:
 
 
 def does(action: str) -> dict[str, Any]:
-    """Attributes that make a button run one of `occdash.actions` in the browser."""
+    """Attributes that make a button run the browser's action of that name."""
     return {"data-action": action}
 
 
@@ -39,7 +40,7 @@ def aria(**values: str) -> dict[str, Any]:
 
 
 def icon(name: str) -> html.Span:
-    """One of the icons of assets/02-icons.css."""
+    """One of the icons of assets/ui/icons.css."""
     return html.Span(className=f"icon icon-{name}", **aria(hidden="true"))
 
 
@@ -59,7 +60,7 @@ def link_button(label: str, **attributes: Any) -> html.Button:
 
 
 def portrait(picture: Portrait, label: str) -> html.Canvas:
-    """A square as wide as its holder, which assets/02-portraits.js paints. `label` is for those who cannot see it."""
+    """A square as wide as its holder, which assets/ui/portraits.js paints. `label` is for those who cannot see it."""
     return html.Canvas(className="portrait", role="img", **data(portrait=picture.to_text()), **aria(label=label))
 
 
@@ -73,13 +74,6 @@ def fold(summary: str, *children: Any, **attributes: Any) -> html.Details:
     return html.Details([html.Summary(summary), html.Div(children, className="stack")], className="fold", **attributes)
 
 
-def lazy_fold(name: str, summary: str, *children: Any) -> html.Details:
-    """A fold whose content is only made in the browser once it is opened. `name` must be unique on the page."""
-    content = json.dumps(children, default=lambda component: component.to_plotly_json())
-    inside = html.Div(id=name, className="stack", **data(content=content))
-    return html.Details([html.Summary(summary), inside], className="fold")
-
-
 def note(text: Any, kind: str = "info") -> html.Div:
     """`kind` is info, warning or error."""
     return html.Div(text, className=f"note {kind}", role="alert" if kind == "error" else "note")
@@ -87,7 +81,9 @@ def note(text: Any, kind: str = "info") -> html.Div:
 
 def facts(values: Mapping[str, Any]) -> html.Dl:
     """Headline figures, each under its label."""
-    return html.Dl([html.Div([html.Dt(label), html.Dd(value)]) for label, value in values.items()], className="facts")
+    return html.Dl(
+        [tag("div", [tag("dt", label), tag("dd", value)]) for label, value in values.items()], className="facts"
+    )
 
 
 def data_table(header: Iterable[str], rows: Iterable[Iterable[str | Component]]) -> html.Table:

@@ -1,13 +1,28 @@
-"""Which problems the search and the filters of a view let through."""
+"""The filters of a view. Each is one of three tests on one value of every problem.
+
+The browser gets the values and the name of the test, so that a saved page filters as the dashboard does.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats
+from occdash.arrays import Bools, Floats, Json
 from occdash.atlas.atlas import Region
 from occdash.web.map.columns import MapColumns
 from occdash.web.map.view import View
 
-RANGE_TITLES = {"targets": "Targets", "features": "Features", "auc": "Mean AUC"}
+FILTERS = ("search", "domain", "origin", "region", "targets", "features", "auc")
+NO_FILTERS = {key: getattr(View(""), key) for key in FILTERS}
+RANGE_TITLES = {"targets": "Normal rows", "features": "Features", "auc": "Mean AUC"}
+
+_TESTS: dict[str, Callable[[Any, Any], bool]] = {
+    "words": lambda typed, text: all(word in text for word in typed.lower().split()),
+    "among": lambda wanted, value: value in ((wanted,) if isinstance(wanted, str) else wanted),
+    "between": lambda bounds, value: value is not None and bounds[0] <= value <= bounds[1],
+}
 
 
 def ranges(columns: MapColumns) -> dict[str, Floats]:
@@ -15,19 +30,25 @@ def ranges(columns: MapColumns) -> dict[str, Floats]:
     return {"targets": columns.targets, "features": columns.features, "auc": columns.mean_auc}
 
 
-def matching(columns: MapColumns, view: View, region: Region | None) -> Bools:
-    """Whether each problem passes. A range includes both its ends, and a search needs all its words."""
-    passes = np.ones(len(columns.ids), dtype=bool)
-    for word in view.search.casefold().split():
-        passes &= [word in text for text in columns.searchable]
-    for wanted, keys in ((view.domain, columns.domain_keys), (view.origin, columns.origins)):
-        if wanted:
-            passes &= [key in wanted for key in keys]
-    if region:
-        passes &= np.isin(np.arange(len(passes)), region.rows)
+def filter_columns(columns: MapColumns) -> Json:
+    """The problems' ids, and for each filter its test and the problems' values."""
+    filters: Json = {
+        "search": {"test": "words", "values": columns.searchable},
+        "domain": {"test": "among", "values": columns.domain_keys},
+        "origin": {"test": "among", "values": columns.origins},
+        "region": {"test": "among", "values": columns.regions},
+    }
     for key, values in ranges(columns).items():
-        if bounds := getattr(view, key):
-            passes &= (bounds[0] <= values) & (values <= bounds[1])
+        filters[key] = {"test": "between", "values": [None if math.isnan(one) else one for one in values.tolist()]}
+    return {"ids": columns.ids, "filters": filters}
+
+
+def matching(columns: MapColumns, view: View) -> Bools:
+    """Whether each problem passes."""
+    passes = np.ones(len(columns.ids), dtype=bool)
+    for key, column in filter_columns(columns)["filters"].items():
+        if wanted := getattr(view, key):
+            passes &= [_TESTS[column["test"]](wanted, value) for value in column["values"]]
     return passes
 
 

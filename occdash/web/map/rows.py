@@ -3,12 +3,22 @@
 from collections.abc import Iterable
 
 from occdash.arrays import Json
+from occdash.atlas.descriptions import sample_size_text
 from occdash.atlas.summary import best_detectors
+from occdash.web import formatting
 from occdash.web.map.scene import Scene, Subject
 
 
 def summary_row(subject: Subject) -> Json:
+    """The values by which it is sorted, and the texts that are `shown` for them."""
     profile, entry = subject.profile, subject.entry
+    best = best_detectors(profile)
+    counts = ("targets", "targets_used", "outliers", "features")
+    shown = {name: f"{getattr(profile, name):,}" for name in counts} | {
+        "sample_size": sample_size_text(profile.sample_size),
+        "mean_auc": formatting.auc(profile.mean_auc),
+        "best_detector": f"{len(best)} tie" if len(best) > 1 else "".join(best),
+    }
     return {
         "id": subject.id,
         "name": subject.name,
@@ -20,7 +30,8 @@ def summary_row(subject: Subject) -> Json:
         "features": profile.features,
         "sample_size": profile.sample_size,
         "mean_auc": profile.mean_auc,
-        "best_detector": ", ".join(best_detectors(profile)) or None,
+        "best_detector": ", ".join(best) or None,
+        "shown": shown,
     }
 
 

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 from occdash.arrays import Json
 from occdash.atlas.atlas import ORIGINS, Atlas
 from occdash.atlas.profile import MapName
-from occdash.atlas.trace import QUANTITIES
+from occdash.atlas.trace import QUANTITIES, Vary, shipped_traces
 from occdash.web.map.suites import MOST_PICKED, members_named
 
 VERSION = 1
@@ -22,7 +22,8 @@ SORTS = (
     *("name", "domain", "paper_id", "targets", "targets_used", "outliers", "features", "sample_size", "mean_auc"),
     "best_detector",
 )
-TOUR_STOPS = 7
+TOUR_STOPS = 9
+TOUR_TRACES: dict[int, Vary] = {2: "sample-size", 3: "features", 4: "mean-shift", 5: "label-flip"}  # by stop
 
 Numbers = tuple[float, ...]
 
@@ -107,11 +108,18 @@ def read_link(
         notices.append("This link comes from another version of occdash. What this one understands of it is shown.")
 
     view = View(next(iter(atlases)))
-    # A first visit opens on the gallery. A link shows what its sender saw.
-    view = replace(view, gallery=not given and has_gallery(atlases[view.atlas]))
+    # A first visit opens on the gallery of the unfolded map. A link shows what its sender saw.
+    if not given:
+        view = replace(view, map=atlases[view.atlas].main_map.name, gallery=has_gallery(atlases[view.atlas]))
+    named_uploads = set(given.get("uploads", "").split(","))
     # The fields come in an order in which each depends only on those before it.
     for key in (field.name for field in fields(View) if field.name in given):
         text = given.pop(key)
+        if key in ("select", "compare", "traces"):  # One notice is enough for an upload that is gone.
+            gone = named_uploads - {*view.uploads}
+            text = ",".join(item for item in text.split(",") if item.partition(":")[0] not in gone)
+            if not text:
+                continue
         try:
             value, unknown = _read(key, text, view, atlases, has_upload)
         except ValueError:
@@ -123,6 +131,9 @@ def read_link(
             notices.append(_lacking(view, key, unknown) if switched else _left_out(key, unknown))
     if given:
         notices.append(f"Unknown in the link, and ignored: {_quoted(', '.join(given))}.")
+    if view.tour in TOUR_TRACES and not view.traces:  # A stop speaks of its paths, so it always draws them.
+        shipped = shipped_traces(atlases[view.atlas])
+        view = replace(view, traces=tuple(f"{name}:{vary}" for name, vary in shipped if vary == TOUR_TRACES[view.tour]))
     maps = atlases[view.atlas].maps
     view = replace(view, map=view.map if view.map in maps else next(iter(maps)), dims=3 if view.axes else view.dims)
     return Opened(replace(view, layout="mds", gallery=False) if view.dims == 3 else view, tuple(notices))

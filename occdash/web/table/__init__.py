@@ -1,1 +1,1 @@
-"""An upload's own page: plain HTML from the server, with all its state in the address. assets/table/ keeps it live."""
+"""An upload's own page: HTML from the server, with its state in the address. assets/pages/table/ keeps it live."""

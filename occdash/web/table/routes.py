@@ -11,7 +11,7 @@ from flask.typing import ResponseReturnValue
 
 from occdash.errors import InputError
 from occdash.jobs.questions import MODEL_FILE
-from occdash.reports.placement_charts import interval_chart, map_chart, roc_chart
+from occdash.reports.placement_charts import interval_chart, roc_chart
 from occdash.store.answers import save_answer
 from occdash.store.documents import understanding
 from occdash.store.uploads import Upload
@@ -28,6 +28,7 @@ from occdash.web.table.remedies import remedy
 from occdash.web.table.report import report_of
 from occdash.web.table.snippet import snippet_of
 from occdash.web.table.timeline import HEIGHT, WIDTH, timeline_of
+from occdash.web.viewer.small_maps import small_map
 
 pages = Blueprint("table", __name__, template_folder="templates")
 routes = Blueprint("table", __name__)
@@ -43,7 +44,7 @@ _FOR_TEMPLATES = {
     "READ_CHOICES": READ_CHOICES,
     "BOX": f"0 0 {WIDTH} {HEIGHT}",
     **{helper.__name__: helper for helper in (grid_of, listed, remedy, snippet_of, timeline_of, zip)},
-    **{chart.__name__: chart for chart in (interval_chart, map_chart, roc_chart)},
+    **{chart.__name__: chart for chart in (interval_chart, roc_chart, small_map)},
     "percent": lambda rate: f"{100 * rate:.3g}%",
 }
 

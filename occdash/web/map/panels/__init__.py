@@ -1,1 +1,1 @@
-"""The parts of the page, one module each: its components, and the callbacks that fill them."""
+"""The parts of the page, one module each, as components."""

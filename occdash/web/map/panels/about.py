@@ -13,51 +13,62 @@ _KEYS = {
     "/": "Search",
     "Arrow keys": "Move the map, or turn it in 3D",
     "+ and −": "Zoom; 0 shows the whole map",
+    "Shift and the arrow keys": "Go from problem to problem; Enter selects one",
     "Shift-click": "Add a problem to the selection",
     "Esc": "Clear the selection",
+}
+_MAPS = {
+    "Paper's map.": "It draws G. Detectors agree where a problem is trivial and also where it is hopeless, so it folds "
+    "the two kinds together. The paper's claims are tested on this map.",
+    "Unfolded.": "It adds the mean difference between two problems' AUCs to G. Difficulty is thus an axis by "
+    "construction, and no evidence for the paper's claims.",
+    "Targets only.": "It counts disagreements on normal rows alone, so it needs no outliers and cannot show overlap.",
 }
 
 
 def about(scene: Scene) -> list[Component]:
-    protocol, atlas_map = scene.atlas.protocol, scene.map
+    protocol = scene.atlas.protocol
     steps = {
-        "Train on the targets.": f"Each of {len(protocol.detectors)} detectors learns what a problem's targets look "
-        f"like, and then accepts or rejects rows that it has not seen, in {protocol.folds}-fold cross-validation.",
+        "Train on normal rows.": f"Each of {len(protocol.detectors)} detectors learns what a problem's normal rows "
+        f"look like, and then accepts or rejects rows that it has not seen, in {protocol.folds}-fold cross-validation.",
         "Count disagreements.": "D holds, for every two detectors, the share of those rows on which they disagree.",
         "Compare problems.": "The distance G between two problems is the mean difference between their Ds.",
-        "Draw.": "Multidimensional scaling places the points so that their distances match G as well as they can. "
+        "Draw.": "Multidimensional scaling places the points so that their distances match as well as they can. "
         "An upload gets the same treatment, and the other points stay where they are.",
     }
     words = {
-        "Targets and outliers.": "The rows that a detector learns from, and those that it should reject.",
-        "Sample size.": f"Targets for each feature. At most {protocol.max_targets:,} targets are used.",
-        "AUC.": "The chance that a detector finds an outlier stranger than a target: 0.5 is a coin toss, 1 is perfect.",
+        "Normal rows and outliers.": "The rows that a detector learns from, which the paper calls targets, and those "
+        "that it should reject.",
+        "Sample size.": f"Normal rows for each feature. At most {protocol.max_targets:,} are used.",
+        "Class overlap.": "How much the outliers mingle with the normal rows. It lowers the mean AUC.",
+        "AUC.": "The chance that an outlier seems stranger than a normal row: 0.5 is a coin toss, 1 is perfect.",
         "Family.": "Problems made from the same data, such as the ten digits of one table.",
         "Origin.": "What a problem's outliers are. "
         + " ".join(f"{name.capitalize()}: {meaning}." for name, meaning in ORIGINS.items())
         + " All but the first count as real anomalies. The catalogue's origins are model-labelled.",
         "Portrait.": "A sample of a problem's rows along their first two principal axes, scaled as detectors see them.",
         "Region.": "Problems of one difficulty and one sample size, by their own figures.",
-        "The fold.": "Detectors agree where a problem is trivial and where it is hopeless, so both kinds lie together.",
-        "The two maps.": "All rows counts disagreements on targets and outliers. Targets only needs no outliers, and "
-        "therefore cannot show how well they are told apart.",
     }
     trust = (
-        f"Stress is a drawn distance's typical error: {atlas_map.stress_2d:.0%} in 2D and {atlas_map.stress_3d:.0%} "
-        "in 3D. Nearest problems always come from G, never from the picture. The axes have equal scale and no unit. "
+        f"Stress is a drawn distance's typical error: on this map {scene.map.stress_2d:.0%} in 2D and "
+        f"{scene.map.stress_3d:.0%} in 3D. Nearest problems come from the true distances, never from the picture. "
+        "A tick on an edge gives the typical figure of the problems in line with it. "
         "An outline shows where a region's problems lie thickest. "
-        "An arrow is drawn only where a quantity really rises across the map; "
-        "its R² is the share of that quantity's variance that position explains. "
         "The Neighbours layout keeps each problem near its nearest, but its long distances mean little."
     )
     return [
         heading("How it works", "After D.M.J. Tax and R.P.W. Duin, “Characterizing one-class datasets”."),
         html.Ol([html.Li([html.Strong(lead), " ", text]) for lead, text in steps.items()], className="steps"),
-        section("Words", *(html.P([html.Strong(word), " ", text]) for word, text in words.items())),
+        section("The three maps", *_definitions(_MAPS)),
+        section("Words", *_definitions(words)),
         section("How far to trust the picture", html.P(trust)),
         section("Keyboard", data_table(("Key", "What it does"), _KEYS.items()), hint="Tab to the map to use its keys."),
         *_left_out(scene),
     ]
+
+
+def _definitions(meanings: dict[str, str]) -> list[html.P]:
+    return [html.P([html.Strong(word), " ", text]) for word, text in meanings.items()]
 
 
 def _left_out(scene: Scene) -> list[html.Section]:

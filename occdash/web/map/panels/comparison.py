@@ -6,18 +6,24 @@ from dash.development.base_component import Component
 
 from occdash.atlas.descriptions import portrait_caveat
 from occdash.atlas.fold import fold_between
-from occdash.atlas.likeness import how_far, why_together
+from occdash.atlas.likeness import detector_order, how_far, why_together
 from occdash.atlas.summary import pair_gaps
-from occdash.web.map import formatting
+from occdash.web import formatting
+from occdash.web.map.charts import heat_maps
 from occdash.web.map.components import chooses, data_table, fold, link_button, note, section, sets
 from occdash.web.map.panels.pieces import heading, likeness, rank, ranking, shares
-from occdash.web.map.panels.problem import figures_of
+from occdash.web.map.panels.problem import details, figures_of
 from occdash.web.map.scene import Scene, Subject
 
 _PAIRS_SHOWN = 8
 
 
-def comparison(scene: Scene, one: Subject, other: Subject) -> list[Component]:
+def comparison(scene: Scene) -> list[Component]:
+    """The selected problem and the one that it is compared with. Until both have figures, it is the first's details."""
+    subjects = scene.subjects([*scene.view.select[:1], scene.view.compare])
+    if len(subjects) < 2:
+        return details(scene)
+    one, other = subjects
     sitters = [_sitter(letter, subject) for letter, subject in (("A", one), ("B", other))]
     left, right = figures_of(one.profile), figures_of(other.profile)
     rows = [
@@ -27,9 +33,10 @@ def comparison(scene: Scene, one: Subject, other: Subject) -> list[Component]:
     return [
         heading("Comparison", compare=""),
         html.Div(sitters, className="pair"),
-        _distance(scene, one, other),
+        _why(scene, one, other),
         sizes,
         *_aucs(one, other),
+        *_disagreements(scene, one, other),
     ]
 
 
@@ -42,22 +49,38 @@ def _sitter(letter: str, subject: Subject) -> html.Figure:
     )
 
 
-def _distance(scene: Scene, one: Subject, other: Subject) -> Component:
+def _why(scene: Scene, one: Subject, other: Subject) -> Component:
     if not (scene.point(one.id) and scene.point(other.id)):
         switch = link_button("Compare them on the targets-only map.", **sets(map="targets-only"))
         return note(["One of them has too few outliers for this map. ", switch])
-    gaps = pair_gaps(scene.map, one.profile, other.profile)
-    rows = [
-        (f"{gap.first} and {gap.second}", f"{gap.on_one:.0%}", f"{gap.on_other:.0%}", f"{gap.share:.1%}")
-        for gap in gaps[:_PAIRS_SHOWN]
-    ]
     distance = scene.map.distance_between(one.profile, other.profile)
     far = [] if np.isnan(distance) else [f"They are {how_far(scene.map, distance)}."]
     parts: list[Component] = [html.P(text) for text in (*far, *why_together(scene.map, one.profile, other.profile))]
     if why := fold_between(scene.map, one.profile, other.profile):
         parts.append(note(why, "warning"))
+    return section("Why they lie where they do", *parts)
+
+
+def _disagreements(scene: Scene, one: Subject, other: Subject) -> list[Component]:
+    if not (scene.point(one.id) and scene.point(other.id)):
+        return []
+    profiles = (one.profile, other.profile)
+    balanced = scene.atlas.protocol.balance_classes
+    matrices = [profile.disagreement_matrix(scene.map.name, balanced) for profile in profiles]
+    order = detector_order(scene.map, *profiles)
+    names = ", ".join(scene.atlas.detectors[at] for at in order)
+    rows = [
+        (f"{gap.first} and {gap.second}", f"{gap.on_one:.0%}", f"{gap.on_other:.0%}", f"{gap.share:.1%}")
+        for gap in pair_gaps(scene.map, *profiles)[:_PAIRS_SHOWN]
+    ]
     table = data_table(("Detectors", "On A", "On B", "Share of G"), rows)
-    return section("What sets them apart", *parts, fold(f"The {len(rows)} pairs of detectors that differ most", table))
+    parts = [
+        html.Div([html.Span(letter, className=f"letter {letter.lower()}") for letter in "AB"], className="pair"),
+        heat_maps(matrices, scene.atlas.detectors, order),
+        html.P(f"Rows and columns of both, in order: {names}.", className="hint"),
+        fold(f"The {len(rows)} pairs of detectors that differ most", table),
+    ]
+    return [section("How detectors disagree on each", *parts, hint="A cell is for two detectors. This pattern is D.")]
 
 
 def _aucs(one: Subject, other: Subject) -> list[Component]:

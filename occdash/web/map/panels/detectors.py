@@ -16,9 +16,8 @@ from occdash.atlas.summary import (
 )
 from occdash.method.distances import pairs
 from occdash.tables.table import counted
+from occdash.web.map.charts import heat_maps
 from occdash.web.map.components import button, chooses, facts, section, sets
-from occdash.web.map.figures.base import graph
-from occdash.web.map.figures.heat_map import disagreement_figure
 from occdash.web.map.panels.filters import origin_choice
 from occdash.web.map.panels.pieces import heading, problem_button, rank, ranking, shares, standings
 from occdash.web.map.playground.pieces import example_boundary
@@ -27,18 +26,21 @@ from occdash.web.map.scene import Scene
 _LISTED = 5
 
 
+def detectors(scene: Scene) -> list[Component]:
+    return one_detector(scene, scene.view.detector) if scene.view.detector else all_detectors(scene)
+
+
 def all_detectors(scene: Scene) -> list[Component]:
     entries, names = _judged(scene), scene.atlas.detectors
     matrix = mean_disagreement(scene.map)
     order = leaves_list(linkage(np.nan_to_num(matrix[pairs(len(names))], nan=1), "average", optimal_ordering=True))
-    figure = disagreement_figure(matrix[np.ix_(order, order)], [names[at] for at in order])
     return [
         heading("Leaderboard", f"Mean AUC {_over(entries)}"),
         *origin_choice(scene),
         standings(entries),
         section(
             "Which behave alike",
-            graph(figure, "Heat map of how often each two detectors disagree over the atlas", 400),
+            heat_maps([matrix], names, order),
             hint="How often two detectors disagree, averaged over families. Faint blocks are groups that behave alike.",
         ),
     ]
@@ -47,12 +49,12 @@ def all_detectors(scene: Scene) -> list[Component]:
 def one_detector(scene: Scene, name: str) -> list[Component]:
     colours = [
         button("Its AUC", **chooses(colour=f"auc:{name}")),
-        button("Its home ground", **chooses(colour=f"shortfall:{name}")),
+        button("How near the best", **chooses(colour=f"shortfall:{name}")),
     ]
     return [
         heading(name, " · ".join(filter(None, [common_name(name), f"family: {detector_family(name)}"])), detector=""),
         html.P(detector_assumes(name)),
-        *example_boundary(name),
+        *example_boundary(name, scene.live),
         html.Div([html.Span("Colour the map by", className="muted"), *colours], className="row"),
         *origin_choice(scene),
         *_record(scene, name),
@@ -81,7 +83,7 @@ def _record(scene: Scene, name: str) -> list[Component]:
         "Mean AUC": f"{standing.mean_auc:.3f}",
         "Mean shortfall": f"{standing.shortfall:.3f}",
         "Best on": [f"{standing.wins:.0%}", html.Small("by family")],
-        "At home on": [f"{standing.home_ground:.0%}", html.Small(f"within {HOME_GROUND} of best")],
+        "Near the best on": [f"{standing.home_ground:.0%}", html.Small(f"within {HOME_GROUND}")],
         "Runs on": [f"{standing.coverage:.0%}", html.Small("by family")],
     }
     column, aucs = scene.atlas.detectors.index(name), np.array([entry.profile.auc for entry in entries])

@@ -1,5 +1,6 @@
 """The filters: a histogram for each range, and the domains."""
 
+import json
 from collections import Counter
 from typing import Any
 
@@ -8,26 +9,25 @@ from dash import html
 from dash.development.base_component import Component
 
 from occdash.atlas.atlas import ORIGINS, REAL_ORIGINS
-from occdash.tables.table import counted
 from occdash.web.map.components import aria, button, chooses, data, section, sets, toggles
-from occdash.web.map.filters import RANGE_TITLES, ranges
+from occdash.web.map.filters import NO_FILTERS, RANGE_TITLES, ranges
 from occdash.web.map.panels.suites import pick_button
 from occdash.web.map.scene import Scene
-from occdash.web.map.stores import FILTERS
-from occdash.web.map.view import View, domain_key
+from occdash.web.map.view import domain_key
 
-NO_FILTERS = {key: getattr(View(""), key) for key in FILTERS}
+ORIGIN_CHOICES = {"All": (), "Real anomalies": REAL_ORIGINS, "Other classes": ("classes",)}
+
 _COUNT_EDGES = np.array([step * 10**power for power in range(10) for step in (1, 2, 3, 5, 7)], dtype=float)
 _AUC_EDGES = np.linspace(0, 1, 21).round(2)
 
 
 def filters(scene: Scene) -> list[Component]:
-    shown = f"{scene.matches.sum():,} of {counted(len(scene.matches), 'problem')}"
-    clear = button("Clear all", "small", **sets(**NO_FILTERS))
+    """assets/pages/explorer/filters.js counts what passes, and fills the heading and the histograms."""
+    buttons = [*([pick_button()] if scene.live else []), button("Clear all", "small", **sets(**NO_FILTERS))]
     hint = "Drag across a histogram to choose a range. What is filtered out is dimmed on the map, not removed."
     head = html.Div(
         [
-            html.Div([html.H2(shown), html.Div([pick_button(), clear], className="row")], className="title-row"),
+            html.Div([html.H2(**data(shows="passing")), html.Div(buttons, className="row")], className="title-row"),
             html.P(hint, className="hint"),
         ]
     )
@@ -40,29 +40,19 @@ def origin_choice(scene: Scene) -> list[Component]:
     """Buttons that set the filter on origin, on a map that has both kinds of problem."""
     if not ("classes" in scene.columns.origins and any(entry.real_anomalies for entry in scene.map.entries)):
         return []
-    choices = {"All": (), "Real anomalies": REAL_ORIGINS, "Other classes": ("classes",)}
-    buttons = [button(label, **chooses(origin=origins)) for label, origins in choices.items()]
+    buttons = [button(label, **chooses(origin=origins)) for label, origins in ORIGIN_CHOICES.items()]
     return [html.Div(html.Div(buttons, className="segments", role="group", **aria(label="Which outliers")))]
 
 
 def _range(scene: Scene, key: str) -> html.Section:
-    values, bounds = ranges(scene.columns)[key], getattr(scene.view, key)
+    values = ranges(scene.columns)[key]
     steps = _AUC_EDGES if key == "auc" else _COUNT_EDGES
     first = min(int(np.searchsorted(steps, np.nanmin(values), "right")) - 1, len(steps) - 2)
     last = max(int(np.searchsorted(steps, np.nanmax(values))), first + 1)
-    edges = np.union1d(steps[first : last + 1], bounds)
-    total, passing = (np.histogram(part[~np.isnan(part)], edges)[0] for part in (values, values[scene.matches]))
-    bars = [
-        html.Span(style={"--all": f"{every / total.max():.1%}", "--passing": f"{some / max(every, 1):.1%}"})
-        for every, some in zip(total, passing, strict=True)
-    ]
-
-    options = [html.Option(f"{edge:,.10g}", value=str(edge)) for edge in edges]
-    selects = [
-        html.Select(options, className="field", **aria(label=f"{RANGE_TITLES[key]}, {end}")) for end in ("from", "to")
-    ]
-    ends = html.Div(selects, className="range-ends")
-    return section(RANGE_TITLES[key], html.Div([html.Div(bars, className="histogram"), ends], **data(range=key)))
+    title = RANGE_TITLES[key]
+    ends = [html.Select(className="field", **aria(label=f"{title}, {end}")) for end in ("from", "to")]
+    parts = [html.Div(className="histogram"), html.Div(ends, className="range-ends")]
+    return section(title, html.Div(parts, **data(range=key, edges=json.dumps(steps[first : last + 1].tolist()))))
 
 
 def _domains(scene: Scene) -> html.Section:

@@ -1,4 +1,4 @@
-"""A job's progress, or why it stopped. assets/jobs.js works the buttons, and polls while such a job is on the page."""
+"""A job's progress, or why it stopped. assets/pages/map/jobs.js works the buttons, and follows the job."""
 
 from typing import Any
 
@@ -6,9 +6,7 @@ from dash import html
 
 from occdash.jobs.state import JobState
 from occdash.notices import plainly
-from occdash.web.map.components import button, note
-
-REVISION = "jobs-revision"  # A store that changes whenever a job in the view has moved.
+from occdash.web.map.components import button, data, does, note
 
 
 def job_status(job: JobState) -> html.Div:
@@ -29,4 +27,4 @@ def job_status(job: JobState) -> html.Div:
 
 
 def _action(label: str, action: str) -> html.Button:
-    return button(label, "small", **{"data-job-action": action})
+    return button(label, "small", **does("onJob"), **data(verb=action))

@@ -1,67 +1,70 @@
-"""The words round the map: its caption, its legend, and how much of the atlas it shows."""
+"""The words round the map: its caption, and the key to its colours and marks."""
 
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from occdash.tables.table import counted
-from occdash.web.map.components import link_button, sets
-from occdash.web.map.figures.colouring import Colouring
-from occdash.web.map.figures.overlays import DIRECTIONS
-from occdash.web.map.panels.filters import NO_FILTERS
-from occdash.web.map.panels.pieces import class_keys
-from occdash.web.map.panels.suites import legend_keys
+from occdash.arrays import Json
+from occdash.web.map.colouring import Colouring
 from occdash.web.map.scene import Scene
 
+CLASS_NAMES = {"target": "normal rows", "outlier": "outliers"}  # by the colour that they have in a portrait
 
-def caption(scene: Scene, webgl: bool) -> list[Any]:
-    lead = html.Strong(f"Each {'picture' if scene.view.gallery else 'point'} is a one-class problem; ")
-    if scene.map.name != "targets-only":
-        text = f"two lie close when {len(scene.atlas.detectors)} outlier detectors disagree alike on them."
-    else:
-        text = "two lie close when detectors disagree alike on their targets. That says nothing of class overlap."
-    if scene.by_neighbours:
-        text += " This layout keeps neighbours together, so its long distances mean little."
+_CLOSENESS = {
+    "unfolded": "Two lie close when detectors do about as well on both, and disagree with each other in the same way.",
+    "all-rows": "As in the paper, two lie close when detectors disagree with each other in the same way on both.",
+    "targets-only": "Two lie close when detectors treat their normal rows alike. That says nothing of class overlap.",
+}
+
+
+def caption(scene: Scene) -> list[Any]:
+    lead = html.Strong(f"Each {'picture' if scene.view.gallery else 'point'} is a one-class problem. ")
+    return [lead, f"{_CLOSENESS[scene.map.name]} {layout_caveat(scene)}".strip()]
+
+
+def layout_caveat(scene: Scene) -> str:
+    """What to know of a layout other than the usual 2D or 3D one."""
+    if scene.layout.by_neighbours:
+        return "This layout (t-SNE) keeps neighbours together, so its long distances mean little."
     if scene.view.axes:
         across, upward = scene.view.axes.split(",")
-        text += f" Axis {across} of the 3D map runs across, and axis {upward} upward."
-    return [
-        lead,
-        text,
-        "" if webgl or scene.view.dims == 2 else " Turning it in 3D needs WebGL, which this browser lacks.",
-    ]
+        return f"Axis {across} of the 3D map runs across and axis {upward} upward, so what looks close may not be."
+    return ""
 
 
-def legend(scene: Scene, colours: Colouring) -> list[Component]:
-    parts: list[Component] = [*gallery_key(scene), html.Strong(colours.title)]
+def class_keys(names: dict[str, str] = CLASS_NAMES) -> list[html.Span]:
+    """What a portrait's two colours stand for."""
+    return [_swatch(name, f"var(--{colour})") for colour, name in names.items() if name]
+
+
+def colour_key(colours: Colouring) -> list[Component]:
+    themed = [f"light-dark({light}, {dark})" for light, dark in zip(*colours.palettes.values(), strict=True)]
+    parts: list[Component] = [html.Strong(colours.title)]
     if colours.ticks:
-        stops = ", ".join(f"{colour} {place:.1%}" for place, colour in colours.scale)
+        stops = ", ".join(f"{colour} 0 {(at + 1) / len(themed):.1%}" for at, colour in enumerate(themed))
         ticks = [html.Span(label, style={"--at": f"{place:.1%}"}) for place, label in colours.ticks]
-        ramp = html.Div(ticks, className="ramp", style={"--ramp": f"linear-gradient(to right, {stops})"})
-        parts += [ramp, html.Span(colours.remark, className="muted")]
-    parts += [html.Span(name, className="key", style={"--swatch": colour}) for name, colour in colours.categories]
-    if missing := np.isnan(colours.values[scene.matches]).sum():
-        parts.append(html.Span(f"{colours.missing} ({missing:,})", className="key missing"))
-    return [*parts, *legend_keys(scene)]
+        parts.append(html.Div(ticks, className="ramp", style={"--ramp": f"linear-gradient(to right, {stops})"}))
+    parts += [_swatch(name, colour) for name, colour in zip(colours.labels, themed, strict=False)]
+    if colours.remark:
+        parts.append(html.Span(colours.remark, className="muted"))
+    if missing := colours.shades.count(None):
+        parts.append(html.Span(f"{colours.missing} ({missing:,})", className="key cross"))
+    return parts
 
 
-def gallery_key(scene: Scene) -> list[Component]:
-    """The two classes, and the arrows for which the gallery has no room."""
-    if not scene.view.gallery:
-        return []
-    headings = [
-        html.Span(DIRECTIONS[name], className="key heading", style={"--turn": scene.heading(name)})
-        for name in scene.directions
-    ]
-    return [html.Div([*class_keys(), *headings], className="gallery-key")]
+def mark_keys(entries: Iterable[Json]) -> list[html.Span]:
+    """The entries of marks.py on the page."""
+    keys = []
+    for entry in entries:
+        style = entry["style"]
+        is_hollow = style.get("fill") == "surface"
+        colour = style["stroke"] if is_hollow else style.get("fill") or style["stroke"]
+        classes = f"{style.get('symbol', 'line')}{' hollow' * is_hollow}"
+        keys.append(_swatch(entry["label"], colour if colour.startswith("#") else f"var(--{colour})", classes))
+    return keys
 
 
-def count(scene: Scene) -> list[Any]:
-    total, passing = len(scene.matches), int(scene.matches.sum())
-    selected = f" · {len(scene.view.select):,} selected" if len(scene.view.select) > 1 else ""
-    if passing == total:
-        return [counted(total, "problem") + selected]
-    text = f"{passing:,} of {total:,} problems" if passing else "No problem matches"
-    return [f"{text}{selected} · ", link_button("Clear filters", **sets(**NO_FILTERS))]
+def _swatch(label: str, colour: str, classes: str = "") -> html.Span:
+    return html.Span(label, className=f"key {classes}".strip(), style={"--swatch": colour})

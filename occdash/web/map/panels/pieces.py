@@ -1,4 +1,4 @@
-"""What the panels at the side have in common. Their looks are in assets/04-panels.css."""
+"""What the panels at the side have in common. Their looks are in assets/pages/explorer/panels.css."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
+from markupsafe import Markup
 
 from occdash.atlas.atlas import Entry
 from occdash.atlas.profile import Profile
 from occdash.atlas.summary import HOME_GROUND, leaderboard
-from occdash.web.map import formatting
-from occdash.web.map.components import icon_button, portrait, sets
+from occdash.web import formatting
+from occdash.web.map.components import aria, data, icon_button, portrait, sets
+from occdash.web.map.markup import tag
 from occdash.web.map.scene import Scene, Subject
 
 
@@ -26,15 +28,16 @@ def shares(**values: float) -> dict[str, str]:
     return {f"--{name}": f"{min(max(value, 0), 1):.1%}" for name, value in values.items()}
 
 
-def ranking(header: Sequence[str], rows: Sequence[Component], kind: str = "") -> html.Div:
+def ranking(header: Sequence[str], rows: Sequence[Markup], kind: str = "") -> html.Div:
     head = html.Div([html.Span(label) for label in header], className="rank head")
     return html.Div([head, *rows], className=f"ranking {kind}")
 
 
-def rank(name: str, track: dict[str, str], *figures: str, kind: str = "bar", **attributes: Any) -> html.Button:
+def rank(name: str, track: dict[str, str], *figures: str, kind: str = "bar", **attributes: Any) -> Markup:
     """A row of a ranking: a name, a bar (or two dots) along a track, and figures."""
-    cells = [html.Span(name), html.Span(className=f"track {kind}", style=track), *map(html.Span, figures)]
-    return html.Button(cells, className="rank", **attributes)
+    bar = tag("span", className=f"track {kind}", style=track)
+    cells = [tag("span", name), bar, *(tag("span", figure) for figure in figures)]
+    return tag("button", cells, className="rank", **attributes)
 
 
 def standings(entries: Sequence[Entry], most: int | None = None) -> Component:
@@ -54,10 +57,10 @@ def standings(entries: Sequence[Entry], most: int | None = None) -> Component:
         for standing in board[:most]
     ]
     key = (
-        f"Bars run from chance (0.5) to 1. Home: how often it is within {HOME_GROUND} of the best. "
+        f"Bars run from chance (0.5) to 1. Near best: how often its AUC is within {HOME_GROUND} of the best. "
         "Ran: how often it could be fitted; a failure counts as AUC 0.5. In all three, each family counts once."
     )
-    table = ranking(("Detector", "", "AUC", "Home", "Ran"), rows, "three")
+    table = ranking(("Detector", "", "AUC", "Near best", "Ran"), rows, "three")
     return html.Div([table, html.P(key, className="hint")], className="stack")
 
 
@@ -70,32 +73,26 @@ def medians(profiles: Sequence[Profile]) -> dict[str, str]:
     }
 
 
-def likeness(subject: Subject) -> Component:
+def likeness(subject: Subject) -> Component | Markup:
     """Its portrait, or an empty square if it has none to show."""
     if subject.portrait is None:
         return html.Div("No portrait", className="portrait none")
-    return portrait(subject.portrait, f"Portrait of {subject.name}")
-
-
-def class_keys(targets: str = "targets", outliers: str = "outliers") -> list[html.Span]:
-    """What a portrait's two colours stand for."""
-    names = {"target": targets, "outlier": outliers}
-    return [
-        html.Span(name, className="key", style={"--swatch": f"var(--{kind})"}) for kind, name in names.items() if name
-    ]
+    label = f"Portrait of {subject.name}"
+    if subject.entry:  # The browser has the atlas's portraits already.
+        return tag("canvas", className="portrait", role="img", **data(problem=subject.id), **aria(label=label))
+    return portrait(subject.portrait, label)
 
 
 def portrait_strip(scene: Scene, captions: Mapping[str, str], *, comparing: bool = False) -> html.Ol:
     """Problems by id, each with a caption below its name. `comparing` offers to compare it with the selected one."""
     items = []
     for subject in scene.subjects(captions):
-        cells = [likeness(subject), html.Span(subject.name), html.Small(captions[subject.id])]
-        buttons = [
-            html.Button(cells, className="tile", title=subject.name, **sets(select=[subject.id], panel="details"))
-        ]
+        cells = [likeness(subject), tag("span", subject.name), tag("small", captions[subject.id])]
+        selecting = sets(select=[subject.id], panel="details")
+        buttons: list[Any] = [tag("button", cells, className="tile", title=subject.name, **selecting)]
         if comparing:
             buttons.append(icon_button("compare", f"Compare with {subject.name}", **sets(compare=subject.id)))
-        items.append(html.Li(buttons))
+        items.append(tag("li", buttons))
     return html.Ol(items, className="strip")
 
 

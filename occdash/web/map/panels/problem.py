@@ -1,19 +1,21 @@
 """One problem, an atlas's or an upload."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from occdash.atlas.atlas import ORIGINS, Entry, Neighbour
-from occdash.atlas.descriptions import description, portrait_caveat
+from occdash.atlas.atlas import ORIGINS, Atlas, Entry, Neighbour
+from occdash.atlas.descriptions import description, portrait_caveat, sample_size_text
 from occdash.atlas.fold import fold_at
-from occdash.atlas.likeness import how_far
+from occdash.atlas.likeness import usual_distance
 from occdash.atlas.profile import Profile
 from occdash.tables.table import counted
-from occdash.web.map import formatting
+from occdash.web import formatting
+from occdash.web.map.charts import heat_maps
 from occdash.web.map.components import (
     aria,
     button,
@@ -21,17 +23,19 @@ from occdash.web.map.components import (
     data,
     does,
     facts,
-    lazy_fold,
+    fold,
     link_button,
     note,
     section,
     sets,
     toggles,
 )
-from occdash.web.map.figures.base import graph
-from occdash.web.map.figures.heat_map import disagreement_figure
-from occdash.web.map.panels.pieces import class_keys, heading, likeness, portrait_strip, rank, ranking, shares
+from occdash.web.map.panels.legend import class_keys
+from occdash.web.map.panels.pieces import heading, likeness, portrait_strip, rank, ranking, shares
 from occdash.web.map.panels.regions import region_link
+from occdash.web.map.panels.suites import loading_line
+from occdash.web.map.panels.uploads import upload_status
+from occdash.web.map.panels.what_if import what_if
 from occdash.web.map.scene import Scene, Subject
 
 _BEST_SHOWN, _NEAREST_SHOWN = 4, 6
@@ -43,13 +47,29 @@ _SHORTCUTS = {
 }
 
 
+def details(scene: Scene) -> list[Component]:
+    """Of the one that is selected. An upload has no figures until it is placed."""
+    if not scene.view.select:  # It was an upload, and has just been deleted.
+        return [heading("This upload is gone", select=[])]
+    subject_id = scene.view.select[0]
+    parts: list[Component] = []
+    if upload := scene.uploads.get(subject_id):
+        parts.append(upload_status(scene, upload))
+    for subject in scene.subjects([subject_id]):
+        parts += [*overview_of(scene, subject), detector_aucs(subject.profile), *nearest(scene, subject)]
+    parts += what_if(scene, subject_id)
+    if entry := scene.atlas.by_id.get(subject_id):
+        parts.append(source(entry, scene.atlas))
+    return [problem_heading(scene, subject_id), shortcuts(parts), *parts]
+
+
 def problem_heading(scene: Scene, subject_id: str) -> html.Div:
-    entry = scene.atlas.by_id.get(subject_id)
-    about = [entry.domain, entry.paper_id and f"no. {entry.paper_id} in the paper"] if entry else []
-    hide = link_button(
-        "Take it off the map", title="It stays in Your uploads", **does("hideUpload"), **data(id=subject_id)
-    )
-    subtitle = " · ".join(map(str, filter(None, about))) if entry else ["An uploaded table · ", hide]
+    subtitle: Any = "An uploaded table"
+    if entry := scene.atlas.by_id.get(subject_id):
+        subtitle = " · ".join(filter(None, [entry.domain, f"no. {entry.paper_id} in the paper" * bool(entry.paper_id)]))
+    elif scene.live:
+        hiding = does("hideUpload") | data(id=subject_id)
+        subtitle = [f"{subtitle} · ", link_button("Take it off the map", title="It stays in Your uploads", **hiding)]
     return heading(scene.name(subject_id), subtitle, select=[])
 
 
@@ -58,10 +78,10 @@ def figures_of(profile: Profile) -> dict[str, Any]:
         return [f"{count:,}", html.Small(f"{of_them:,} used")] if of_them < count else [f"{count:,}"]
 
     figures: dict[str, Any] = {
-        "Targets": used(profile.targets, profile.targets_used),
+        "Normal rows": used(profile.targets, profile.targets_used),
         "Outliers": used(profile.outliers, profile.outliers_used),
         "Features": f"{profile.features:,}",
-        "Sample size": formatting.number(profile.sample_size),
+        "Sample size": sample_size_text(profile.sample_size),
     }
     if profile.mean_auc is not None:
         figures |= {"Mean AUC": formatting.auc(profile.mean_auc), "Best AUC": formatting.auc(profile.best_auc)}
@@ -77,13 +97,7 @@ def overview_of(scene: Scene, subject: Subject) -> list[Component]:
         return [*parts, note(["With too few outliers, it has no place on this map. ", other])]
     if region := scene.region_of(subject.id):
         parts.append(html.P(["It lies in the region ", region_link(region), "."]))
-    if not (position := scene.position(subject.id)):
-        return parts
-    fit = (
-        f"Its drawn distances to the other problems are off by about {position.stress_2d:.0%} in 2D and "
-        f"{position.stress_3d:.0%} in 3D; the atlas's own, by {scene.map.stress_2d:.0%} and {scene.map.stress_3d:.0%}."
-    )
-    return [*parts, html.P(fit, className="hint")]
+    return parts
 
 
 def _picture(scene: Scene, subject: Subject) -> list[Component]:
@@ -92,12 +106,12 @@ def _picture(scene: Scene, subject: Subject) -> list[Component]:
         private = upload and not (upload.owned or upload.portrait_shared)
         return [html.P("Its portrait is made from its rows, and is not shared.", className="hint")] if private else []
     shown = [(len(picture.targets), subject.profile.targets), (len(picture.outliers), subject.profile.outliers)]
-    nouns = ("normal row" if upload else "target", "outlier")
+    nouns = ("normal row", "outlier")
     names = [
         f"{some} of " * (some < every) + counted(every, noun) if every else ""
         for (some, every), noun in zip(shown, nouns, strict=True)
     ]
-    caption: list[Component] = [html.Div(class_keys(*names), className="keys")]
+    caption: list[Component] = [html.Div(class_keys({"target": names[0], "outlier": names[1]}), className="keys")]
     if caveat := portrait_caveat(picture, subject.profile):
         caption.append(html.P(caveat, className="caveat"))
     if upload and upload.owned:
@@ -120,6 +134,7 @@ def shortcuts(parts: list[Component]) -> html.Nav:
     return html.Nav(buttons, className="shortcuts", **aria(label="Sections"))
 
 
+@lru_cache(maxsize=1)  # A saved page asks once for each map.
 def detector_aucs(profile: Profile) -> html.Section:
     failures = [
         html.P([html.Strong(name), f" failed. {reason}"], className="hint") for name, reason in profile.failures.items()
@@ -143,7 +158,7 @@ def detector_aucs(profile: Profile) -> html.Section:
     hint = "AUC with its standard deviation over folds; the tick is chance. Choose one to colour the map by it."
     rest = [ranking((), rows[_BEST_SHOWN:], "two"), *failures]
     hidden = len(rows[_BEST_SHOWN:]) + len(failures)
-    others = [lazy_fold("other-detectors", f"The other {hidden}", *rest)] if hidden else []
+    others = [fold(f"The other {hidden}", *rest)] if hidden else []
     return section("Best detectors", ranking((), rows[:_BEST_SHOWN], "two"), *others, hint=hint)
 
 
@@ -154,15 +169,15 @@ def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
     if scene.view.real or any(entry.real_anomalies for entry in scene.map.entries):
         limits["real"] = "Real anomalies only"
     chips = [html.Button(text, className="chip", **toggles(key)) for key, text in limits.items()]
-    parts: list[Component] = [html.Div(chips, className="row")]
-    hint = "With their mean AUC, and their true distance."
+    parts: list[Component] = [html.Div(chips, className="row")] if scene.live else []
+    hint = "The most alike first, each with its mean AUC and its distance."
     if neighbours := scene.neighbours(subject):
-        hint += f" Even with the last, it is {how_far(scene.map, neighbours[-1].distance)}."
+        hint += f" For scale, two problems are typically {usual_distance(scene.map):.2f} apart."
         parts += _strips(scene, subject, neighbours)
     else:
         none = "The atlas has no other family" + " with real anomalies" * scene.view.real + "."
         parts.append(html.P(none, className="muted"))
-    if others := [other for other in scene.subjects(scene.view.uploads) if other.id != subject.id]:
+    if scene.live and (others := [other for other in scene.subjects(scene.view.uploads) if other.id != subject.id]):
         buttons = [
             button(f"Compare with {formatting.shortened(other.name, 30)}", "small", **sets(compare=other.id))
             for other in others
@@ -175,29 +190,28 @@ def _strips(scene: Scene, subject: Subject, neighbours: Sequence[Neighbour]) -> 
     def strip(some: Sequence[Neighbour]) -> Component:
         aucs = {near.id: formatting.auc(scene.atlas.by_id[near.id].profile.mean_auc) for near in some}
         captions = {near.id: f"AUC {aucs[near.id]} · {near.distance:.3f}" for near in some}
-        return portrait_strip(scene, captions, comparing=True)
+        return portrait_strip(scene, captions, comparing=scene.live)
 
     first, rest = neighbours[:_NEAREST_SHOWN], neighbours[_NEAREST_SHOWN:]
     folded = fold_at(scene.map, subject.profile, neighbours)
     return [
         *([note(str(folded), "warning")] if folded else []),
         strip(first),
-        *([lazy_fold("other-neighbours", f"{len(rest)} more", strip(rest))] if rest else []),
+        *([fold(f"{len(rest)} more", strip(rest))] if rest else []),
     ]
 
 
 def _disagreement(scene: Scene, profile: Profile) -> html.Details:
     matrix = profile.disagreement_matrix(scene.map.name, scene.atlas.protocol.balance_classes)
-    chart = graph(
-        disagreement_figure(matrix, profile.detectors), "Heat map of how often each two detectors disagree", 400
-    )
+    chart = heat_maps([matrix], profile.detectors, range(len(profile.detectors)))
     hint = "The share of test rows on which two detectors disagree. This pattern, D, decides where the problem lies."
-    return lazy_fold("disagreement", "How detectors disagree on it", html.P(hint, className="hint"), chart)
+    return fold("How detectors disagree on it", html.P(hint, className="hint"), chart)
 
 
-def source(entry: Entry, *more: Component) -> html.Section:
+@lru_cache(maxsize=1)
+def source(entry: Entry, atlas: Atlas) -> html.Section:
     facts_known = {
-        "Target class": entry.target,
+        "Normal class": entry.target,
         "Family": entry.family,
         "Credit": entry.credit,
         "Licence": entry.licence,
@@ -213,4 +227,4 @@ def source(entry: Entry, *more: Component) -> html.Section:
         )
     origin = entry.origin or ("classes" if entry.kind == "multiclass" else "")
     hint = f"The outliers are {ORIGINS[origin]}." if origin in ORIGINS else ""
-    return section("Source", html.Div(lines, className="source"), *more, hint=hint)
+    return section("Source", html.Div(lines, className="source"), *loading_line(entry, atlas), hint=hint)

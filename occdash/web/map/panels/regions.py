@@ -1,7 +1,6 @@
 """The regions of the map: their list, and one at a time."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from dash import html
@@ -10,10 +9,9 @@ from dash.development.base_component import Component
 from occdash.atlas.atlas import Entry, Region
 from occdash.atlas.summary import leaderboard
 from occdash.tables.table import counted
-from occdash.web.map import formatting
-from occdash.web.map.components import facts, link_button, note, section, sets
-from occdash.web.map.filters import in_words
-from occdash.web.map.panels.filters import NO_FILTERS
+from occdash.web import formatting
+from occdash.web.map.components import aria, button, facts, link_button, note, section, sets
+from occdash.web.map.filters import NO_FILTERS, in_words
 from occdash.web.map.panels.pieces import heading, medians, portrait_strip, rank, ranking, shares
 from occdash.web.map.scene import Scene
 
@@ -25,16 +23,28 @@ def region_link(region: Region) -> html.Button:
 
 
 def region_list(scene: Scene) -> html.Section:
-    def listed(regions: Sequence[Region]) -> html.Ul:
-        cells = [[html.Span(_title(one)), html.Small(counted(len(one.rows), "problem"))] for one in regions]
-        buttons = [html.Button(cell, className="item", **_opens(one)) for cell, one in zip(cells, regions, strict=True)]
-        return html.Ul(list(map(html.Li, buttons)), className="items two-up")
+    """The grid as it lies on the unfolded map, with the count of each region's problems."""
+    grid = scene.map.grid
+    difficulties = dict.fromkeys(region.difficulty for region in grid)
+    head = [html.Td(), *(html.Th(band.name if band else "problems", scope="col") for band in difficulties)]
+    rows = [
+        html.Tr([html.Th(band.name, scope="row"), *(html.Td(_cell(one)) for one in grid if one.sample_size is band)])
+        for band in dict.fromkeys(region.sample_size for region in grid)
+    ]
+    table = html.Table([html.Thead(html.Tr(head)), html.Tbody(rows)], className="region-grid")
+    return section("Regions", table, hint="A problem's own figures put it in one. Choose a region to see its problems.")
 
-    return section("Regions", listed(scene.map.regions))
+
+def _cell(region: Region) -> html.Button:
+    label = f"{_title(region)}: {counted(len(region.rows), 'problem')}"
+    title = f"Problems with {region.meaning}"
+    return button(f"{len(region.rows):,}", title=title, disabled=not region.rows, **aria(label=label), **_opens(region))
 
 
-def one_region(scene: Scene, region: Region) -> list[Component]:
-    """Of those of its problems that pass the filters."""
+def one_region(scene: Scene) -> list[Component]:
+    """The region that the view names, by those of its problems that pass the filters."""
+    if (region := scene.region) is None:
+        return [region_list(scene)]
     entries = [scene.map.entries[row] for row in region.rows if scene.matches[row]]
     narrowed = [note(_filtered(scene, region))] if len(entries) < len(region.rows) else []
     if not entries:

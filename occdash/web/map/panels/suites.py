@@ -6,13 +6,14 @@ from textwrap import fill
 from dash import html
 from dash.development.base_component import Component
 
+from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas, Entry
 from occdash.atlas.files import DEFAULT_ATLAS, SHIPPED_ATLASES
 from occdash.atlas.suites import named
 from occdash.atlas.suites.coverage import Coverage
 from occdash.atlas.suites.suite import Suite
 from occdash.tables.table import counted
-from occdash.web.map import formatting
+from occdash.web import formatting
 from occdash.web.map.components import (
     aria,
     button,
@@ -29,8 +30,7 @@ from occdash.web.map.components import (
     sets,
     toggles,
 )
-from occdash.web.map.figures.suite import GAP_COLOUR, KEYS
-from occdash.web.map.filters import in_words
+from occdash.web.map.filters import FILTERS, in_words
 from occdash.web.map.panels.pieces import heading, likeness, rank, ranking, shares
 from occdash.web.map.scene import Scene, Subject
 from occdash.web.map.suites import ShownSuite, named_suites
@@ -40,7 +40,7 @@ _SIZES = (10, 20, 40)
 _USUAL_SIZE = 20
 _TILES, _DETECTORS_SHOWN = 150, 5
 _NO_SUITE: dict[str, object] = {"suite": [], "pick": 0, "among": []}
-_SHOW: dict[str, object] = {"panel": "suites", "gallery": False}  # Gaps show only among dots.
+_SHOW: dict[str, object] = {"panel": "suites", "gallery": False}  # Gaps show best among dots.
 
 
 def suites(scene: Scene) -> list[Component]:
@@ -49,6 +49,8 @@ def suites(scene: Scene) -> list[Component]:
         pitch = "Pick a few problems that stand for the whole map, or see what a known suite leaves out."
         nothing = [note("No problem with outliers is left to pick.", "warning")] if scene.view.pick else []
         return [heading("Make a benchmark", pitch), *_controls(scene), *nothing]
+    if not scene.live:
+        return _report(scene, shown)
     suite, coverage = shown.suite, shown.coverage
     parts: list[Component] = [heading(suite.name, suite.size, **_NO_SUITE), *_controls(scene)]
     if shown.picked and len(shown.picked.added) < scene.view.pick:
@@ -58,7 +60,7 @@ def suites(scene: Scene) -> list[Component]:
     return [*parts, _take_away(scene, suite), *(_details(coverage) if coverage else ()), _problems(scene, suite)]
 
 
-def suite_report(scene: Scene, shown: ShownSuite) -> list[Component]:
+def _report(scene: Scene, shown: ShownSuite) -> list[Component]:
     """The panel without its controls."""
     covered = [_summary(shown, shown.coverage), *_details(shown.coverage)] if shown.coverage else []
     return [heading(shown.suite.name, shown.suite.size), *covered, _problems(scene, shown.suite)]
@@ -81,23 +83,16 @@ def loading_line(entry: Entry, atlas: Atlas) -> list[Component]:
     return [_copyable(f'occdash.load_problem("{entry.id}"{_atlas_keyword(atlas)}{folder})')] if entry.source else []
 
 
-def legend_keys(scene: Scene) -> list[Component]:
-    if not (scene.suite and scene.suite.coverage):
-        return []
-    title = link_button(scene.suite.suite.name, **sets(panel="suites"))
+def findable_suites(atlas: Atlas) -> list[Json]:
     return [
-        html.Span(title, className="key suite"),
-        html.Span(KEYS["gaps"], className="key", style={"--swatch": GAP_COLOUR}),
+        {
+            "name": named.TITLES[name],
+            "details": f"suite · {counted(len(members), 'problem')}",
+            "known_as": [name, named.TITLES[name], "benchmark suites"],
+            "changes": _NO_SUITE | _SHOW | {"suite": [name]},
+        }
+        for name, members in named_suites(atlas).items()
     ]
-
-
-def searched(typed: str, atlas: Atlas) -> Iterator[tuple[str, list[str], dict[str, object]]]:
-    """The named suites that a search finds: each one's title, its details, and the change that shows it."""
-    for name, title in named.TITLES.items():
-        is_meant = typed in f"{name} {title} benchmark suites".casefold() or typed.startswith(f"{name}.")
-        if len(typed) > 2 and is_meant and (members := named_suites(atlas).get(name)):
-            changes = _NO_SUITE | _SHOW | {"suite": [name]}
-            yield title, ["suite", counted(len(members), "problem")], changes
 
 
 def _controls(scene: Scene) -> list[Component]:
@@ -127,7 +122,7 @@ def _controls(scene: Scene) -> list[Component]:
 
 
 def _summary(shown: ShownSuite, coverage: Coverage) -> html.Section:
-    figures = {"Has one nearby": f"{coverage.nearby:.0%}"}
+    figures = {"Problems covered": f"{coverage.nearby:.0%}"}
     if coverage.regions:
         figures = {"Regions": f"{len(coverage.regions) - len(coverage.missed)} of {len(coverage.regions)}"} | figures
     if coverage.agreement is not None:
@@ -162,9 +157,8 @@ def _details(coverage: Coverage) -> Iterator[html.Section]:
 def _take_away(scene: Scene, suite: Suite) -> html.Section:
     ids, atlas = "\n".join(suite.ids) + "\n", _atlas_keyword(scene.atlas)
     words = [*scene.view.suite, *(scene.suite.picked.added if scene.suite and scene.suite.picked else ())]
-    link = write_link(
-        {"v": VERSION, "atlas": scene.atlas.name, "map": scene.map.name, "panel": "suites", "suite": words}
-    )
+    ground = {key: getattr(scene.view, key) for key in ("atlas", "map", "among", *FILTERS)}
+    link = write_link({"v": VERSION, **ground, "panel": "suites", "suite": words})
     folder = ', data_dir="TABLES"' if any(entry.recipe for entry in suite.entries) else ""
     listed = fill(
         ", ".join(f'"{key}"' for key in suite.ids),
@@ -180,9 +174,9 @@ def _take_away(scene: Scene, suite: Suite) -> html.Section:
         f'# occdash.compare({{"mine": detector}}{atlas}, problems=ids{folder})\n'
     )
     buttons = [
-        button("Copy ids", "small", **does("copyText"), **data(text=ids)),
+        button("Copy ids", "small", **data(copy=ids)),
         button([icon("download"), "suite.txt"], "small", **does("saveText"), **data(text=ids, name="suite.txt")),
-        button([icon("link"), "Copy link"], "small", **does("copyText"), **data(query=link)),
+        button([icon("link"), "Copy link"], "small", **does("copySuiteLink"), **data(query=link)),
     ]
     hint = "The link names these very problems. For the file: occdash compare --problems suite.txt"
     return section("Take it away", html.Div(buttons, className="row"), fold("In Python", _copyable(python)), hint=hint)
@@ -193,7 +187,8 @@ def _problems(scene: Scene, suite: Suite) -> html.Section:
     added = scene.suite.picked.added if scene.suite and scene.suite.picked else ()
     tiles: list[Component] = []
     for entry in sorted(suite.entries, key=lambda entry: entry.id not in added)[:_TILES]:
-        picture = likeness(Subject(entry.id, entry.name, entry.profile, entry, entry.portrait))
+        of_atlas = None if entry.id in suite.guests else entry
+        picture = likeness(Subject(entry.id, entry.name, entry.profile, of_atlas, entry.portrait))
         cells = [picture, html.Span(entry.name), html.Small(formatting.sizes(entry.profile))]
         if entry.id in suite.guests:
             tiles.append(html.Div(cells, className="tile guest", title=entry.id))
@@ -206,7 +201,7 @@ def _problems(scene: Scene, suite: Suite) -> html.Section:
 
 
 def _copyable(code: str) -> html.Div:
-    copy = button("Copy", "small quiet", **does("copyText"), **data(text=code), **aria(label="Copy the Python"))
+    copy = button("Copy", "small quiet", **data(copy=code), **aria(label="Copy the Python"))
     return html.Div([html.Pre(code.strip(), tabIndex=0), copy], className="copyable")
 
 

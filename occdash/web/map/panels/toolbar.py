@@ -1,22 +1,18 @@
 """The controls above the map."""
 
-from dash import Dash, Input, Output, State, html
+from dash import html
 from dash.development.base_component import Component
 
-from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.summary import common_name
+from occdash.web.map.colouring import TITLES
 from occdash.web.map.components import aria, button, chooses, data, icon_button, toggles
-from occdash.web.map.figures.colouring import TITLES
-from occdash.web.map.scene import Scene
-from occdash.web.map.stores import ATLAS_CHANGED, VIEW
 from occdash.web.map.view import AXES, has_gallery
-from occdash.web.server.workspace import Workspace
 
 _BY_DETECTOR = {"auc:": "A detector's AUC", "shortfall:": "A detector's shortfall"}  # its name follows the colon
 _MAPS = {
     "unfolded": ("Unfolded", "The paper's distance plus the differences in AUC, so that difficulty is an axis"),
-    "all-rows": ("Paper's", "Detectors are compared on targets and outliers, as in the paper"),
+    "all-rows": ("Paper's map", "Detectors are compared on targets and outliers, as in the paper"),
     "targets-only": ("Targets only", "Detectors are compared on the targets alone"),
 }
 
@@ -54,31 +50,19 @@ def toolbar() -> html.Div:
 def choices(atlas: Atlas) -> dict[str, list[Component]]:
     """What fills the toolbar's menus, by their ids."""
     return {
-        "colour-detector": [html.Option(name, value=name, title=common_name(name)) for name in atlas.detectors],
-        "layout-choice": _layouts(atlas),
-        "map-choice": [button(_MAPS[name][0], title=_MAPS[name][1], **chooses(map=name)) for name in atlas.maps],
+        "colour_detector": [html.Option(name, value=name, title=common_name(name)) for name in atlas.detectors],
+        "layout_choice": _layouts(atlas),
+        "map_choice": [button(_MAPS[name][0], title=_MAPS[name][1], **chooses(map=name)) for name in atlas.maps],
     }
 
 
 def _layouts(atlas: Atlas) -> list[Component]:
-    flat: Json = {"dims": 2, "axes": "", "gallery": False}
-    gallery = button("Gallery", title="Draw the problems as portraits", **chooses(**flat | {"gallery": True}))
-    close = button("Neighbours", title="Keep each problem near its nearest", **chooses(**flat, layout="neighbours"))
+    def choice(label: str, title: str, **keys: object) -> html.Button:
+        return button(label, title=title, **chooses(**{"dims": 2, "layout": "mds", "gallery": False} | keys))
+
     return [
-        *([gallery] if has_gallery(atlas) else []),
-        button("2D", title="Keep all distances as true as they can be", **chooses(**flat, layout="mds")),
-        button("3D", **chooses(dims=3, layout="mds", gallery=False)),
-        close,
+        *([choice("Gallery", "Draw the problems as portraits", axes="", gallery=True)] if has_gallery(atlas) else []),
+        choice("2D", "Keep all distances as true as they can be", axes=""),
+        choice("3D", "The same in three dimensions, with less error", dims=3),
+        choice("Neighbours", "Keep each problem near its nearest", axes="", layout="neighbours"),
     ]
-
-
-def register(app: Dash, workspace: Workspace) -> None:
-    @app.callback(
-        Output("colour-detector", "children"),
-        Output("layout-choice", "children"),
-        Output("map-choice", "children"),
-        Input(ATLAS_CHANGED, "data"),
-        State(VIEW, "data"),
-    )
-    def offer(_signal: Json, view: Json) -> tuple[list[Component], ...]:
-        return tuple(choices(Scene.of(view, workspace).atlas).values())

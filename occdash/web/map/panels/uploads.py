@@ -3,10 +3,11 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from dash import dcc, html
+from dash import html
 
-from occdash.web.map.components import aria, button, icon, note
-from occdash.web.map.panels.jobs import REVISION, job_status
+from occdash.web.map.components import button, icon, note
+from occdash.web.map.panels.jobs import job_status
+from occdash.web.map.scene import Scene
 from occdash.web.server.workspace import UploadView
 
 
@@ -20,22 +21,14 @@ def upload_buttons() -> html.Div:
     return html.Div([own, upload], className="row")
 
 
-def upload_machinery() -> html.Div:
-    """Goes into the layout once. assets/upload.js fills the dialog."""
-    return html.Div(
-        [
-            dcc.Store(id=REVISION),
-            html.Dialog(id="upload-dialog", **aria(labelledby="upload-title")),
-        ]
-    )
-
-
-def upload_status(placed: UploadView, atlas_name: str = "") -> html.Div:
-    address = f"table/{placed.id}?{urlencode({'atlas': atlas_name})}"
-    words = "Open its page: suspect rows and advice" if placed.owned else "Open its page: advice and report"
-    children: list[Any] = [html.Div(html.A(words, href=address, className="button primary")), job_status(placed.job)]
+def upload_status(scene: Scene, placed: UploadView) -> html.Div:
+    children: list[Any] = []
+    if scene.live:
+        address = f"table/{placed.id}?{urlencode({'atlas': scene.view.atlas})}"
+        words = "Open its page: suspect rows and advice" if placed.owned else "Open its page: advice and report"
+        children += [html.Div(html.A(words, href=address, className="button primary")), job_status(placed.job)]
     if placed.provisional:
-        children.append(html.P("The position is provisional: it settles as more folds finish.", className="hint"))
+        children.append(html.P("The position is provisional: not all folds have finished.", className="hint"))
     if placed.target_names:
         children.append(html.P(_classes(placed), className="hint"))
     if placed.model_auc:
@@ -47,7 +40,7 @@ def upload_status(placed: UploadView, atlas_name: str = "") -> html.Div:
 
 
 def upload_action(name: str, upload_id: str = "") -> dict[str, Any]:
-    """Attributes that make a button run one of the actions of assets/upload.js."""
+    """Attributes that make a button run one of the actions of assets/pages/uploads/dialog.js."""
     return {"data-upload": name, "data-upload-id": upload_id}
 
 

@@ -1,48 +1,53 @@
 """What if: following a problem across the map as one of its properties is varied."""
 
-from dash import Dash, Input, State, html
+from typing import Any
+
+from dash import html
 from dash.development.base_component import Component
 
-from occdash.arrays import Json
 from occdash.atlas.profile import Profile
-from occdash.atlas.trace import NEEDS_OUTLIERS, QUANTITIES, Trace, amount
-from occdash.errors import InputError
-from occdash.web.map.components import aria, button, data, does, icon_button, link_button, note, sets
-from occdash.web.map.figures.base import graph
-from occdash.web.map.figures.overlays import path_colour
-from occdash.web.map.figures.trace_chart import trace_chart
-from occdash.web.map.links import change_view
+from occdash.atlas.trace import NEEDS_OUTLIERS, Trace, amount
+from occdash.web.map.charts import trace_chart
+from occdash.web.map.components import aria, button, data, does, icon_button, link_button, note, section, sets
+from occdash.web.map.marks import path_colour, unfinished
 from occdash.web.map.panels.jobs import job_status
-from occdash.web.map.scene import Scene, Subject, find_trace
-from occdash.web.map.stores import TRACE_WANTED, VIEW
-from occdash.web.server.workspace import RunningTrace, Workspace
+from occdash.web.map.scene import Scene, Subject
+from occdash.web.server.workspace import RunningTrace
 
 QUESTIONS = {
-    "sample-size": "With fewer targets",
+    "sample-size": "With fewer normal rows",
     "features": "With fewer features",
     "label-flip": "With wrong labels",
     "mean-shift": "With the classes closer or farther apart",
 }
 
 
-def what_if(scene: Scene, subject: Subject) -> list[Component]:
-    return [_question(scene, subject, vary) for vary in QUESTIONS]
+def what_if(scene: Scene, subject_id: str) -> list[html.Section]:
+    """The problem's traces and, on the dashboard, the questions that can still be asked of it."""
+    parts = []
+    for vary in QUESTIONS:
+        if running := scene.traces.get(f"{subject_id}:{vary}"):
+            parts.append(_traced(scene, subject_id, vary, running))
+        elif scene.live:
+            parts += [_question(subject, vary) for subject in scene.subjects([subject_id])]
+    hint = "Change the problem step by step, and follow it across the map from a star through circles."
+    return [section("What if", *parts, hint=hint)] if parts else []
 
 
-def _question(scene: Scene, subject: Subject, vary: str) -> html.Div:
-    name, question = f"{subject.id}:{vary}", QUESTIONS[vary]
-    running = scene.traces.get(name)
-    if running is None:
-        start = button("Trace", "small", **does("startTrace"), **data(trace=name), **aria(label=f"Trace: {question}"))
-        obstacle = _obstacle(subject.profile, vary)
-        return html.Div(
-            [html.Span(question), html.Span(obstacle, className="hint") if obstacle else start], className="question"
-        )
+def _question(subject: Subject, vary: str) -> html.Div:
+    label = aria(label=f"Trace: {QUESTIONS[vary]}")
+    start = button("Trace", "small", **does("startTrace"), **data(trace=f"{subject.id}:{vary}"), **label)
+    obstacle = _obstacle(subject.profile, vary)
+    cells = [html.Span(QUESTIONS[vary]), html.Span(obstacle, className="hint") if obstacle else start]
+    return html.Div(cells, className="question")
+
+
+def _traced(scene: Scene, subject_id: str, vary: str, running: RunningTrace) -> html.Div:
+    name = f"{subject_id}:{vary}"
     star = html.Span("★ ", style={"color": path_colour(scene, name)}, **aria(hidden="true"))
-    hide = icon_button(
-        "close", f"Hide the trace: {question}", **sets(traces=[other for other in scene.view.traces if other != name])
-    )
-    title = html.Div([html.Strong([star, question]), hide], className="question")
+    others = [other for other in scene.view.traces if other != name]
+    hide = icon_button("close", f"Hide the trace: {QUESTIONS[vary]}", **sets(traces=others)) if scene.live else None
+    title = html.Div([html.Strong([star, QUESTIONS[vary]]), hide], className="question")
     return html.Div([title, *_answer(scene, name, running)], className="stack answer", **data(answer=vary))
 
 
@@ -53,13 +58,14 @@ def _obstacle(profile: Profile, vary: str) -> str:
 
 
 def _answer(scene: Scene, name: str, running: RunningTrace) -> list[Component]:
-    parts: list[Component] = [] if running.job.status == "done" else [job_status(running.job)]
+    parts: list[Any] = [job_status(running.job)] if scene.live and running.job.status != "done" else []
     trace = running.trace
     if trace is None or not trace.steps:
         return parts
+    if unfinished(trace) and not scene.live:
+        parts.append(note(f"This trace was saved {unfinished(trace)}.", "warning"))
     if any(step.mean_auc is not None for step in trace.steps):
-        label = f"Mean and best AUC against {QUANTITIES[trace.vary]}"
-        parts.append(graph(trace_chart(trace, path_colour(scene, name)), label, 180))
+        parts.append(trace_chart(trace, path_colour(scene, name)))
     else:
         parts.append(html.P("Without outliers there is no AUC to chart. The path is on the map.", className="hint"))
     if trace.verdict:
@@ -79,18 +85,3 @@ def _drop_outs(trace: Trace) -> list[str]:
             lines.append(f"○ {at}, {', '.join(new)} {'drops' if len(new) == 1 else 'drop'} out.")
         gone |= set(step.dropped)
     return lines
-
-
-def register(app: Dash, workspace: Workspace) -> None:
-    @app.callback(Input(TRACE_WANTED, "data"), State(VIEW, "data"))
-    def start(wanted: Json, stored: Json) -> None:
-        view, name = Scene.of(stored, workspace).view, wanted["trace"]
-        subject, _, vary = name.rpartition(":")
-        try:
-            found = find_trace(name, view.atlas, workspace)
-            if found is None or found.job.stopped:
-                workspace.start_trace(subject, vary, view.atlas)
-        except InputError as error:
-            change_view(str(error))
-        else:
-            change_view(new_step=True, traces=list(dict.fromkeys([*view.traces, name])))

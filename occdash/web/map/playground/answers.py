@@ -1,5 +1,6 @@
 """What the playground's page is told of a state: its points, the boundaries, and its place as that settles."""
 
+from base64 import b64decode
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,17 +14,24 @@ from occdash.atlas.profile import Profile
 from occdash.errors import InputError
 from occdash.jobs.playing import PlayWorkers
 from occdash.limits import Limits
-from occdash.method.boundaries import boundaries
+from occdash.method.boundaries import ACCEPTS_FROM, boundaries
 from occdash.method.folds import make_folds
 from occdash.method.protocol import WIDE
 from occdash.method.validation import fold_tasks, so_far
 from occdash.tables.choices import Choices
 from occdash.tables.preparation import prepare
 from occdash.tables.table import as_table
+from occdash.web import formatting
 from occdash.web.map.playground.state import FRAME, LABEL, TARGET, Rows, State
+from occdash.web.map.view import VERSION, write_link
+from occdash.web.viewer.small_maps import backdrop, star
 
 LARGE_SIDE = 128
 _NEAREST = 3
+_KEYS = {
+    "unfolded": "Each dot is a real problem, and the nearest have a ring.",
+    "targets-only": "Without three outliers there is no AUC, and this is the targets-only map.",
+}
 _REMOTE = "No real problem is much like it, so its star may lie far from its nearest."
 
 
@@ -36,7 +44,15 @@ def boundaries_of(state: State, names: Sequence[str], side: int, workers: PlayWo
     if not len(targets):
         return {name: {"failure": "There are no targets. Draw some."} for name in names}
     [found] = workers.run([(boundaries, (targets, names, replace(WIDE, reject=state.reject / 100), FRAME, side))])
-    return found
+    return {name: drawn | _remark(drawn) for name, drawn in found.items()}
+
+
+def _remark(drawn: Json) -> Json:
+    """Why a picture has no boundary, where the detector judges all of it alike."""
+    accepts = {level >= ACCEPTS_FROM for level in b64decode(drawn.get("field", ""))}
+    if len(accepts) != 1:
+        return {}
+    return {"remark": f"It {'accepts' if True in accepts else 'rejects'} all of this picture, so no boundary shows."}
 
 
 def settling(state: State, atlas: Atlas, workers: PlayWorkers) -> Iterator[Json]:
@@ -63,28 +79,32 @@ def _place(profile: Profile, atlas: Atlas) -> Json:
     xy, neighbours = flat_position(atlas_map, profile), atlas_map.neighbours(profile)
     is_remote = neighbours[0].distance > atlas_map.remote_distance
     disagreement = profile.disagreement_matrix(atlas_map.name, atlas.protocol.balance_classes)
+    ran = [(name, auc) for name, auc in profile.auc_by_detector.items() if auc is not None]
     return {
         "map": atlas_map.name,
         "xy": xy,
+        "star": star(xy, "This problem") | {"label": ""},
         "auc": profile.auc_by_detector,
+        "auc_texts": dict.fromkeys(profile.failures, "no AUC")
+        | {name: f"AUC {formatting.auc(auc)}" for name, auc in ran},
         "failures": profile.failures,
-        "disagreement": np.nan_to_num(disagreement, nan=-1).round(3).tolist(),
+        "percents": np.nan_to_num(100 * disagreement, nan=-1).round().astype(int).tolist(),
         "sentences": [whereabouts(atlas_map, profile), *([_REMOTE] if is_remote else [])],
-        "nearest": [
-            {"id": entry.id, "name": entry.name, "row": atlas_map.index[entry.id], "auc": entry.profile.mean_auc}
-            | {"portrait": entry.portrait and entry.portrait.to_text()}
-            for entry in (atlas.by_id[near.id] for near in neighbours[:_NEAREST])
-        ],
+        "nearest": [_neighbour(atlas, atlas_map.name, near.id) for near in neighbours[:_NEAREST]],
     }
 
 
-def backdrop(atlas: Atlas) -> Json:
-    """By map, the points of its problems and their mean AUCs."""
+def _neighbour(atlas: Atlas, map_name: str, problem_id: str) -> Json:
+    entry = atlas.by_id[problem_id]
     return {
-        name: {
-            "xy": found.xy.round(4).tolist(),
-            "auc": [round(entry.profile.mean_auc or 0, 2) for entry in found.entries],
-        }
-        for name, found in atlas.maps.items()
-        if name != "all-rows"
+        "id": entry.id,
+        "name": entry.name,
+        "link": "./?" + write_link({"v": VERSION, "atlas": atlas.name, "map": map_name, "select": entry.id}),
+        "ease": formatting.ease(entry.profile),
+        "portrait": entry.portrait and entry.portrait.to_text(),
     }
+
+
+def backdrops(atlas: Atlas) -> Json:
+    """For each map that the star can lie on, the viewer's data and a line that explains it."""
+    return {name: {"data": backdrop(atlas.map(name)), "key": key} for name, key in _KEYS.items()}

@@ -19,7 +19,7 @@ def playground_link(classes: str, label: Any = "Playground", query: str = "") ->
 
 
 @cache
-def example_boundary(name: str) -> tuple[Component, ...]:
+def example_boundary(name: str, with_link: bool) -> tuple[Component, ...]:
     """A detector's boundary on the one example that all share. A plugin has none."""
     if name not in WIDE.names:
         return ()
@@ -32,6 +32,7 @@ def example_boundary(name: str) -> tuple[Component, ...]:
         **data(field=field, targets=FRAME.packed(targets), outliers=FRAME.packed(outliers)),
         **aria(label=f"What {name} accepts of a banana"),
     )
-    link = playground_link("", "Try it in the playground.", f"outliers={_EXAMPLE.outliers}&large={name}")
+    query = f"outliers={_EXAMPLE.outliers}&large={name}"
+    link = playground_link("", "Try it in the playground.", query) if with_link else None
     caption = html.P(["What it accepts when fitted on a banana of targets, whose hollow holds the outliers. ", link])
     return (html.Div([picture, caption], className="example hint"),)

@@ -35,8 +35,8 @@ def show() -> ResponseReturnValue:
         "defaults": asdict(State()),
         "mostDrawn": MOST_DRAWN,
         "detectors": WIDE.names,
-        "atlas": atlas.name,
-        "maps": answers.backdrop(atlas),
+        "maps": answers.backdrops(atlas),
+        "firstMap": atlas.main_map.name,
     }
     return render_template(
         "playground.html",

@@ -1,1 +1,1 @@
-"""The map as one HTML file, which needs no server. assets/saved/ is its side in the browser."""
+"""The map as one HTML file, which needs no server. assets/pages/saved/ is its side in the browser."""

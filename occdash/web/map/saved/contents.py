@@ -21,6 +21,9 @@ def only_drawn(scene: Scene) -> Scene:
             JobState("", "done"),
             placement=upload.placement if scene.point(upload.id) else None,
             provisional=upload.provisional,
+            target_names=upload.target_names,
+            outlier_names=upload.outlier_names,
+            advice=upload.advice if upload.model_auc else None,
             portrait=upload.portrait if upload.portrait_shared else None,
             portrait_shared=upload.portrait_shared,
         )
@@ -32,7 +35,7 @@ def only_drawn(scene: Scene) -> Scene:
         return f"{aliases.get(subject, subject)}:{vary}"
 
     view = scene.view
-    select = tuple(aliases.get(name, name) for name in view.select if scene.point(name))
+    select = tuple(aliases.get(name, name) for name in view.select if scene.point(name) or name in traced)
     comparing = len(select) == len(view.select) == 1 and scene.point(view.compare)
     view = replace(
         view,
@@ -40,9 +43,13 @@ def only_drawn(scene: Scene) -> Scene:
         traces=tuple(map(renamed, traces)),
         select=select,
         compare=aliases.get(view.compare, view.compare) if comparing else "",
-        region=scene.region.id if scene.region else "",
+        panel=view.panel if view.panel != "suites" or scene.suite else "details",
+        table=False,
+        sort=(),
+        tour=0,
     )
-    return Scene(view, scene.atlas, uploads, {renamed(name): one for name, one in traces.items()}, scene.suite)
+    traces = {renamed(name): running for name, running in traces.items()}
+    return replace(scene, view=view, uploads=uploads, traces=traces, live=False)
 
 
 def without_own_portraits(suite: Suite) -> Suite:

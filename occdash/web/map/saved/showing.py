@@ -19,17 +19,19 @@ from occdash.errors import InputError
 from occdash.jobs.state import JobState
 from occdash.store.kinds import PAGE
 from occdash.store.writing import write_text
-from occdash.web.map.figures.picture import LAYERS, picture
+from occdash.web.map.picture import LAYERS
 from occdash.web.map.saved.contents import only_drawn, without_own_portraits
+from occdash.web.map.saved.figure import figure_of
 from occdash.web.map.saved.page import saved_page
+from occdash.web.map.saved.still import still_image
 from occdash.web.map.saved.stored import StoredWork
 from occdash.web.map.scene import Scene
-from occdash.web.map.suites import ShownSuite
 from occdash.web.map.view import VERSION, View, read_link, write_link
 from occdash.web.server.workspace import RunningTrace, UploadView, named_apart
 
 Showable = str | Placed | Trace | Suite | Coverage
 _DONE = JobState("", "done")
+_OWN_SUITE = "own"  # in the view, for a suite that no link can name
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,8 +66,7 @@ class Shown:
 
         `layers` are any of "title", "regions", "arrows", "names" and "key".
         """
-        figure = picture(self.scene.with_view(gallery=False), size, [layers] if isinstance(layers, str) else layers)
-        return Figure(figure["data"], figure["layout"] | {"meta": None, "template": "none"})
+        return figure_of(self.scene, size, [layers] if isinstance(layers, str) else layers)
 
     @cached_property
     def _page(self) -> str:
@@ -75,7 +76,9 @@ class Shown:
         # In a frame of its own, the page and the notebook keep their styles and their scripts apart.
         frame = 'sandbox="allow-scripts" title="The map of one-class problems" style="width:100%;height:640px;border:0"'
         warnings = "".join(f"<p>Warning: {escape(text)}</p>" for text in self.warnings)
-        return f'{warnings}<iframe {frame} srcdoc="{escape(self._page)}"></iframe>'
+        # A notebook that is not trusted strips both the frame and the style, which leaves the still picture.
+        hiding = "<style>iframe + .occdash-still { display: none; }</style>"
+        return f'{warnings}{hiding}<iframe {frame} srcdoc="{escape(self._page)}"></iframe>{still_image(self.scene)}'
 
     def __repr__(self) -> str:
         scene = self.scene
@@ -119,6 +122,9 @@ def show(
     loaded = load_atlas(atlas or next(own, None) or _shipped(link.get("atlas", DEFAULT_ATLAS)))
 
     scene, warnings = _opened(link, keys, loaded, gallery=not (given or keys))
+    # A link without `map` is of the paper's map, and so is a viewpoint that was taken from one.
+    if results and not link and not keys.keys() & {"map", "zoom", "camera"}:
+        scene = scene.with_view(map=loaded.main_map.name)
     scene = _with_results(scene, results, portraits, chosen={*link, *keys})
     if undrawn := [one.name for one in scene.uploads.values() if one.placement and not scene.point(one.id)]:
         warnings.append(f"Not on the {scene.map.name} map, and so left out: {', '.join(undrawn)}.")
@@ -185,20 +191,28 @@ def _with_results(
             traces[f"{key}:{result.vary}"] = RunningTrace(result, _DONE)
             maps.add(result.map)
         else:
-            upload = UploadView(key, str(name) or result.name, _DONE, placement=result.placement)
+            upload = UploadView(
+                key,
+                str(name) or result.name,
+                _DONE,
+                placement=result.placement,
+                target_names=result.prepared.target_names,
+                outlier_names=result.prepared.outlier_names,
+                advice=result.advice,
+            )
             uploads.append(replace(upload, portrait=result.portrait, portrait_shared=True) if portraits else upload)
             maps.add(result.map)
     if len(suites) > 1:
         raise InputError("A map shows one suite. To join several, give them to cover as a list.")
     maps |= {"targets-only" for suite in suites if len(suite.on(atlas.map())) < len(suite)}
-    placed = tuple(upload.id for upload in uploads if upload.placement)
+    added = tuple(upload.id for upload in uploads if upload.placement) or tuple(upload.id for upload in uploads)
     wanted = {
         "map": "targets-only" if "targets-only" in maps else scene.view.map,
-        "select": placed if len(placed) == 1 else (),
-        "panel": "suites" if suites and not placed else scene.view.panel,
+        "select": added if len(added) == 1 else (),
+        "panel": "suites" if suites and not added else scene.view.panel,
     }
     named = named_apart([*scene.uploads.values(), *uploads])
     scene = replace(scene, uploads=named, traces=traces).with_view(
         uploads=tuple(named), traces=tuple(traces), **{key: wanted[key] for key in wanted.keys() - chosen}
     )
-    return replace(scene, own_suite=ShownSuite.of(suites[0], scene.map, scene.suite_ground)) if suites else scene
+    return replace(scene, own_suite=suites[0]).with_view(suite=(_OWN_SUITE,)) if suites else scene

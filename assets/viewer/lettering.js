@@ -1,0 +1,91 @@
+// Measuring and breaking text, and finding room for it on the map.
+import { fontOf, LINE_HEIGHT } from "./shapes.js";
+
+const PADDING = 3; // pixels round a text that no other may enter
+const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
+const RING_STEP = 9; // pixels by which a name moves farther from its mark while it finds no room
+const RINGS = 40;
+
+const ruler = document.createElement("canvas").getContext("2d");
+const widths = new Map();
+
+/** The text of one drawing. What is placed first has the first choice. */
+export class Lettering {
+  #taken = [];
+
+  constructor(area, family) {
+    this.area = area;
+    this.family = family;
+  }
+
+  width(text, font) {
+    const css = fontOf(font, this.family);
+    if (!widths.has(css + text)) {
+      ruler.font = css;
+      widths.set(css + text, ruler.measureText(text).width);
+    }
+    return widths.get(css + text);
+  }
+
+  /** A text's lines, broken at its spaces. */
+  wrapped(text, font, width) {
+    const lines = [];
+    for (const word of text.split(" ")) {
+      const fits = lines.length && this.width(`${lines.at(-1)} ${word}`, font) <= width;
+      lines.push(fits ? `${lines.pop()} ${word}` : word);
+    }
+    return lines;
+  }
+
+  /** As `wrapped`, but cut with an ellipsis so that it fits on `most` lines. */
+  fitted(text, font, width, most) {
+    const lines = this.wrapped(text, font, width);
+    return [...lines.slice(0, most - 1), lines.slice(most - 1).join(" ")].filter(Boolean).map((line) => {
+      let cut = line;
+      for (let length = line.length - 1; length && this.width(cut, font) > width; length--) cut = `${line.slice(0, length).trimEnd()}…`;
+      return cut;
+    });
+  }
+
+  /** The width and the height of some lines. */
+  sizeOf(lines, font) {
+    return [Math.max(...lines.map((line) => this.width(line, font))) + 2 * PADDING, lines.length * LINE_HEIGHT * font.size + PADDING];
+  }
+
+  /** Whether a box of that size, round a pixel, is in view and covers nothing that was taken. */
+  isFree([x, y], [width, height]) {
+    const { left, top, width: across, height: down } = this.area;
+    if (x - width / 2 < left || x + width / 2 > left + across || y - height / 2 < top || y + height / 2 > top + down) return false;
+    return this.#taken.every(({ at, size }) => 2 * Math.abs(x - at[0]) >= width + size[0] || 2 * Math.abs(y - at[1]) >= height + size[1]);
+  }
+
+  take(at, size) {
+    this.#taken.push({ at, size });
+  }
+
+  /** A text shape at the first of some pixels where it has room, in a list that is empty if there is none. */
+  atFirstFree(text, pixels) {
+    const box = this.sizeOf(text.lines, text.font);
+    const at = pixels.find((pixel) => this.isFree(pixel, box));
+    if (at) this.take(at, box);
+    return at ? [{ halo: true, ...text, at, box }] : [];
+  }
+
+  /**
+   * The shapes of a text beside a mark of some `clearance`, on the first of `sides` sides that has room.
+   * If the text is `needed`, it moves as far away as it must, and a line leads to it.
+   */
+  beside(text, mark, clearance, { needed = false, sides = SIDES.length } = {}) {
+    const [width, height] = this.sizeOf(text.lines, text.font);
+    const isInView = mark[0] >= this.area.left && mark[0] <= this.area.left + this.area.width && mark[1] >= this.area.top && mark[1] <= this.area.top + this.area.height;
+    for (let ring = 0; isInView && ring < (needed ? RINGS : 1); ring++) {
+      const gap = clearance / 2 + ring * RING_STEP;
+      const pixels = SIDES.slice(0, sides).map(([right, down]) => [mark[0] + right * (gap + width / 2), mark[1] + down * (gap + height / 2)]);
+      const [shape] = this.atFirstFree(text, pixels);
+      if (!shape) continue;
+      const nearest = [width, height].map((length, axis) => Math.min(Math.max(mark[axis], shape.at[axis] - length / 2), shape.at[axis] + length / 2));
+      return ring ? [{ kind: "leader", line: [mark, nearest], stroke: "muted", opacity: 0.7 }, shape] : [shape];
+    }
+    return [];
+  }
+}

@@ -1,0 +1,197 @@
+"""The ways to colour the map. None uses blue or orange, which stand for the two classes in a portrait."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from occdash.arrays import Floats
+from occdash.atlas.atlas import REAL_ORIGINS
+from occdash.atlas.descriptions import sample_size_text
+from occdash.atlas.summary import HOME_GROUND, detector_family
+from occdash.web import formatting
+from occdash.web.map.scene import Scene
+from occdash.web.map.view import domain_key
+
+TITLES = {
+    "sample_size": "Sample size",
+    "mean_auc": "Mean AUC",
+    "features": "Dimensionality",
+    "winner": "Winning detector family",
+    "domain": "Domain",
+    "origin": "Origin of the outliers",
+}
+
+Palettes = dict[str, list[str]]  # the colour of each shade, in the light theme and in the dark one
+
+_STEPS = 40  # the shades of a scale of numbers
+_NO_OUTLIERS = "no outliers, so no AUC"
+_WORST_SHORTFALL = 0.2
+# A higher value stands out more from the background.
+_GREENS = {
+    "light": ["#e4dc3c", "#a6d43c", "#52bd62", "#1f9a7a", "#146b5c", "#0b3530"],
+    "dark": ["#25504b", "#1d7a69", "#28a877", "#66c95f", "#b5de38", "#fbf05c"],
+}
+_PURPLES = {
+    "light": ["#f9c4d2", "#f48fb8", "#e0509e", "#ae1787", "#6e0a78", "#2e0047"],
+    "dark": ["#4b2a6b", "#7b2c94", "#b5339c", "#e55fa7", "#f9a2c0", "#ffe3ea"],
+}
+_SHORTFALLS = {"light": ["#e6d9ee", "#6e2a92"], "dark": ["#3f3350", "#d9a3f5"]}
+_NEAR_BEST = {"light": "#12994f", "dark": "#4fdc86"}
+# After Paul Tol's muted palette, which people with any common colour blindness can tell apart.
+_CATEGORIES = ["#44aa99", "#aa4499", "#d4be52", "#1d8540", "#cc6677", "#6a58c9", "#88ccee"]
+_REST = "#8b93a1"
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """Each problem's shade is a place in the `palettes`, or None where the problem has no value.
+
+    A scale of numbers has `ticks` (a place from 0 to 1, and a label), and one of kinds has a label for each shade.
+    """
+
+    title: str
+    shades: list[int | None]
+    hover: list[str]
+    palettes: Palettes
+    ticks: list[tuple[float, str]] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    remark: str = ""
+    missing: str = _NO_OUTLIERS
+
+    def categories(self, theme: str) -> list[tuple[str, str]]:
+        """Each label with its colour."""
+        return list(zip(self.labels, self.palettes[theme], strict=False))
+
+
+def colouring(scene: Scene) -> Colouring:
+    kind, _, detector = scene.view.colour.partition(":")
+    columns = scene.columns
+    match kind:
+        case "sample_size":
+            return _logarithmic(TITLES[kind], columns.sample_size, sample_size_text, "normal rows for each feature")
+        case "features":
+            return _logarithmic(TITLES[kind], columns.features, formatting.number, "features")
+        case "mean_auc":
+            return _auc(TITLES[kind], columns.mean_auc, _NO_OUTLIERS)
+        case "domain":
+            return _domains(scene)
+        case "origin":
+            return _origins(scene)
+        case "winner":
+            return _winners(scene)
+    column = scene.atlas.detectors.index(detector)
+    missing = f"{detector} failed" + (", or no outliers" if np.isnan(columns.mean_auc).any() else "")
+    if kind == "auc":
+        return _auc(f"AUC of {detector}", columns.auc[:, column], missing)
+    return _shortfall(detector, columns.shortfall[:, column], missing)
+
+
+def _logarithmic(title: str, values: Floats, write: Callable[[float], str], remark: str) -> Colouring:
+    low, high = np.log10([values.min(), values.max()])
+    if high - low < 1e-9:
+        low, high = low - 1, high + 1
+    for steps in ((1,), (1, 3), (1, 2, 5)):
+        round_values = [step * 10.0**power for power in range(-5, 10) for step in steps]
+        ticks = [tick for tick in round_values if low <= np.log10(tick) <= high]
+        if len(ticks) >= 3:
+            break
+    else:
+        ticks = [10**low, 10**high]
+    ticks = ticks[:: 1 + len(ticks) // 6]
+    return Colouring(
+        title,
+        _shades((np.log10(values) - low) / (high - low)),
+        _hover(title, values, write, ""),
+        _ramp(_GREENS),
+        ticks=[(float((np.log10(tick) - low) / (high - low)), formatting.number(tick)) for tick in ticks],
+        remark=remark,
+    )
+
+
+def _auc(title: str, values: Floats, missing: str) -> Colouring:
+    # One scale for every detector, so that switching between them compares like with like.
+    return Colouring(
+        title,
+        _shades((values - 0.4) / 0.6),
+        _hover(title, values, formatting.auc, missing),
+        _ramp(_PURPLES),
+        ticks=[(0, "≤ 0.4"), (1 / 3, "0.6"), (2 / 3, "0.8"), (1, "1")],
+        remark="0.5 is chance, 1 is perfect",
+        missing=missing,
+    )
+
+
+def _shortfall(detector: str, values: Floats, missing: str) -> Colouring:
+    edge = HOME_GROUND / _WORST_SHORTFALL
+    near = round(edge * _STEPS)
+    # Values are kept clear of the scale's step, so that rounding never puts one on the wrong side of it.
+    places = np.where(values <= HOME_GROUND, 0, np.maximum(values / _WORST_SHORTFALL, edge + 0.01))
+    return Colouring(
+        f"Shortfall of {detector}",
+        _shades(places),
+        _hover("Below the best by", values, "{:.3f}".format, missing),
+        {theme: [_NEAR_BEST[theme]] * near + ramp[near:] for theme, ramp in _ramp(_SHORTFALLS).items()},
+        ticks=[(edge, f"{HOME_GROUND}"), (0.5, f"{_WORST_SHORTFALL / 2}"), (1, f"≥ {_WORST_SHORTFALL}")],
+        remark=f"AUC below the best detector's. Green is within {HOME_GROUND} of it.",
+        missing=missing,
+    )
+
+
+def _domains(scene: Scene) -> Colouring:
+    domains = [entry.domain or "none given" for entry in scene.map.entries]
+    # There are more domains than colours that can be told apart, so those that the filter asks for come first.
+    commonest = [domain for domain, _ in Counter(domains).most_common()]
+    commonest.sort(key=lambda domain: domain_key(domain) not in scene.view.domain)
+    return categorical(TITLES["domain"], domains, domains, commonest, "other domains")
+
+
+def _origins(scene: Scene) -> Colouring:
+    origins = scene.columns.origins
+    hover = [f"Origin: {origin or 'not recorded'}" for origin in origins]
+    named = list(REAL_ORIGINS) if any(origins) else []
+    colours = categorical(TITLES["origin"], [origin or None for origin in origins], hover, named, "classes")
+    return replace(colours, missing="not recorded")
+
+
+def _winners(scene: Scene) -> Colouring:
+    detectors = scene.atlas.detectors
+    families = list(dict.fromkeys(map(detector_family, detectors)))
+    kinds: list[str | None] = []
+    hover = []
+    for below in scene.columns.shortfall:
+        best = [detectors[column] for column in np.flatnonzero(below == 0)]
+        winning = set(map(detector_family, best))
+        kinds.append(None if not best else winning.pop() if len(winning) == 1 else "tie")
+        hover.append(f"Best: {formatting.shortened(', '.join(best), 40)}" if best else _NO_OUTLIERS)
+    return categorical(TITLES["winner"], kinds, hover, families, "a tie between families")
+
+
+def categorical(title: str, kinds: Sequence[str | None], hover: list[str], named: list[str], rest: str) -> Colouring:
+    """The first of the `named` kinds get a colour each. All others are grey, and are called the `rest`."""
+    places = {name: place for place, name in enumerate(named[: len(_CATEGORIES)])}
+    shades = [None if kind is None else places.get(kind, len(places)) for kind in kinds]
+    palette = [*_CATEGORIES[: len(places)], _REST]
+    labels = [*places, *([rest] if len(places) in shades else [])]
+    return Colouring(title, shades, hover, {"light": palette, "dark": palette}, labels=labels)
+
+
+def _shades(places: Floats) -> list[int | None]:
+    steps = np.floor(_STEPS * places).clip(0, _STEPS - 1)
+    return [None if math.isnan(step) else int(step) for step in steps.tolist()]
+
+
+def _ramp(stops: Palettes) -> Palettes:
+    def even_steps(colours: list[str]) -> list[str]:
+        channels = np.array([list(bytes.fromhex(colour[1:])) for colour in colours]).T
+        places = np.linspace(0, len(colours) - 1, _STEPS)
+        between = np.column_stack([np.interp(places, range(len(colours)), channel) for channel in channels])
+        return ["#" + bytes(colour).hex() for colour in between.round().astype(int).tolist()]
+
+    return {theme: even_steps(colours) for theme, colours in stops.items()}
+
+
+def _hover(title: str, values: Floats, write: Callable[[float], str], missing: str) -> list[str]:
+    return [missing if math.isnan(value) else f"{title} {write(value)}" for value in values.tolist()]

@@ -1,1 +1,0 @@
-"""Plotly figures as plain dicts, made by pure functions."""
