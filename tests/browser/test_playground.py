@@ -47,11 +47,11 @@ def test_a_slider_moves_the_boundary_and_the_star(play):
 
 def test_points_drawn_by_mouse_and_keyboard_travel_in_the_link(play):
     page = play("shape=none&detectors=nn")
-    expect(page.locator("#whereabouts")).to_contain_text("at least 10 targets")
+    expect(page.locator("#whereabouts")).to_contain_text("at least 10 normal rows")
     press(page, "× Outlier")
     box = page.locator("#large").bounding_box()
     page.mouse.click(box["x"] + box["width"] * 0.75, box["y"] + box["height"] * 0.25)
-    press(page, "● Target")
+    press(page, "● Normal")
     for key in ("Space", "Shift+ArrowLeft", "Space", "Shift+ArrowDown", "Space"):
         page.locator("#large").press(key)
     press(page, "Erase")
@@ -65,7 +65,7 @@ def test_points_drawn_by_mouse_and_keyboard_travel_in_the_link(play):
 
 def test_undo_takes_back_one_stroke_and_a_clearing(play):
     page = play("shape=none&detectors=gauss")
-    press(page, "● Target")
+    press(page, "● Normal")
     box = page.locator("#large").bounding_box()
     drawings = []
     for height in (0.3, 0.6):
@@ -106,7 +106,7 @@ def test_a_lesson_opens_and_back_leaves_it_and_a_bad_value_is_told(play):
     page = play("targets=5&detectors=gauss")
     expect(page.get_by_text("It runs from 10 to 300")).to_be_visible()
     page.get_by_role("link", name="Few rows").click()
-    expect(page.get_by_text("With 12 targets")).to_be_visible()
+    expect(page.get_by_text("With 12 normal rows")).to_be_visible()
     expect(page.locator("#targets")).to_have_value("12")
     page.go_back()
     expect(page.locator("#targets")).to_have_value("100")

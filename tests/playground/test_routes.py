@@ -2,6 +2,7 @@
 
 import json
 import os
+from base64 import b64decode
 
 import psutil
 import pytest
@@ -9,6 +10,8 @@ import pytest
 import occdash
 from occdash.jobs.playing import PlayWorkers
 from occdash.jobs.runner import QueueFullError
+from occdash.method.boundaries import ACCEPTS_FROM
+from occdash.web.map.playground.lessons import LESSONS
 from tests.server.harness import CHOICES, Server, Table, Visitor, eventually, frame, table, words
 
 SMALL = "targets=20&flipped=10&noise=1&drawn_targets=gAgAhAhA&erased=o3"
@@ -40,12 +43,22 @@ def test_the_star_settles_where_place_puts_the_downloaded_rows_and_nothing_is_st
     assert set(server.home.rglob("*")) == before
 
 
+def test_a_picture_without_a_boundary_says_why(server):
+    found = (
+        Visitor(server.url).expect("POST", "playground/boundaries", data=LESSONS["noise"].query).json()["boundaries"]
+    )
+    blank = {
+        name for name, one in found.items() if len({level >= ACCEPTS_FROM for level in b64decode(one["field"])}) == 1
+    }
+    assert blank == {name for name, one in found.items() if "no boundary shows" in one.get("remark", "")} != set()
+
+
 def test_too_few_targets_are_told(server):
     visitor, query = Visitor(server.url), "shape=none&drawn_targets=gAgAhAhAgAiA&detectors=nn,mcd"
-    assert "at least 10 targets" in settled(visitor, query)[0]["error"]
+    assert "at least 10 normal rows" in settled(visitor, query)[0]["error"]
     found = visitor.expect("POST", "playground/boundaries", data=query).json()["boundaries"]
     assert "field" in found["nn"] and "Needs 2 training rows" in found["mcd"]["failure"]
-    assert "no targets" in visitor.expect("POST", "playground/boundaries", data="shape=none").text
+    assert "no normal rows" in visitor.expect("POST", "playground/boundaries", data="shape=none").text
     assert visitor.ask("POST", "playground/state", data="a" * 20_000).status_code == 413
 
 

@@ -59,7 +59,7 @@ function use(point) {
   last = point;
   if (tool === "erase") return erase(point);
   const key = `drawn_${tool}`;
-  if (state[key].length >= 4 * settings.mostDrawn) return notify(`You can draw at most ${settings.mostDrawn} ${tool}. Erase some first.`);
+  if (state[key].length >= 4 * settings.mostDrawn) return notify(`You can draw at most ${settings.mostDrawn} points of each class. Erase some first.`);
   edit({ [key]: state[key] + written(point) });
 }
 

@@ -25,10 +25,10 @@ def card(name: str, profile: Profile, portrait: Portrait | None) -> Json:
     return about | {"portrait": portrait.to_text(), "caveat": caveat, "merit": _merit(portrait, profile.mean_auc)}
 
 
-def entry_card(entry: Entry, *, portrayed: bool = True) -> Json:
+def entry_card(entry: Entry) -> Json:
     """A problem with a number in the paper is `notable`, and is named before others."""
     about = {"family": entry.family, "domain": entry.domain, "notable": entry.paper_id}
-    return card(entry.name, entry.profile, entry.portrait if portrayed else None) | about
+    return card(entry.name, entry.profile, entry.portrait) | about
 
 
 def _merit(portrait: Portrait, auc: float | None) -> float:

@@ -42,7 +42,7 @@ def points_of(rows: Rows) -> Json:
 def boundaries_of(state: State, names: Sequence[str], side: int, workers: PlayWorkers) -> dict[str, Json]:
     targets = state.rows.values[state.rows.is_target]
     if not len(targets):
-        return {name: {"failure": "There are no targets. Draw some."} for name in names}
+        return {name: {"failure": "There are no normal rows. Draw some."} for name in names}
     [found] = workers.run([(boundaries, (targets, names, replace(WIDE, reject=state.reject / 100), FRAME, side))])
     return {name: drawn | _remark(drawn) for name, drawn in found.items()}
 
@@ -60,7 +60,7 @@ def settling(state: State, atlas: Atlas, workers: PlayWorkers) -> Iterator[Json]
     protocol, count = atlas.protocol, int(state.rows.is_target.sum())
     if count < protocol.folds:
         raise InputError(
-            f"A place on the map, and the AUCs, need at least {protocol.folds} targets. There are {count}."
+            f"A place on the map, and the AUCs, need at least {protocol.folds} normal rows. There are {count}."
         )
     # As a file of these rows would be read.
     problem = prepare(as_table(state.rows.frame()), Choices(LABEL, (TARGET,)), Limits()).problem

@@ -14,13 +14,13 @@ LESSONS = {
     "banana": Lesson(
         "One Gaussian on a banana",
         "One Gaussian can only draw an ellipse, and its middle is the banana's hollow, so it takes the outliers there "
-        "for the most normal rows of all. Parzen puts a small Gaussian on every target, and follows the curve.",
+        "for the most normal rows of all. Parzen puts a small Gaussian on every row, and follows the curve.",
         "shape=banana&outliers=inside&pair=gauss,parzen",
     ),
     "few-rows": Lesson(
         "Few rows",
-        "With 12 targets, the detectors guess the ring's shape in very different ways, and the star lies high on the "
-        "map. Add targets, and it sinks as the flexible ones come to agree.",
+        "With 12 normal rows, the detectors guess the ring's shape in very different ways, and the star lies high on "
+        "the map. Add rows, and it sinks as the flexible ones come to agree.",
         "shape=ring&outliers=around&targets=12&separation=2&pair=parzen,svdd",
     ),
     "noise": Lesson(

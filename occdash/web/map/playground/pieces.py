@@ -34,5 +34,7 @@ def example_boundary(name: str, with_link: bool) -> tuple[Component, ...]:
     )
     query = f"outliers={_EXAMPLE.outliers}&large={name}"
     link = playground_link("", "Try it in the playground.", query) if with_link else None
-    caption = html.P(["What it accepts when fitted on a banana of targets, whose hollow holds the outliers. ", link])
+    caption = html.P(
+        ["What it accepts when fitted on a banana of normal rows, whose hollow holds the outliers. ", link]
+    )
     return (html.Div([picture, caption], className="example hint"),)

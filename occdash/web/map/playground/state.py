@@ -33,11 +33,11 @@ class Slider:
 
 
 SLIDERS = {
-    "targets": Slider("Targets", 10, MOST_POINTS),
+    "targets": Slider("Normal rows", 10, MOST_POINTS),
     "separation": Slider("Separation", 0, 5, 0.1),
     "flipped": Slider("Flipped labels", 0, 50, unit="%"),
     "noise": Slider("Noise features", 0, 50),
-    "reject": Slider("Targets rejected", 1, 50, unit="%"),
+    "reject": Slider("False alarms", 1, 50, unit="%"),
 }
 _RANGES = SLIDERS | {"seed": Slider("", 0, 999_999)}
 
