@@ -22,6 +22,7 @@ class Limits:
     max_rows: int = 2_000_000  # `find` needs about 0.5 kB a row beside the cells, and a job may take 4 GB
     max_cells: int = 60_000_000
     min_targets: int = 10
+    max_tables: int = 50  # in one go, in the browser
     max_queue: int = 20
     max_jobs: int = 1
     max_job_seconds: int = 600
@@ -49,6 +50,13 @@ class Limits:
     def check_upload(self, size: int) -> None:
         if size > self.max_upload_bytes:
             raise InputError(self.upload_refusal)
+
+    def check_tables(self, count: int) -> None:
+        if count > self.max_tables:
+            raise InputError(
+                f"{count:,} tables are more than the limit of {self.max_tables:,} at once. "
+                "Send them in parts, or raise OCCDASH_MAX_TABLES."
+            )
 
     def check_unpacked(self, size: int) -> None:
         if size > self.max_unpacked_bytes:

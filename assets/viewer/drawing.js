@@ -121,10 +121,12 @@ function nameShapes(pixels, { items, lettering, layout }) {
   const named = items.filter((item) => item.named);
   const clearance = layout.styles.upload.size + 2;
   for (const { id } of named) lettering.take(pixels.get(id), [clearance, clearance]);
-  return named.flatMap(({ id, card, label = card.name }) => {
+  const shapes = named.flatMap(({ id, card, label = card.name }) => {
     const text = { kind: "name", lines: lettering.wrapped(label, NAME_FONT, NAME_WIDTH), font: NAME_FONT, fill: "text" };
     return label ? lettering.beside(text, pixels.get(id), clearance, { needed: true }) : [];
   });
+  // No leader runs over a name.
+  return shapes.sort((one, other) => (one.kind === "name") - (other.kind === "name"));
 }
 
 /** As many of the other problems' names as there is room for. */

@@ -5,6 +5,7 @@ const LEVELS = 3; // finer grids for each doubling of the zoom
 const SMALLEST = 70; // pixels across a cell
 const LARGEST = 104;
 const CELLS = 9.5; // along a side of a square map, within those bounds
+const MOST_SELECTED = 2; // problems that are pinned beside the uploads
 const GAP = 5;
 const BAND = 0.085; // the height of the band in the problem's colour, as a share of the portrait's
 export const SCREEN_NAMES = { font: { size: 9.5 }, lines: 2 };
@@ -15,13 +16,15 @@ const COSTS = { offCentre: 0.2, untypicalAuc: 2, familyShown: 1, inSuite: -9, pi
 /** The height of what stands below a portrait in a cell so many pixels wide. */
 export const footOf = (width, { font, lines }) => BAND * width + 3 + lines * LINE_HEIGHT * font.size;
 
-/** The grid fills the `home` projection. It is fixed to the map, so that panning changes no tile. */
-function gridOf(home, projection) {
+/** The grid fills the `home` projection with `fewest` cells or more. It is fixed to the map, so that panning changes no tile. */
+function gridOf(home, projection, fewest) {
   const { width, height } = home.area;
   const [left, right, bottom, top] = home.zoom;
-  const wanted = Math.min(LARGEST, Math.max(SMALLEST, Math.sqrt(width * height) / CELLS));
+  const countsFor = (side) => [width / side, height / (side + footOf(side, SCREEN_NAMES))].map((count) => Math.max(1, Math.round(count)));
+  let side = Math.min(LARGEST, Math.max(SMALLEST, Math.sqrt(width * height) / CELLS));
+  while (side > 1 && countsFor(side).reduce((columns, rows) => columns * rows) < fewest) side -= 1;
   const level = Math.floor(LEVELS * Math.log2(projection.scales[0] / home.scales[0]) + 0.01);
-  const counts = [width / wanted, height / (wanted + footOf(wanted, SCREEN_NAMES))].map((count) => Math.max(1, Math.round(count)));
+  const counts = countsFor(side);
   const cell = [(right - left) / counts[0], (bottom - top) / counts[1]].map((length) => length / 2 ** (level / LEVELS));
   // The first view leaves no problem out: a stray goes to the nearest cell within the frame.
   const within = (place, axis) => (level ? place : Math.min(Math.max(place, 0), counts[axis] - 1e-6));
@@ -38,7 +41,7 @@ const offCentre = ({ place }, [column, row]) => Math.hypot(place[0] - column - 0
 
 /** The nearest cell without a tile, within the frame if there is one. */
 function freeCell(item, tiles, grid) {
-  const reach = 1 + Math.ceil(Math.sqrt(tiles.size));
+  const reach = 1 + Math.ceil(2 * Math.sqrt(tiles.size)); // From a corner, only a quarter of the cells around are in the frame.
   const side = 2 * reach + 1;
   const [column, row] = item.place.map(Math.floor);
   const around = Array.from({ length: side ** 2 }, (_, at) => [column + (at % side) - reach, row + Math.floor(at / side) - reach]);
@@ -50,7 +53,7 @@ function freeCell(item, tiles, grid) {
  * `members` that it stands for, and the `point` at its middle. A `pinned` item always shows, in a nearby cell if it must.
  */
 export function arrange(items, home, projection) {
-  const grid = gridOf(home, projection);
+  const grid = gridOf(home, projection, items.filter(({ kind }) => kind === "upload").length + MOST_SELECTED);
   const tiles = new Map();
   const cells = new Map();
   for (const item of items.map((one) => ({ ...one, place: grid.placeOf(one.point) }))) {

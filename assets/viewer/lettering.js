@@ -3,8 +3,20 @@ import { fontOf, LINE_HEIGHT } from "./shapes.js";
 
 const PADDING = 3; // pixels round a text that no other may enter
 const SIDES = [[0, -1], [0, 1], [1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1]];
-const RING_STEP = 9; // pixels by which a name moves farther from its mark while it finds no room
-const RINGS = 40;
+const STEP = [14, 7]; // pixels between the places that a name tries when it has no room beside its mark
+const MOST_STEPS = 60;
+
+let offsets = null;
+
+/** Those places from the mark, the nearest first. Most maps need none, so they are worked out on demand. */
+function fartherOffsets() {
+  const steps = Array.from({ length: 2 * MOST_STEPS + 1 }, (_, at) => at - MOST_STEPS);
+  offsets ??= steps
+    .flatMap((across) => steps.map((down) => [across, down]))
+    .sort((one, other) => Math.hypot(...one) - Math.hypot(...other))
+    .map(([across, down]) => [STEP[0] * across, STEP[1] * down]);
+  return offsets;
+}
 
 const ruler = document.createElement("canvas").getContext("2d");
 const widths = new Map();
@@ -78,14 +90,15 @@ export class Lettering {
   beside(text, mark, clearance, { needed = false, sides = SIDES.length } = {}) {
     const [width, height] = this.sizeOf(text.lines, text.font);
     const isInView = mark[0] >= this.area.left && mark[0] <= this.area.left + this.area.width && mark[1] >= this.area.top && mark[1] <= this.area.top + this.area.height;
-    for (let ring = 0; isInView && ring < (needed ? RINGS : 1); ring++) {
-      const gap = clearance / 2 + ring * RING_STEP;
-      const pixels = SIDES.slice(0, sides).map(([right, down]) => [mark[0] + right * (gap + width / 2), mark[1] + down * (gap + height / 2)]);
-      const [shape] = this.atFirstFree(text, pixels);
-      if (!shape) continue;
-      const nearest = [width, height].map((length, axis) => Math.min(Math.max(mark[axis], shape.at[axis] - length / 2), shape.at[axis] + length / 2));
-      return ring ? [{ kind: "leader", line: [mark, nearest], stroke: "muted", opacity: 0.7 }, shape] : [shape];
-    }
-    return [];
+    if (!isInView) return [];
+    const touching = SIDES.slice(0, sides).map(([right, down]) => [mark[0] + (right * (clearance + width)) / 2, mark[1] + (down * (clearance + height)) / 2]);
+    const adjacent = this.atFirstFree(text, touching);
+    if (adjacent.length || !needed) return adjacent;
+    const pixelAt = ([right, down]) => [mark[0] + right, mark[1] + down];
+    const offset = fartherOffsets().find((each) => this.isFree(pixelAt(each), [width, height]));
+    if (!offset) return [];
+    const [shape] = this.atFirstFree(text, [pixelAt(offset)]);
+    const nearest = [width, height].map((length, axis) => Math.min(Math.max(mark[axis], shape.at[axis] - length / 2), shape.at[axis] + length / 2));
+    return [{ kind: "leader", line: [mark, nearest], stroke: "muted", opacity: 0.7 }, shape];
   }
 }

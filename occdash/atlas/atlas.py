@@ -202,6 +202,12 @@ class AtlasMap:
         """NaN if no two detectors ran on both."""
         return float(self._distances(one, self.disagreement(other)[None], other.auc[None])[0])
 
+    def distances_among(self, profiles: Sequence[Profile]) -> Floats:
+        """The matrix of this map's distance between any profiles that lie on it."""
+        disagreements = np.array(list(map(self.disagreement, profiles)))
+        aucs = np.array([profile.auc for profile in profiles])
+        return np.array([self._distances(profile, disagreements, aucs) for profile in profiles])
+
     def _distances(self, profile: Profile, disagreements: Floats, aucs: Floats) -> Floats:
         g = distances_to(self.disagreement(profile), disagreements, len(self.protocol.detectors))
         return self.unfolding.distances(g, mean_differences_to(profile.auc, aucs)) if self.unfolding else g

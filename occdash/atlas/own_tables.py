@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import isnan
 
-from occdash.atlas.atlas import Atlas, Entry, Neighbour
+from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Neighbour
 from occdash.atlas.placement import Placement
-from occdash.atlas.profile import MapName
 
 
 @dataclass(frozen=True)
@@ -21,9 +20,10 @@ class Likeness:
 
 def likenesses(placements: Mapping[str, Placement], atlas: Atlas) -> dict[str, Likeness]:
     """Each table is judged on its main map. If no other lies there, the nearest own one is sought on the next."""
+    by_map = {name: own_neighbours(placements, atlas_map) for name, atlas_map in atlas.maps.items()}
     found = {}
     for key, placement in placements.items():
-        own = (near for name in placement.positions for near in own_neighbours(key, placements, atlas, name))
+        own = (near for name in placement.positions for near in by_map[name][key])
         found[key] = Likeness(
             region=atlas.map(placement.main_map).region_of(placement.profile).name,
             mean_auc=placement.profile.mean_auc,
@@ -33,12 +33,12 @@ def likenesses(placements: Mapping[str, Placement], atlas: Atlas) -> dict[str, L
     return found
 
 
-def own_neighbours(key: str, placements: Mapping[str, Placement], atlas: Atlas, name: MapName) -> list[Neighbour]:
-    """The other tables on one map, the nearest to the table `key` first."""
-    atlas_map, profile = atlas.map(name), placements[key].profile
-    others = (
-        Neighbour(other, atlas_map.distance_between(profile, placement.profile))
-        for other, placement in placements.items()
-        if other != key and name in placement.positions
-    )
-    return sorted((near for near in others if not isnan(near.distance)), key=lambda near: near.distance)
+def own_neighbours(placements: Mapping[str, Placement], atlas_map: AtlasMap) -> dict[str, list[Neighbour]]:
+    """For each table that lies on a map, the others that do, the nearest first."""
+    keys = [key for key, placement in placements.items() if atlas_map.name in placement.positions]
+    distances = atlas_map.distances_among([placements[key].profile for key in keys])
+    found = {}
+    for key, row in zip(keys, distances.tolist(), strict=True):
+        others = (near for near in map(Neighbour, keys, row) if near.id != key and not isnan(near.distance))
+        found[key] = sorted(others, key=lambda near: near.distance)
+    return found

@@ -1,17 +1,20 @@
 """The preview task: what the upload dialog shows of a table, with suggestions for what the user has left open."""
 
 import re
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, replace
 
 from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.jobs.context import Work
+from occdash.jobs.state import JobProgress
 from occdash.notices import Notice
 from occdash.tables.choices import Choices
 from occdash.tables.columns.labels import Labels, names_faults, read_labels, suggest_label, suggest_targets
 from occdash.tables.columns.roles import FEATURE_ROLES
+from occdash.tables.formats.archives import tables_in
 from occdash.tables.preview import Preview, preview
+from occdash.tables.reading import explained
 from occdash.tables.table import EmptySheet, ReadOptions, Table, counted, listed
 
 _FIRST_COLUMNS, _LAST_COLUMNS = 200, 20
@@ -19,6 +22,9 @@ _SAYS_NORMAL = re.compile(r"(?<![a-z])(normal|train(ing)?|good|healthy|baseline|
 
 
 def preview_upload(work: Work) -> None:
+    if members := _unpacked(work):
+        work.job.save_result({"members": members})
+        return
     options, earlier = ReadOptions.from_json(work.question["options"]), None
     if "before" in work.question:
         with suppress(InputError):
@@ -50,6 +56,25 @@ def preview_upload(work: Work) -> None:
             "head": [[row[index] for index in worth] for row in seen.head],
         }
     )
+
+
+def _unpacked(work: Work) -> list[Json]:
+    """The tables of an archive that holds several: each one's `name`, and its `file` beside the job or a `refusal`."""
+    path = work.upload.path
+    with ExitStack() as stack:
+        with explained(path):
+            members = stack.enter_context(tables_in(path, work.limits))
+        found: list[Json] = []
+        for number, member in enumerate(members if len(members) > 1 else ()):
+            work.report(JobProgress(f"Unpacking table {number + 1} of {len(members)}"))
+            is_unique = sum(other.name == member.name for other in members) == 1
+            name = (member.name if is_unique else member.path)[-200:]
+            try:
+                member.unpack(work.job.folder / f"member-{number}", work.limits)
+                found.append({"name": name, "file": f"member-{number}"})
+            except InputError as error:
+                found.append({"name": name, "refusal": str(error)})
+    return found
 
 
 def mixed_classes(table: Table) -> Notice | None:

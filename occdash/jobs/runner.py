@@ -28,6 +28,7 @@ class QueueFullError(InputError):
 class _Ticket:
     job: StoredJob
     order: Json
+    batch: str | None
     progress: JobProgress = field(default_factory=lambda: JobProgress("Starting"))
     cancel: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
@@ -49,27 +50,31 @@ class JobRunner:
     def busy(self) -> bool:
         return bool(self._waiting or self._running)
 
-    def submit(self, job: StoredJob, request: Json, context: Json) -> JobState:
+    def submit(self, job: StoredJob, request: Json, context: Json, batch: str | None = None) -> JobState:
         """Queue a job unless it is under way, or has answered this very question.
 
-        `request` is stored; `context` is this server's own.
+        `request` is stored; `context` is this server's own. The jobs of a `batch` of uploads share their place in the
+        queue, and go to its end whenever one of them has had its turn.
         """
         with self._lock:
             state, question = self.state(job), json.loads(json.dumps(request["question"]))  # As it would be stored.
             if state and (state.active or (state.status == "done" and job.question() == question)):
                 return state
-            self.check_room(job)
+            self.check_room(job, batch)
             job.begin(request)
             self._unwritten.pop(job, None)
-            self._waiting[job] = _Ticket(job, {"folder": str(job.folder), "context": context})
+            self._waiting[job] = _Ticket(job, {"folder": str(job.folder), "context": context}, batch)
             self._dispatch()
             return self._live_state(job)
 
-    def check_room(self, job: StoredJob) -> None:
+    def check_room(self, job: StoredJob, batch: str | None = None) -> None:
         with self._lock:
-            counts = Counter(each.holder for each in {job, *self._waiting, *self._running})
-        places = sum(math.ceil(n / _JOBS_IN_A_PLACE) if is_upload_id(at.name) else n for at, n in counts.items())
-        if places > self._queue_length + self._workers:
+            batches = {each: ticket.batch for each, ticket in (self._waiting | self._running).items()} | {job: batch}
+        places = Counter[object]()
+        for (holder, its_batch), count in Counter((each.holder, its) for each, its in batches.items()).items():
+            needed = math.ceil(count / _JOBS_IN_A_PLACE) if is_upload_id(holder.name) else count
+            places[its_batch or holder] = max(places[its_batch or holder], needed)
+        if places.total() > self._queue_length + self._workers:
             raise QueueFullError("The server is busy and its queue is full. Try again in a minute.")
 
     def state(self, job: StoredJob) -> JobState | None:
@@ -127,6 +132,10 @@ class JobRunner:
             self._running[ticket.job] = ticket
             threading.Thread(target=self._run, args=[ticket], daemon=True).start()
 
+    def _send_to_the_end(self, batch: str | None) -> None:
+        for job in [job for job, ticket in self._waiting.items() if batch and ticket.batch == batch]:
+            self._waiting[job] = self._waiting.pop(job)
+
     def _run(self, ticket: _Ticket) -> None:
         worker = None
         try:
@@ -139,6 +148,7 @@ class JobRunner:
         with self._lock:
             if self._running.pop(ticket.job, None):
                 self._record(ticket, outcome)
+                self._send_to_the_end(ticket.batch)
                 if worker and worker.alive:
                     self._rest(worker)
                 self._dispatch()

@@ -119,6 +119,10 @@ class Upload:
         """How the uploader said that the file is to be read, or None until they have."""
         return read_document(self.folder / "settings.json")
 
+    def batch(self) -> str | None:
+        """A name that the uploads share which were placed in one go."""
+        return (self.settings() or {}).get("batch")
+
     def options(self) -> Json:
         """How the file is read, once that is confirmed."""
         with understanding("upload"):
@@ -221,10 +225,14 @@ class UploadStore:
     def add(self, content: IO[bytes], size: int, name: str, owner: str) -> Upload:
         with self._staging() as staging:
             self._save_file(staging / "table", content, size)
-            with _NAMING:
-                upload = Upload(staging, name, owner, time.time(), name)
-                (upload := replace(upload, title=self._free_title(name, upload))).save()
-                return replace(upload, folder=staging.rename(self.root / f"u{secrets.token_hex(16)[:31]}"))
+            return self._publish(staging, name, owner)
+
+    def adopt(self, file: Path, name: str, owner: str) -> Upload:
+        """Make an upload of a file that lies in the store already, such as one that was unpacked from another."""
+        self.check_room()
+        with self._staging() as staging:
+            file.rename(staging / "table")
+            return self._publish(staging, name, owner)
 
     def add_table(self, upload: Upload, content: IO[bytes], size: int, name: str = "table") -> str:
         """Keep a further table with an upload, and return the name by which `Upload.table` finds it."""
@@ -285,6 +293,12 @@ class UploadStore:
         for folder in self.root.glob(".*"):
             if time.time() - folder.stat().st_mtime > older_than:
                 shutil.rmtree(folder, ignore_errors=True)
+
+    def _publish(self, staging: Path, name: str, owner: str) -> Upload:
+        with _NAMING:
+            upload = Upload(staging, name, owner, time.time(), name)
+            (upload := replace(upload, title=self._free_title(name, upload))).save()
+            return replace(upload, folder=staging.rename(self.root / f"u{secrets.token_hex(16)[:31]}"))
 
     def _free_title(self, title: str, upload: Upload) -> str:
         return told_apart(title, {other.title for other in self.owned_by(upload.owner) if other.id != upload.id})

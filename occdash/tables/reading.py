@@ -76,7 +76,7 @@ def read_whole(
 ) -> Chunk:
     """As `read_table`, with the text of all its rows."""
     limits, whole = limits or Limits.from_environment(), None
-    with _explained(path):
+    with explained(path):
         limits.check_upload(path.stat().st_size)
         table = _open(content_of(path, limits), options, limits, like)
         if isinstance(file := table, delimited.Delimited):
@@ -106,7 +106,7 @@ def read_chunks(
     Delimited text and Parquet are never held whole, so they may be of any length.
     """
     path, limits, rows = Path(path), limits or Limits.from_environment(), 0
-    with _explained(path):
+    with explained(path):
         for chunk in _chunks(path, options, limits, like, width):
             rows += len(chunk.table)
             yield replace(chunk, table=without_subtotals(described(chunk.table)))
@@ -129,7 +129,7 @@ def _no_rows() -> InputError:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     """Turn whatever a parser raises into a message."""
     try:
         path.open("rb").close()

@@ -14,7 +14,7 @@ from occdash.notices import plainly
 from occdash.web.assets import linked_head
 from occdash.web.map.playground import routes as playground
 from occdash.web.server import guards
-from occdash.web.server.routes import jobs, owner, results, uploads
+from occdash.web.server.routes import batches, jobs, owner, results, uploads
 from occdash.web.server.routes.lookup import NO_UPLOAD, WORKSPACE
 from occdash.web.server.visitor import remember_visitor
 from occdash.web.server.workspace import Workspace
@@ -40,7 +40,7 @@ def attach(app: Dash, workspace: Workspace) -> None:
         server.add_url_rule(path, "health", _health)
 
     api = Blueprint("api", __name__, url_prefix=f"{prefix}api", template_folder="server/templates")
-    for module in (uploads, owner, jobs, results, table, playground):
+    for module in (uploads, batches, owner, jobs, results, table, playground):
         api.register_blueprint(module.routes)
     api.after_request(_never_stored)
     for kind in (InputError, HTTPException, OSError):

@@ -102,13 +102,12 @@ def test_choices_outlast_another_encoding_and_a_closed_dialog_and_a_stale_tab_de
     dropped = page.evaluate_handle(
         """(text) => {
           const sent = new DataTransfer();
-          for (const name of ["one.csv", "two.csv"]) sent.items.add(new File([text], name));
+          sent.items.add(new File([text], "one.csv"));
           return sent;
         }""",
         content,
     )
     page.dispatch_event("body", "drop", {"dataTransfer": dropped})
-    expect(page.get_by_role("alert")).to_contain_text("Only one.csv was taken")
     page.get_by_label("Time column").select_option(label="batch")
     expect(page.get_by_role("columnheader", name="batch")).to_contain_text("time")
     page.get_by_text("How the file is read").click()

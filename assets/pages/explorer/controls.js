@@ -33,6 +33,7 @@ export function showControls() {
   const page = document.querySelector(".page");
   page.classList.toggle("in-gallery", view.gallery);
   page.classList.toggle("in-3d", view.dims === 3);
+  page.classList.toggle("many-tables", view.uploads.length > 1 || view.only_mine);
   page.classList.toggle("table-open", view.table);
 }
 onChange(showControls);

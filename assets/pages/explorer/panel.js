@@ -6,6 +6,7 @@ import "../../ui/portraits.js";
 import { keepingPlace } from "../../ui/redraw.js";
 import { showControls } from "./controls.js";
 import { counted, showFilters } from "./filters.js";
+import { sortOwnTables } from "./own-tables.js";
 import { faceOf, isCurrent, isWaiting, onChange, part } from "./parts.js";
 import { change, view } from "./view.js";
 
@@ -26,6 +27,7 @@ function draw(html, subject) {
   shown = { html, subject };
   showControls();
   showFilters();
+  sortOwnTables();
   if (!isAnother) return;
   // A panel about something else starts at its top. On a phone it is the page that scrolls.
   panel.scrollTop = 0;

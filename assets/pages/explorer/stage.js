@@ -17,7 +17,7 @@ onChange(() => {
   const { marks, paths } = part("marks");
   const data = { layout: part("layout"), colouring: part("colouring"), cards: part("atlas").cards, marks: [...(part("suite")?.marks ?? []), ...marks], paths };
   const near = !view.compare && isCurrent("nearest") ? part("nearest").ids : [];
-  viewer.show(data, { ...view, near, passing: passing() });
+  viewer.show(data, { ...view, near, passing: passing().map((passes) => passes && !view.only_mine) });
 });
 
 viewer.addEventListener("viewpoint", ({ detail }) => isCurrent("layout") && change(detail));

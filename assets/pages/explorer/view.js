@@ -27,7 +27,8 @@ export function withoutUpload({ uploads, select, compare, traces }, id) {
 
 /** The view without the uploads that are neither on the map nor in the panel, since an id opens an upload to anyone. */
 export function seenView() {
-  const inPanel = view.panel === "details" && view.select.length ? [...view.select, view.compare] : [];
+  const tabled = view.uploads.length > 1 && !view.region ? view.uploads : [];
+  const inPanel = view.panel !== "details" ? [] : view.select.length ? [...view.select, view.compare] : tabled;
   return undrawn.filter((id) => !inPanel.includes(id)).reduce((rest, id) => Object.assign(rest, withoutUpload(rest, id)), { ...view });
 }
 

@@ -53,6 +53,14 @@ addActions({
     if (job) await request("POST", `jobs/${job}/${button.dataset.verb}`).catch((error) => notify(error.message));
     noteChange();
   },
+  async onJobs({ dataset: { jobs, verb } }) {
+    try {
+      for (const job of jobs.split(",")) await request("POST", `jobs/${job}/${verb}`);
+    } catch (error) {
+      notify(error.message);
+    }
+    noteChange();
+  },
   async startTrace({ dataset: { trace } }) {
     const { refusal } = await ask("trace", { view, trace }).catch((error) => ({ refusal: error.message }));
     if (refusal) return notify(refusal);

@@ -29,15 +29,20 @@ function showUpload(id) {
   });
 }
 
+function showUploads(ids, map) {
+  change((now) => ({ map: map ?? now.map, uploads: [...new Set([...now.uploads, ...ids])], select: [], region: "", panel: "details" }));
+}
+
 const hideUpload = (id) => change((now) => withoutUpload(now, id));
 
 addActions({
   hideUpload: ({ dataset }) => hideUpload(dataset.id),
+  hideUploads: () => change((now) => now.uploads.reduce((rest, id) => Object.assign(rest, withoutUpload(rest, id)), { ...now, only_mine: false })),
   sharePortrait({ dataset, ariaPressed }) {
     const changing = request(ariaPressed === "true" ? "DELETE" : "PUT", `uploads/${dataset.id}/shared-portrait`);
     changing.then(noteChange, (error) => notify(error.message));
   },
 });
 
-offerUploads({ atlas: () => view.atlas, show: showUpload, onDeleted: hideUpload, onRenamed: noteChange });
+offerUploads({ atlas: () => view.atlas, show: showUpload, showAll: showUploads, onDeleted: hideUpload, onRenamed: noteChange });
 rememberMap(() => view && query());

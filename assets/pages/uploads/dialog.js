@@ -4,6 +4,8 @@ import { all, byId, on } from "../../ui/dom.js";
 import { notify } from "../../ui/notices.js";
 import { keepingPlace } from "../../ui/redraw.js";
 import { request, root, sendFile } from "../../ui/requests.js";
+import { Batch, checkCount } from "./batch.js";
+import { fetchPreview } from "./previews.js";
 import { withEdit } from "./stated.js";
 import { forgetUpload, mapAddress } from "./trips.js";
 
@@ -12,6 +14,7 @@ const find = (id) => byId(`upload-${id}`);
 let host = null; // The page that the dialog is on.
 let step = new AbortController(); // Whatever is under way for the view on show; a new step drops it.
 let draft = null; // The upload being previewed: its id, what the user has `stated`, and whether it is being read.
+let batch = null; // The grid of many tables, while it is on show.
 let dropping = null; // The deletion of a refused file, which the list must wait for.
 let again = null; // What failed for a reason that may pass.
 
@@ -24,7 +27,7 @@ function dropRefused() {
 function newStep() {
   step.abort();
   dropRefused();
-  draft = null;
+  draft = batch = null;
   step = new AbortController();
   return step.signal;
 }
@@ -71,12 +74,19 @@ function fail(error, action) {
   find("again").hidden = !(action && (error.status >= 500 || error.passing));
 }
 
-async function send(file, ...others) {
+async function openGrid(tables) {
+  batch = new Batch(await openView("batches/new"));
+  await batch.add(tables);
+}
+
+async function send(...files) {
   const signal = await openView("uploads/new");
+  checkCount(files.length, +find("file").dataset.most);
+  if (files.length > 1) return openGrid(files.map((file) => ({ name: file.name, file })));
+  const [file] = files;
   const onProgress = (fraction) => busy(`Sending ${file.name}`, fraction);
   onProgress(0);
   await preview(await sendFile("uploads", file, { limit: +find("file").dataset.limit, onProgress, signal }));
-  if (others.length) fail(new Error(`Only ${file.name} was taken: upload one table at a time. Further files can be checked against it afterwards.`));
 }
 
 async function create(path) {
@@ -90,16 +100,6 @@ async function create(path) {
 function preview({ id }) {
   draft = { id, stated: undefined, reading: false };
   return refresh();
-}
-
-async function fetchPreview(job, signal) {
-  for (;;) {
-    const response = await request("GET", `previews/${job}`);
-    const body = await response.text();
-    signal.throwIfAborted();
-    if (response.status === 200) return body;
-    busy(JSON.parse(body).message);
-  }
 }
 
 /** One request at a time: edits made meanwhile are sent together afterwards. */
@@ -118,7 +118,9 @@ async function refresh() {
         current.stated = settings;
         sent = settings;
       }
-      html = await fetchPreview(job, signal);
+      const read = await fetchPreview(job, "dialog", { signal, onWait: busy });
+      if (read.members) return await openGrid(read.members);
+      html = read.html;
     }
     (find("preview") ? showAgain : show)(html);
     const { stated, refused } = find("preview").dataset;
@@ -138,6 +140,18 @@ function land(id) {
   find("dialog").close();
   host.show?.(id);
   location.assign(new URL(`table/${id}?atlas=${encodeURIComponent(host.atlas())}`, root));
+}
+
+/** Put many uploads on the map, with none of them selected. */
+function landAll({ ids, map }) {
+  find("dialog").close();
+  if (host.showAll) return host.showAll(ids, map);
+  location.assign(mapAddress(`?atlas=${encodeURIComponent(host.atlas())}&map=${map ?? "unfolded"}&uploads=${ids}&select=`));
+}
+
+/** Those of the list of uploads that match a selector, the oldest first. */
+function listed(selector) {
+  return all(`.upload-list li${selector}`).reverse().map((item) => ({ id: item.dataset.uploadId, name: item.querySelector("strong").textContent }));
 }
 
 function showRow(button, name) {
@@ -188,6 +202,10 @@ const actions = {
     await request("POST", `uploads/${id}/place?atlas=${encodeURIComponent(host.atlas())}`, JSON.stringify(shown()));
     land(id);
   },
+  "place-all": async () => landAll(await batch.place(host.atlas())),
+  "remove-row": (_, button) => batch.remove(button.closest("tr")),
+  "resume-all": () => openGrid(listed("[data-draft]")),
+  "map-all": () => landAll({ ids: listed(":not([data-draft])").map(({ id }) => id) }),
   async discard() {
     draft.refused = false;
     const kept = await request("DELETE", `uploads/${draft.id}?only=draft`).catch((error) => error);
@@ -224,8 +242,9 @@ on("submit", ".upload-list li", (item, event) => {
 addEventListener("pagehide", dropRefused);
 
 document.addEventListener("change", ({ target }) => {
-  const file = target.id === "upload-file" && target.files[0];
-  if (file) attempt(() => send(file));
+  const files = target.id === "upload-file" ? [...target.files] : [];
+  if (files.length) attempt(() => send(...files));
+  if (target.closest("#upload-batch")) attempt(() => batch.edit(target));
   if (target.closest("#upload-preview")) {
     draft.stated = withEdit(draft.stated, target, shown());
     attempt(refresh);
@@ -234,6 +253,13 @@ document.addEventListener("change", ({ target }) => {
 
 document.addEventListener("close", ({ target }) => target.id === "upload-dialog" && !target.open && newStep(), true);
 
+/** Files that are dropped on the grid join it. */
+function takeDropped(files) {
+  if (!batch) return host.takeFiles?.(files) || send(...files);
+  checkCount(files.length, +find("batch").dataset.most);
+  return batch.add(files.map((file) => ({ name: file.name, file })));
+}
+
 // A file may be dropped anywhere on the page; left alone, the browser would open it in the page's place.
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
@@ -241,13 +267,13 @@ for (const type of ["dragover", "dragleave", "drop"]) {
     event.preventDefault();
     document.body.classList.toggle("dragging-file", type === "dragover");
     const files = [...event.dataTransfer.files];
-    if (type === "drop" && files.length) attempt(() => (host.takeFiles?.(files) || send(...files)));
+    if (type === "drop" && files.length) attempt(() => takeDropped(files));
   });
 }
 
 /**
  * Tell the dialog of the page that it is on, which has `atlas()`, `onDeleted(id)` and `onRenamed(id)`. The map's page
- * can also `show(id)` an upload, and a table's may `takeFiles(files)` that are dropped on it.
+ * can also `show(id)` an upload or `showAll(ids, map)`, and a table's may `takeFiles(files)` that are dropped on it.
  */
 export function offerUploads(page) {
   host = page;

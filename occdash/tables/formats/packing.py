@@ -67,6 +67,16 @@ def content_of(path: Path, limits: Limits) -> Content:
     return content
 
 
+def outer_format(path: Path) -> str:
+    """Of the file as it is, without unpacking. A workbook or an .npz is no "zip"."""
+    return _identified(lambda: path.open("rb")).format
+
+
+def may_be_table(member: str) -> bool:
+    """By the path of an archive's member: not a folder, a README or a picture, nor a hidden file."""
+    return not _NO_TABLE.fullmatch(member)
+
+
 def _identified(open: Callable[[], IO[bytes]]) -> Content:
     with open() as file:
         start = file.read(300)
@@ -96,6 +106,6 @@ def _tar_member(file: IO[bytes], limits: Limits) -> bytes:
 
 
 def _only_table(names: list[str]) -> str:
-    if len(tables := [name for name in names if not _NO_TABLE.fullmatch(name)]) != 1:
+    if len(tables := list(filter(may_be_table, names))) != 1:
         raise InputError(f"The archive holds {listed(tables) or 'no table'}. Unpack it, and give one table.")
     return tables[0]

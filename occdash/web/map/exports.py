@@ -56,7 +56,9 @@ def distances_frame(scene: Scene) -> pd.DataFrame:
 def _record(scene: Scene, subject: Subject) -> Json:
     if subject.entry:
         return entry_record(scene.map, subject.entry)
-    identity = Identity(subject.id, subject.name, family="", domain="upload")
+    # An upload's own id opens it on its server, and a CSV is passed on without a thought of that.
+    alias = f"table-{list(scene.uploads).index(subject.id) + 1}"
+    identity = Identity(alias, subject.name, family="", domain="upload")
     return placed_record(scene.map, identity, subject.profile, scene.position(subject.id))
 
 

@@ -133,7 +133,8 @@ def every_mark(scene: Scene) -> Iterator[Json]:
     problems = {}
     for row, entry in enumerate(scene.map.entries):
         shade = colours.shades[row]
-        kind = "dimmed" if not scene.matches[row] else "missing" if shade is None else "problem"
+        is_dimmed = scene.view.only_mine or not scene.matches[row]
+        kind = "dimmed" if is_dimmed else "missing" if shade is None else "problem"
         problems[entry.id] = {
             "kind": kind,
             "id": entry.id,

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from occdash.arrays import Bools, Json
 from occdash.atlas.atlas import Atlas, AtlasMap, Entry, Neighbour, Region
+from occdash.atlas.own_tables import own_neighbours
 from occdash.atlas.placement import Position
 from occdash.atlas.portraits import Portrait
 from occdash.atlas.profile import Profile
@@ -19,6 +20,8 @@ from occdash.web.map.suites import ShownSuite, shown_suite
 from occdash.web.map.view import View, read_link, write_link
 from occdash.web.server.workspace import RunningTrace, UploadView, Workspace, named_apart
 from occdash.web.viewer.layouts import Layout, Point, layout_of
+
+_MOST_OWN_NEIGHBOURS = 4
 
 
 @dataclass(frozen=True)
@@ -151,6 +154,17 @@ class Scene:
         return [near.id for subject in subjects if self.point(subject.id) for near in self.neighbours(subject)]
 
     def neighbours(self, subject: Subject) -> tuple[Neighbour, ...]:
+        """The nearest problems. Those of an upload include the other uploads, unless only real anomalies are wanted."""
+        public = self.public_neighbours(subject)
+        if subject.entry or self.view.real:
+            return public
+        placements = {upload.id: upload.placement for upload in self.uploads.values() if upload.placement}
+        own = own_neighbours(placements, self.map).get(subject.id, [])
+        # However many uploads are nearer, some of the atlas's problems remain.
+        merged = sorted([*public, *own[:_MOST_OWN_NEIGHBOURS]], key=lambda near: near.distance)
+        return tuple(merged[: len(public)] if public else merged)
+
+    def public_neighbours(self, subject: Subject) -> tuple[Neighbour, ...]:
         if self.map.name not in subject.profile.maps:
             return ()
         family = subject.entry.family if subject.entry and self.view.others else None

@@ -49,6 +49,7 @@ class View:
     features: Numbers = ()
     auc: Numbers = ()
     uploads: tuple[str, ...] = ()
+    only_mine: bool = False  # the atlas's problems fade behind the uploads
     select: tuple[str, ...] = ()
     compare: str = ""
     others: bool = False  # neighbours come from other families only
@@ -170,7 +171,7 @@ def _read(
             return _one_of(text, ("0", "1") if has_gallery(atlas) else ("0",)) == "1", []
         case "sort":
             return _known(text, lambda column: column.removeprefix("-") in SORTS)
-        case "labels" | "hide_regions" | "others" | "real" | "table":
+        case "labels" | "hide_regions" | "only_mine" | "others" | "real" | "table":
             return _one_of(text, ("0", "1")) == "1", []
         case "domain":
             return _known(text, {domain_key(entry.domain) for entry in atlas.entries}.__contains__)

@@ -48,8 +48,11 @@ class Jobs:
         if job.kind in _OF_A_REVIEW:
             self._make_room_to_review(job.holder)
         asked = {"question": question, "visitor": visitor(), "time": time.time(), "scorer": SCORER, "reader": READER}
+        # Only placing waits with the batch. Whoever opens one of its tables should not wait for all the others.
+        upload = Upload.read(job.holder) if job.kind == "place" else None
         try:
-            return self._for_visitor(job, self._runner(job).submit(job, asked, self._context))
+            state = self._runner(job).submit(job, asked, self._context, upload.batch() if upload else None)
+            return self._for_visitor(job, state)
         except OSError as error:
             if is_disk_full(error):
                 raise DiskFullError(DISK_FULL) from error

@@ -39,6 +39,7 @@ from occdash.web.map.panels.what_if import what_if
 from occdash.web.map.scene import Scene, Subject
 
 _BEST_SHOWN, _NEAREST_SHOWN = 4, 6
+_FEW_UPLOADS = 3
 _SHORTCUTS = {
     "Best detectors": "Detectors",
     "Nearest problems": "Nearest",
@@ -182,18 +183,19 @@ def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
             button(f"Compare with {formatting.shortened(other.name, 30)}", "small", **sets(compare=other.id))
             for other in others
         ]
-        parts.append(html.Div(buttons, className="row"))
+        row = html.Div(buttons, className="row")
+        parts.append(row if len(buttons) <= _FEW_UPLOADS else fold("Compare with another upload", row))
     return [section("Nearest problems", *parts, _disagreement(scene, subject.profile), hint=hint)]
 
 
 def _strips(scene: Scene, subject: Subject, neighbours: Sequence[Neighbour]) -> list[Component]:
     def strip(some: Sequence[Neighbour]) -> Component:
-        aucs = {near.id: formatting.auc(scene.atlas.by_id[near.id].profile.mean_auc) for near in some}
+        aucs = {other.id: formatting.auc(other.profile.mean_auc) for other in scene.subjects(near.id for near in some)}
         captions = {near.id: f"AUC {aucs[near.id]} · {near.distance:.3f}" for near in some}
         return portrait_strip(scene, captions, comparing=scene.live)
 
     first, rest = neighbours[:_NEAREST_SHOWN], neighbours[_NEAREST_SHOWN:]
-    folded = fold_at(scene.map, subject.profile, neighbours)
+    folded = fold_at(scene.map, subject.profile, scene.public_neighbours(subject))
     return [
         *([note(str(folded), "warning")] if folded else []),
         strip(first),

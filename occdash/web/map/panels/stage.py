@@ -2,7 +2,7 @@
 
 from dash import html
 
-from occdash.web.map.components import aria, data, does, icon_button
+from occdash.web.map.components import aria, data, does, icon_button, toggles
 from occdash.web.map.panels.toolbar import toolbar
 
 _TOOLS = {
@@ -24,7 +24,8 @@ def stage() -> html.Section:
         icon_button("fit", "Show the whole map", **does("resetZoom")),
     ]
     keys = [html.Div(id=f"{name}-key") for name in ("class", "colour", "suite", "mark")]
-    corners = [html.Div(keys, id="legend", className="legend-card"), html.Div(tools, className="map-tools")]
+    fading = html.Button("Only mine", className="chip only-mine", title="Fade the atlas", **toggles("only_mine"))
+    corners = [html.Div([*keys, fading], id="legend", className="legend-card"), html.Div(tools, className="map-tools")]
     children = [
         toolbar(),
         html.Div(id="tour", className="tour"),

@@ -6,6 +6,7 @@ from dash.development.base_component import Component
 from occdash.web import formatting
 from occdash.web.map.components import aria, button, data, does, icon, icon_button, link_button, note, section, sets
 from occdash.web.map.marks import path_colour
+from occdash.web.map.panels.own_tables import own_tables
 from occdash.web.map.panels.pieces import problem_button, standings
 from occdash.web.map.panels.regions import region_list
 from occdash.web.map.panels.tour import tour_link
@@ -28,6 +29,7 @@ def welcome(scene: Scene) -> list[Component]:
     ]
     return [
         *(note(text, "warning") for text in scene.atlas.warnings),
+        *([own_tables(scene)] if len(scene.uploads) > 1 else []),
         *_on_the_map(scene),
         html.Div(_invitation(scene) if scene.live else _origin(scene), className="stack section"),
         _reading(scene),
@@ -78,7 +80,7 @@ def _reading(scene: Scene) -> html.Section:
 
 def _on_the_map(scene: Scene) -> list[html.Section]:
     view, items, undrawn = scene.view, [], []
-    for upload in scene.uploads.values():
+    for upload in scene.uploads.values() if len(scene.uploads) == 1 else ():
         detail = formatting.sizes(upload.placement.profile) if upload.placement else upload.job.summary
         remove = icon_button("close", f"Take {upload.name} off the map", **does("hideUpload"), **data(id=upload.id))
         cells = [html.Span("★", className="glyph upload"), problem_button(upload.id, upload.name, detail)]

@@ -12,18 +12,20 @@ def only_drawn(scene: Scene) -> Scene:
     """An upload's id opens it on its server, so it gets another here. Its portrait stays only if that is shared."""
     traces = {name: running for name, running in scene.traces.items() if scene.path(name)}
     traced = {name.rpartition(":")[0] for name in traces}
-    kept = [upload for upload in scene.uploads.values() if scene.point(upload.id) or upload.id in traced]
+    shown = {upload.id for upload in scene.uploads.values() if scene.point(upload.id) or _is_tabled(scene, upload)}
+    kept = [upload for upload in scene.uploads.values() if upload.id in shown | traced]
     aliases = {upload.id: f"table-{number}" for number, upload in enumerate(kept, 1)}
     uploads = {
         aliases[upload.id]: UploadView(
             aliases[upload.id],
             upload.name,
             JobState("", "done"),
-            placement=upload.placement if scene.point(upload.id) else None,
+            placement=upload.placement if upload.id in shown else None,
             provisional=upload.provisional,
             target_names=upload.target_names,
             outlier_names=upload.outlier_names,
-            advice=upload.advice if upload.model_auc else None,
+            advice=upload.advice,
+            settings={"start": upload.settings.get("start")},
             portrait=upload.portrait if upload.portrait_shared else None,
             portrait_shared=upload.portrait_shared,
         )
@@ -50,6 +52,13 @@ def only_drawn(scene: Scene) -> Scene:
     )
     traces = {renamed(name): running for name, running in traces.items()}
     return replace(scene, view=view, uploads=uploads, traces=traces, live=False)
+
+
+def _is_tabled(scene: Scene, upload: UploadView) -> bool:
+    """Whether the panel shows it in the table of which uploads are alike."""
+    view = scene.view
+    is_open = len(scene.uploads) > 1 and view.panel == "details" and not (view.select or view.region)
+    return is_open and upload.placement is not None and not upload.provisional
 
 
 def without_own_portraits(suite: Suite) -> Suite:

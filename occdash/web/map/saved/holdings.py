@@ -114,7 +114,7 @@ def _choices(scene: Scene, tabs: list[str]) -> Json:
         "dims": [2, 3],
         "axes": AXES,
         "layout": LAYOUTS,
-        **dict.fromkeys(("gallery", "labels", "hide_regions"), (False, True)),
+        **dict.fromkeys(("gallery", "labels", "hide_regions", "only_mine"), (False, True)),
         "colour": colours_of(atlas),
         "search": "any",
         "domain": sorted({domain_key(entry.domain) for entry in atlas.entries}),

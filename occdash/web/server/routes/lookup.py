@@ -12,6 +12,9 @@ from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.store.jobs import StoredJob
 from occdash.store.uploads import Upload
+from occdash.tables.choices import Choices
+from occdash.tables.table import ReadOptions
+from occdash.web.server.reader_messages import STARTS
 from occdash.web.server.visitor import owns
 from occdash.web.server.workspace import Workspace
 
@@ -52,6 +55,18 @@ def sent_json() -> Iterator[Json]:
         yield request.get_json(force=True)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         abort(400, f"These settings cannot be used: {error}")
+
+
+def checked_settings(sent: Json) -> Json:
+    """The `options` (ReadOptions) and `choices` (Choices) that were sent, as JSON, and any `start`."""
+    settings: Json = {"options": dict(sent.get("options", {})), "choices": dict(sent.get("choices", {}))}
+    ReadOptions.from_json(settings["options"])
+    Choices.from_json(settings["choices"])
+    if "start" in sent:
+        if sent["start"] not in STARTS:
+            raise ValueError(f"start is one of {', '.join(STARTS)}.")
+        settings["start"] = sent["start"]
+    return settings
 
 
 def sent_file() -> tuple[IO[bytes], int, str]:

@@ -11,7 +11,6 @@ from occdash.jobs.questions import SCORER
 from occdash.limits import size_in_words
 from occdash.notices import plainly
 from occdash.store.jobs import StoredJob
-from occdash.tables.choices import Choices
 from occdash.tables.example import EXAMPLES
 from occdash.tables.table import ReadOptions, counted
 from occdash.web.server.listing import summary
@@ -20,6 +19,7 @@ from occdash.web.server.routes.lookup import (
     NO_UPLOAD,
     UPLOADER_ONLY,
     atlas_name,
+    checked_settings,
     own_job,
     own_upload,
     sent_file,
@@ -123,7 +123,10 @@ def start_preview(upload_id: str) -> ResponseReturnValue:
 
 @routes.get("/previews/<job_id>")
 def preview(job_id: str) -> ResponseReturnValue:
-    """Waits a moment, and answers 202 if the table is still being read."""
+    """As the dialog or, with `?form=row`, as a row of the grid of many tables.
+
+    It waits a moment, and answers 202 if the table is still being read. An archive of tables has no preview: 204.
+    """
     job, jobs = own_job(job_id, "preview"), workspace().jobs
     jobs.reading.wait(job, 0.3)
     state = jobs.state(job) or abort(404)
@@ -134,10 +137,11 @@ def preview(job_id: str) -> ResponseReturnValue:
     else:
         shown = job.result() or {}
         jobs.computing.warm()
+    if "members" in shown:
+        return "", 204
     upload = own_upload(job.holder.name)
-    return render_template(
-        "preview.html", upload=upload, read_choices=READ_CHOICES, starts=STARTS, roles=ROLES, **shown
-    )
+    template = "batch_row.html" if request.args.get("form") == "row" else "preview.html"
+    return render_template(template, upload=upload, read_choices=READ_CHOICES, starts=STARTS, roles=ROLES, **shown)
 
 
 @routes.post("/uploads/<upload_id>/place")
@@ -162,13 +166,5 @@ def _stored(content: IO[bytes], size: int, name: str) -> tuple[Json, int]:
 
 
 def _sent_settings() -> Json:
-    """The request's `options` (ReadOptions) and `choices` (Choices), as JSON, and any `start`."""
     with sent_json() as sent:
-        settings: Json = {"options": dict(sent.get("options", {})), "choices": dict(sent.get("choices", {}))}
-        ReadOptions.from_json(settings["options"])
-        Choices.from_json(settings["choices"])
-        if "start" in sent:
-            if sent["start"] not in STARTS:
-                raise ValueError(f"start is one of {', '.join(STARTS)}.")
-            settings["start"] = sent["start"]
-    return settings
+        return checked_settings(sent)
