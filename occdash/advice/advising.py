@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from occdash.advice.columns import ColumnAdvice, column_advice
 from occdash.advice.diagnosis import diagnose, suspect_rows
 from occdash.advice.evidence import FAR_SHORT, Evidence, evidence_for
+from occdash.advice.gains import growth_for
 from occdash.advice.learning import with_checks
+from occdash.advice.next_steps import column_sentences, next_steps
 from occdash.advice.ranking import overrules, rank
 from occdash.advice.results import Advice, Ranked
 from occdash.advice.selection import selection_warnings
@@ -17,7 +20,7 @@ from occdash.detectors.plugin import Plugins
 from occdash.detectors.registry import is_built_in
 from occdash.method.folds import MIN_OUTLIERS, make_folds
 from occdash.method.validation import HeldOut
-from occdash.scoring.models.fitting import ALL_ROUND, LEARNED, OVERRULING_OUTLIERS
+from occdash.scoring.models.fitting import ALL_ROUND, LEARNED, OVERRULING_OUTLIERS, known_rows
 from occdash.scoring.scorer.blocks import Blocks
 from occdash.tables.preparation import Prepared
 from occdash.tables.table import counted
@@ -37,7 +40,7 @@ def advise(
 
     ranking = alone = tuple[Ranked, ...]()
     if held.is_outlier.any():
-        rivals = with_checks(prepared, held, blocks)
+        rivals, fold_models = with_checks(known_rows(prepared), held, blocks)
         record = {standing.detector: standing.mean_auc for standing in leaderboard(atlas.entries)}
         ranking = rank(rivals, record | {LEARNED: 2, ALL_ROUND: 1}, blocks)
         alone = rank(held, record, blocks)
@@ -47,10 +50,21 @@ def advise(
         best = rival if overrules(rivals, rival.detector, LEARNED, blocks) else learned
         detector, reasons = best.detector, tuple(_measured_reasons(best, learned, ranking, held))
         headline = f"Use {detector}: AUC {best.auc:.3f} on your rows (95% interval {best.low:.3f} to {best.high:.3f})."
+        columns = column_advice(prepared, held, fold_models, blocks)
+        auc = learned.auc
     else:
         detector, reasons = ALL_ROUND, tuple(_atlas_reasons(evidence_for(atlas)))
         headline = f"Use {detector}: the all-round choice."
+        columns = ColumnAdvice()
+        auc = None
 
+    sizes = (len(problem.targets), len(problem.outliers))
+    gains = growth_for(atlas).gains(*sizes, auc)
+    steps = list(next_steps(gains, *sizes, auc))
+    if ranking:
+        steps += column_sentences(columns.useful, columns.noise)
+    if detector not in (LEARNED, ALL_ROUND):
+        steps.append(f"These forecasts and columns are those of {LEARNED}, which learns from known outliers.")
     suspects = suspect_rows(prepared)
     return Advice(
         detector=detector,
@@ -61,7 +75,11 @@ def advise(
         ranking=ranking,
         findings=tuple(diagnose(prepared, ranking, alone, suspects)),
         suspects=suspects,
-        warnings=tuple(selection_warnings(prepared)),
+        warnings=(*selection_warnings(prepared), *columns.warnings),
+        gains=gains,
+        columns=columns.useful,
+        noise_columns=columns.noise,
+        next_steps=tuple(steps),
     )
 
 
@@ -96,8 +114,6 @@ def _atlas_reasons(evidence: Evidence | None) -> Iterator[str]:
         f"fell short of the best detector by {choice.mean_shortfall:.3f} AUC on average: by more than {HOME_GROUND} "
         f"on {choice.share_short:.0%} of them, and by more than {FAR_SHORT} on {choice.share_far_short:.0%}."
     )
-    three, five, ten = (f"{evidence.gain(outliers).mean:+.3f}" for outliers in (3, 5, 10))
-    yield f"Learning from 3 known outliers changed the mean AUC by {three}, from 5 by {five} and from 10 by {ten}."
 
 
 def _method_notes(blocks: Blocks | None, atlas: Atlas) -> Iterator[str]:
@@ -106,6 +122,9 @@ def _method_notes(blocks: Blocks | None, atlas: Atlas) -> Iterator[str]:
         if blocks is None
         else f", with {'whole groups' if blocks.position is None else 'stretches of time'} held out"
     )
-    yield f"Each AUC is that of the whole model, checks included{folds}. The map has the detectors alone."
+    yield (
+        f"Each AUC is that of the whole model{folds}: the detector, with the checks on single values and rules "
+        "included. The map has the detectors alone."
+    )
     if not atlas.protocol.standardise:
         yield f"The {atlas.name} atlas takes features as they are stored, so its detectors' AUCs depend on their units."

@@ -31,7 +31,7 @@ def diagnose(
         yield Finding(
             "few-rows",
             f"{targets:,} normal rows are too few for {counted(features, 'feature')}: detectors that estimate a "
-            "shape will fit these rows more than their source. More rows, or fewer features, are likely to help.",
+            "shape will fit these rows more than their source.",
         )
     if suspects:
         among = f" of the first {_SURVEYED:,}" * (targets > _SURVEYED)
@@ -57,8 +57,7 @@ def _separation(best: Ranked, ran: Sequence[Ranked], target_names: Sequence[str]
         verdict = "no detector helps much" if best.high < 0.8 else "no detector has shown that it helps"
         yield Finding(
             "overlap",
-            f"The classes overlap so that {verdict}: the best AUC is {best.auc:.2f}, where guessing gives 0.5. "
-            "Other features are more likely to help than another detector.",
+            f"The classes overlap so that {verdict}: the best AUC is {best.auc:.2f}, where guessing gives 0.5.",
         )
     elif simple:
         yield Finding(

@@ -1,7 +1,6 @@
 """Judging the advice on an atlas. Whatever is learnt from the atlas is learnt without the family that judges it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +20,10 @@ from occdash.advice.trials import ENSEMBLE, MIN_TRIAL_OUTLIERS, Trial
 from occdash.arrays import Floats
 from occdash.atlas.atlas import Atlas, Entry
 from occdash.atlas.profiling import held_out
-from occdash.atlas.sources import problem_of
+from occdash.atlas.sources import problems_of
 from occdash.atlas.summary import family_weights
 from occdash.errors import InputError
 from occdash.scoring.models import fitting
-from occdash.tables.catalogue.listing import sources
-from occdash.tables.catalogue.loading import load
-from occdash.tables.problem import Problem
 
 MIN_FAMILIES = 3
 PROFILE_RULE = "no outliers: the best on the nearest problems"
@@ -43,23 +39,11 @@ def evaluate_advice(
     entries = [entry for entry in atlas.entries if entry.profile.mean_auc is not None]
     _check(atlas, entries)
     trials: list[Trial] = []
-    for problem in _problems(entries, data_dir):
+    for problem in problems_of(entries, data_dir):
         trials.append(Trial.of(problem, held_out(problem, atlas.protocol), atlas.protocol.folds, seed=len(trials)))
         if on_progress:
             on_progress(len(trials), len(entries))
     return weigh_evidence(atlas, entries, trials)
-
-
-def _problems(entries: Sequence[Entry], data_dir: Path | None) -> Iterator[Problem]:
-    """A catalogue's table is read once for all its problems, which stand together in an atlas."""
-    table = lru_cache(maxsize=1)(lambda slug, keep_blanks: load(sources()[slug], data_dir, keep_blanks))
-    for entry in entries:
-        in_catalogue = entry.source and not entry.recipe
-        yield (
-            table(entry.source, entry.keeps_blanks).problem(entry.target)
-            if in_catalogue
-            else problem_of(entry, data_dir)
-        )
 
 
 def weigh_evidence(atlas: Atlas, entries: Sequence[Entry], trials: Sequence[Trial]) -> Evidence:

@@ -1,9 +1,10 @@
 """What the evaluation of the advice found: an atlas's advice.json."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Self
 
+from occdash.advice.gains import Reliability
 from occdash.arrays import Floats, Json
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, atlas_folder
@@ -82,6 +83,7 @@ class Evidence:
     ----------
     all_round : how the choice for a table without outliers fared against each problem's best detector.
     comparisons : the AUC of each way of choosing, for "all" problems and for the kinds that are reported apart.
+    forecasts : how often the range of each of `Advice.gains` held on families left out, and how wide it was.
 
     Example
     -------
@@ -91,6 +93,7 @@ class Evidence:
     atlas_fingerprint: str
     all_round: AllRound
     comparisons: dict[str, Comparison]
+    forecasts: dict[str, Reliability] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"Evidence({self.all_round}, comparisons: {', '.join(self.comparisons)})"
@@ -107,7 +110,8 @@ class Evidence:
         if document["format"] > FORMAT:
             raise InputError(f"advice.json has format {document['format']}, from a newer occdash. Please upgrade.")
         comparisons = {name: Comparison.from_json(found) for name, found in document["comparisons"].items()}
-        return cls(document["atlas_fingerprint"], AllRound(**document["all_round"]), comparisons)
+        forecasts = {name: Reliability(**found) for name, found in document.get("forecasts", {}).items()}
+        return cls(document["atlas_fingerprint"], AllRound(**document["all_round"]), comparisons, forecasts)
 
 
 def evidence_for(atlas: Atlas) -> Evidence | None:
@@ -139,6 +143,16 @@ def evidence_markdown(evidence: Evidence) -> str:
         for strategy, found in comparison.strategies.items():
             leads = (_cell(lead, "+") for lead in (found.over_nn, found.over_iforest, found.over_all_round))
             lines.append(f"| {strategy} | {_cell(found.auc)} | {' | '.join(leads)} |")
+    if evidence.forecasts:
+        lines += [
+            "\n**What more data would bring**, forecast for each family from the others.\n",
+            "| forecast | samples | families | the range holds | its mean width | that of one range for all |",
+            "| --- | --- | --- | --- | --- | --- |",
+        ]
+    lines += [
+        f"| {name} | {one.samples:,} | {one.families} | {one.holds:.0%} | {one.width:.3f} | {one.plain_width:.3f} |"
+        for name, one in evidence.forecasts.items()
+    ]
     return "\n".join(lines) + "\n"
 
 

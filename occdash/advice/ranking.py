@@ -38,7 +38,7 @@ class Estimates:
 
     def intervals(self) -> tuple[Floats, Floats]:
         """95% intervals: the wider of DeLong's and Newcombe's score interval, which stays open at an AUC of 1."""
-        margin = self._margin(self.influences, 0.975)
+        margin = self.margin(0.975)
         targets, outliers = self.counts
         truth = np.linspace(0, 1, 10_001)
         shape = 1 + ((targets + outliers) / 2 - 1) * ((1 - truth) / (2 - truth) + truth / (1 + truth))
@@ -46,6 +46,10 @@ class Estimates:
         plausible = np.abs(truth - self.auc[:, None]) <= reach + 1e-4
         low, high = truth[plausible.argmax(axis=1)], truth[::-1][plausible[:, ::-1].argmax(axis=1)]
         return np.minimum(low, self.auc - margin).clip(0), np.maximum(high, self.auc + margin).clip(max=1)
+
+    def margin(self, confidence: float) -> Floats:
+        """DeLong's one-sided margin of each AUC."""
+        return self._margin(self.influences, confidence)
 
     def clearly_below(self, best: int, confidence: float = _LEAD_CONFIDENCE) -> list[bool]:
         """For each detector, whether its AUC is below that of `best` beyond chance, comparing row by row."""

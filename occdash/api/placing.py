@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Unpack
 
 from occdash.advice.results import Advice
-from occdash.advice.terminal import advice_text
+from occdash.advice.terminal import advice_text, bulleted
 from occdash.arrays import Json
 from occdash.atlas.atlas import Atlas, Neighbour
 from occdash.atlas.descriptions import auc_text, surroundings
@@ -17,6 +17,7 @@ from occdash.atlas.portraits import Portrait, portrait_of
 from occdash.atlas.profile import MapName, Profile
 from occdash.detectors.plugin import Plugins
 from occdash.method.validation import HeldOut
+from occdash.reports.short_answer import ShortAnswer
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_prepared
 from occdash.store.cache import remembered
 from occdash.tables.preparation import Prepared
@@ -150,7 +151,14 @@ class Placed:
         from occdash.reports.placement import describe, html_report
 
         description = describe(self.prepared.choices, self.prepared.outlier_names)
-        return html_report(self.name, self.placement, self.advice, self.atlas, self.prepared.warnings, description)
+        return html_report(
+            self.name, self.placement, self.advice, self.atlas, self.prepared.warnings, description, answer=self._answer
+        )
+
+    @property
+    def _answer(self) -> ShortAnswer | None:
+        names = (self.prepared.target_names, self.prepared.outlier_names)
+        return ShortAnswer.of(self.advice, self.placement, self.atlas, *names)
 
     def _named(self, neighbours: tuple[Neighbour, ...]) -> list[Json]:
         return [asdict(found) | {"name": self.atlas.by_id[found.id].name} for found in neighbours]
@@ -169,9 +177,18 @@ class Placed:
         position = self.placement.main_position
         nearest = ", ".join(self.atlas.by_id[near.id].name for near in position.neighbours[:3])
         place = surroundings(self.placement, self.atlas)
-        lines = [self.advice.headline, " ".join(self.advice.reasons), f"{place} Its nearest problems: {nearest}."]
+        if answer := self._answer:
+            lines = [" ".join([f"{point.title}: {point.lead}", *point.details]) for point in answer.points]
+        else:
+            lines = [self.advice.headline, " ".join(self.advice.reasons), " ".join(self.advice.next_steps), place]
+        lines.append(f"Its nearest problems: {nearest}.")
         words = as_paragraphs("\n".join([*lines, *(f"Warning: {text}" for text in self.warnings)]))
         return words + str(map_image(self.atlas.map(self.placement.main_map), position))
+
+    def _answer_lines(self, answer: ShortAnswer) -> list[str]:
+        texts = [bulleted(point.lead, point.details) for point in answer.points]
+        texts[-1] += "\n  To keep it, give the same table and options to `occdash fit`, with `--out FILE`."
+        return [f"\n{point.title}:\n{text}" for point, text in zip(answer.points, texts, strict=True)]
 
     def __repr__(self) -> str:
         profile = self.profile
@@ -187,7 +204,7 @@ class Placed:
         ]
         lines = [
             f"{', '.join(sizes)}.",
-            surroundings(self.placement, self.atlas),
+            *(self._answer_lines(answer) if (answer := self._answer) else [surroundings(self.placement, self.atlas)]),
             *self._listed(f"Nearest problems on {atlas_map.title} of the atlas {self.atlas.name}", nearest),
             *self._listed("Nearest with real anomalies", atlas_map.neighbours(profile, 3, real_anomalies=True)),
             "",

@@ -27,7 +27,7 @@ from occdash.store.writing import write_files
 FORMAT = 4
 SHIPPED_ATLASES = ("wide", "paper")
 DEFAULT_ATLAS = "wide"
-_EXTRAS = ("advice", "traces")
+_EXTRAS = ("advice", "gains", "traces")
 _COUNTS = ("targets", "targets_used", "outliers", "outliers_used", "features", "failures")
 _MAP_FIGURES = ("stress_2d", "stress_3d", "remote_distance")
 _LAYOUTS = ("xy", "xyz", "xy_neighbours")

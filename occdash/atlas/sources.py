@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from occdash.atlas.atlas import Identity
@@ -51,6 +51,16 @@ def problem_of(identity: Identity, data_dir: Path | None = None) -> Problem:
         rows = load(source_named(identity.source), data_dir, keep_blanks=identity.keeps_blanks)
         return rows.problem(identity.target, identity.name)
     return prepared_of(identity, data_dir).problem
+
+
+def problems_of(identities: Iterable[Identity], data_dir: Path | None) -> Iterator[Problem]:
+    """A table of the catalogue is read once for all of its problems that come one after the other."""
+    table = lru_cache(maxsize=1)(lambda slug, keep_blanks: load(source_named(slug), data_dir, keep_blanks))
+    for identity in identities:
+        if identity.source and not identity.recipe:
+            yield table(identity.source, identity.keeps_blanks).problem(identity.target)
+        else:
+            yield problem_of(identity, data_dir)
 
 
 def prepared_of(identity: Identity, data_dir: Path | None) -> Prepared:

@@ -1,6 +1,6 @@
 """Traces: the placements of one problem as one of its properties is varied."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Literal
 
@@ -15,8 +15,9 @@ from occdash.atlas.summary import best_detectors
 from occdash.atlas.verdicts import VERDICTS, Curve, still_rising
 from occdash.detectors.plugin import Plugins
 from occdash.errors import InputError
-from occdash.method.folds import MIN_OUTLIERS, make_folds, thin_folds
+from occdash.method.folds import MIN_OUTLIERS, Fold, make_folds, thin_folds
 from occdash.method.protocol import Protocol
+from occdash.method.validation import HeldOut
 from occdash.tables.manipulations import flip_labels, keep_features, shift_means
 from occdash.tables.problem import Problem
 
@@ -43,6 +44,7 @@ class Step:
     best_detector: str | None
     dropped: tuple[str, ...]  # the detectors that fail here and ran on the unchanged problem
     tied: tuple[str, ...] = ()  # those that do exactly as well as `best_detector`
+    model_auc: float | None = None  # of the trace's `model`
 
     @property
     def position(self) -> Position | None:
@@ -70,7 +72,10 @@ class Trace:
     ----------
     vary : what was changed: "sample-size", "mean-shift", "label-flip" or "features".
     values : the sizes of the change. The usual ones run from the mildest to the strongest.
-    steps : for each of `values` that is done, its `value`, `xy`, `xyz`, `unfolded`, `mean_auc` and `best_auc`.
+    steps : for each of `values` that is done, its `value`, `xy`, `xyz`, `unfolded`, `mean_auc`, `best_auc` and
+        `model_auc`.
+    model : the advised detector, whose whole model has the `model_auc`. Empty where none was measured.
+    verdict : what happened along the trace. What more data would bring is for `Advice.gains` to say.
 
     Example
     -------
@@ -82,6 +87,7 @@ class Trace:
     atlas_fingerprint: str
     values: tuple[float, ...]
     steps: tuple[Step, ...] = ()
+    model: str = ""
 
     @property
     def map(self) -> MapName:
@@ -94,13 +100,20 @@ class Trace:
 
     @property
     def still_rising(self) -> bool | None:
-        """Whether the best AUC still gains from more targets at the largest size; None where this trace cannot say."""
+        """Whether the best AUC rose over the last doubling of the targets; None where this trace cannot say."""
         return still_rising(self._curve) if self.vary == "sample-size" and len(self._curve) > 1 else None
 
     @property
     def verdict(self) -> str | None:
-        """What the trace means, in a sentence or two. None until two steps have an AUC."""
-        return VERDICTS[self.vary](self._curve) if len(self._curve) > 1 else None
+        """What happened along the trace, in a few sentences. None until two steps have an AUC."""
+        if len(self._curve) < 2:
+            return None
+        of_model = {step.value: step.model_auc for step in self.steps if step.model_auc is not None}
+        sentences = [VERDICTS[self.vary](self._curve)]
+        if len(of_model) > 1:
+            first, last = (f"{of_model[end]:.3f} at {amount(self.vary, end)}" for end in (min(of_model), max(of_model)))
+            sentences.append(f"The advised model, {self.model}, goes from {first} to {last}.")
+        return " ".join(sentences)
 
     @property
     def _curve(self) -> Curve:
@@ -116,7 +129,7 @@ class Trace:
             positions = {name: Position.from_json(position) for name, position in step["positions"].items()}
             names = {key: tuple(step.get(key, ())) for key in ("dropped", "tied")}
             steps.append(Step(**{**step, "positions": positions, **names}))
-        return cls(data["vary"], data["atlas_fingerprint"], tuple(data["values"]), tuple(steps))
+        return cls(data["vary"], data["atlas_fingerprint"], tuple(data["values"]), tuple(steps), data.get("model", ""))
 
 
 def run_trace(
@@ -127,19 +140,30 @@ def run_trace(
     values: Sequence[float] | None = None,
     plugins: Plugins | None = None,
     jobs: int = -1,
+    model: str = "",
+    model_auc: Callable[[Problem, HeldOut], float | None] = lambda problem, held: None,
 ) -> Iterator[Trace]:
-    """Yield the trace so far after each step; the last one is complete."""
+    """Yield the trace so far after each step; the last one is complete. `model_auc` measures the `model` on a step."""
     protocol = atlas.protocol
     _check(problem, vary, values, protocol)
-    trace = Trace(vary, atlas.fingerprint, tuple(values or default_values(problem, vary, protocol)))
+    trace = Trace(vary, atlas.fingerprint, tuple(values or default_values(problem, vary, protocol)), model=model)
     failed_anyway = held_out(problem, protocol, plugins=plugins, jobs=jobs).failures
     for value in trace.values:
-        profile = _profile_step(problem, vary, value, protocol, plugins, jobs)
+        changed, folds = _changed(problem, vary, value, protocol)
+        held = held_out(changed, protocol, folds=folds, plugins=plugins, jobs=jobs)
+        profile = Profile.of(changed, held)
         best = best_detectors(profile)
         positions = locate(profile, atlas).positions if profile.maps else {}
         dropped = tuple(name for name in profile.failures if name not in failed_anyway)
         step = Step(
-            value, positions, profile.mean_auc, profile.best_auc, best[0] if best else None, dropped, tuple(best[1:])
+            value,
+            positions,
+            profile.mean_auc,
+            profile.best_auc,
+            best[0] if best else None,
+            dropped,
+            tuple(best[1:]),
+            model_auc(changed, held) if profile.outliers_used else None,
         )
         trace = replace(trace, steps=(*trace.steps, step))
         yield trace
@@ -199,9 +223,7 @@ def _check(problem: Problem, vary: Vary, values: Sequence[float] | None, protoco
             raise InputError(f"A step of this {vary} trace is a whole number from {least} to {most}, not {value:g}.")
 
 
-def _profile_step(
-    problem: Problem, vary: Vary, value: float, protocol: Protocol, plugins: Plugins | None, jobs: int
-) -> Profile:
+def _changed(problem: Problem, vary: Vary, value: float, protocol: Protocol) -> tuple[Problem, list[Fold]]:
     folds = make_folds(len(problem.targets), len(problem.outliers), protocol)
     if vary == "mean-shift":
         problem = shift_means(problem, value)
@@ -212,4 +234,4 @@ def _profile_step(
     elif value < _largest_value(problem, vary, protocol):
         # Of a problem with so many targets, a fold would train on this many.
         folds = thin_folds(folds, round(value * (1 - 1 / protocol.folds)), protocol.seed)
-    return Profile.of(problem, held_out(problem, protocol, folds=folds, plugins=plugins, jobs=jobs))
+    return problem, folds

@@ -1,4 +1,4 @@
-"""What a trace means, in words made from its numbers."""
+"""What happened along a trace, in words made from its numbers. They forecast nothing: the advice does that."""
 
 from collections.abc import Callable
 from math import log2
@@ -28,10 +28,10 @@ def _sample_size(curve: Curve) -> str:
     (fewer, before), (most, after) = _last_doubling(curve)
     change = f"from {before:.3f} with {fewer:g} targets to {after:.3f} with {most:g}"
     if still_rising(curve):
-        return f"The best AUC is still rising, {change}: more rows are likely to help."
+        return f"The best AUC was still rising, {change}."
     if after < _CHANCE:
-        return f"The best AUC goes {change}: that is near chance, and nothing shows that more rows would help."
-    return f"The best AUC has levelled off, going {change}: more rows are unlikely to help much."
+        return f"The best AUC goes {change}, which is near chance."
+    return f"The best AUC goes {change}, which is no clear rise."
 
 
 def _features(curve: Curve) -> str:

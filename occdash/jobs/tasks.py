@@ -33,7 +33,8 @@ _REFINE_SECONDS = 1.0
 
 
 def place_upload(work: Work) -> None:
-    prepared = work.prepared()
+    atlas = work.atlas
+    prepared = to_prepared(work.prepared(), atlas.protocol.missing)  # The paper's atlas takes no row with a blank.
     if work.upload.start() == "normal" and (mixed := mixed_classes(prepared.table)):
         prepared = replace(prepared, warnings=(mixed, *prepared.warnings))
     work.report(JobProgress("Cross-validating the detectors", 0))
@@ -56,11 +57,9 @@ def place_upload(work: Work) -> None:
             work.report(JobProgress("Working out the advice", 0.9))
 
     # Not by `place`, whose cache would keep the names in the advice after the upload is deleted.
-    atlas = work.atlas
-    used = to_prepared(prepared, atlas.protocol.missing)
-    held = validate(used.problem, atlas, plugins=work.plugins, jobs=work.context.jobs, on_progress=on_progress)
-    advice = advise(used, atlas, held, plugins=work.plugins, jobs=work.context.jobs)
-    placement = locate(Profile.of(used.problem, held), atlas)
+    held = validate(prepared.problem, atlas, plugins=work.plugins, jobs=work.context.jobs, on_progress=on_progress)
+    advice = advise(prepared, atlas, held, plugins=work.plugins, jobs=work.context.jobs)
+    placement = locate(Profile.of(prepared.problem, held), atlas)
     save(placement, advice=advice.to_json(), plane=plane_of(prepared, atlas.protocol))
 
 

@@ -11,6 +11,7 @@ from occdash.atlas.placement import Placement
 from occdash.reports import placement_charts
 from occdash.reports.model_card import ModelCard
 from occdash.reports.rendering import render
+from occdash.reports.short_answer import ShortAnswer
 from occdash.tables.choices import Choices
 from occdash.tables.table import listed
 
@@ -52,11 +53,13 @@ def html_report(
     false_alarm: float = SHOWN_FALSE_ALARM,
     suspects: Suspects | None = None,
     unknown: bool = False,
+    answer: ShortAnswer | None = None,
 ) -> str:
     """`warnings` are added to those of the placement and the advice. No cell of the table is in it but by `suspects`.
 
     `description` is from `describe`, and `worded` rewrites each message for the reader. The `card` is that of the
-    advised model, unless one is given. Of an `unknown` table, no row is known to be normal.
+    advised model, unless one is given. Of an `unknown` table, no row is known to be normal. With an `answer`, the
+    report opens on that.
     """
     return str(
         render(
@@ -68,6 +71,7 @@ def html_report(
             card=card or ModelCard.of(advice),
             suspects=suspects,
             unknown=unknown,
+            answer=answer,
             atlas=atlas,
             surroundings=surroundings(placement, atlas),
             warnings=dict.fromkeys([*advice.warnings, *placement.warnings, *warnings]),

@@ -15,8 +15,8 @@ from occdash.reports.rendering import render
 
 
 def map_chart(atlas_map: AtlasMap, position: Position, width: int = 720) -> Markup:
-    """The atlas in grey, the nearest problems in blue, and the problem itself as a ring. Both axes have one scale."""
-    return render("position.svg", **_on_the_map(atlas_map, position, width, 400))
+    """The atlas in grey, the nearest problems in blue, and the problem itself as a star. Both axes have one scale."""
+    return render("position.svg", **_on_the_map(atlas_map, position, width, 340))
 
 
 def map_image(atlas_map: AtlasMap, position: Position) -> Markup:

@@ -32,6 +32,7 @@ def data_warnings(problem: Problem, encoder: Encoder) -> list[str]:
                 "drop it.",
                 "drop",
                 columns=names,
+                kind="giveaway",
             )
         )
     return warnings

@@ -52,7 +52,6 @@ def test_with_fewer_the_atlas_decides_and_no_auc_is_claimed(outliers, labelled, 
     assert (advice.detector, advice.basis, advice.ranking) == (evidence.all_round.detector, "atlas", ())
     text = " ".join(advice.reasons)
     assert f"fell short of the best detector by {evidence.all_round.mean_shortfall:.3f}" in text
-    assert all(f"{evidence.gain(count).mean:+.3f}" in text for count in (3, 5, 10))
     assert "AUC" not in advice.headline and not kinds(advice)
 
 

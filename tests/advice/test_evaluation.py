@@ -10,6 +10,7 @@ from occdash.advice import evaluation
 from occdash.advice.evaluation import PROFILE_RULE, evaluate_advice, weigh_evidence
 from occdash.advice.evidence import ALL_ROUND, Evidence, evidence_for, evidence_markdown
 from occdash.advice.trials import Trial
+from occdash.atlas import sources
 from occdash.atlas.files import load_atlas
 from occdash.detectors import make
 from occdash.errors import InputError
@@ -62,7 +63,7 @@ def test_no_family_has_a_say_in_the_choice_that_it_judges(atlas):
 
 def test_an_atlas_is_evaluated_from_its_problems(atlas, blobs, monkeypatch):
     monkeypatch.setattr(
-        evaluation, "problem_of", lambda entry, data_dir: blobs(20, 30, seed=atlas.entries.index(entry) % 2)
+        sources, "problem_of", lambda entry, data_dir: blobs(20, 30, seed=atlas.entries.index(entry) % 2)
     )
     steps = []
     evidence = evaluate_advice(atlas, on_progress=lambda done, total: steps.append((done, total)))

@@ -74,7 +74,7 @@ def test_a_sample_size_trace_starts_at_the_placement_and_marks_who_drops_out(sma
 
 
 @pytest.mark.parametrize(
-    ("best_with_half", "rising", "words"), [(0.8, True, "still rising"), (0.895, False, "levelled off")]
+    ("best_with_half", "rising", "words"), [(0.8, True, "still rising"), (0.895, False, "no clear rise")]
 )
 def test_it_says_whether_auc_is_still_rising(small_atlas, blobs, best_with_half, rising, words):
     trace = final(blobs(), small_atlas, "sample-size", values=(40, 20))
@@ -162,3 +162,18 @@ def test_a_trace_treats_blanks_as_its_atlas_does(small_atlas, blobs, missing, ta
     rows[:5, 0] = np.nan
     atlas = replace(small_atlas, protocol=replace(small_atlas.protocol, missing=missing))
     assert occdash.trace(rows, "sample-size", atlas=atlas, jobs=1).values[0] == targets
+
+
+def test_a_trace_has_the_advised_model_and_forecasts_nothing(small_atlas, blobs, labelled):
+    problem = blobs(shift=2)
+    given = {"data": labelled(problem.targets, problem.outliers), "label": "label", "target": "ok", "jobs": 1}
+    placed = occdash.place(**given, atlas=small_atlas)
+    trace = occdash.trace(**given, vary="sample-size", values=[40, 3], atlas=small_atlas)
+    assert (trace.model, trace.steps[0].model_auc) == (placed.advice.detector, placed.auc[placed.advice.detector])
+    assert trace.steps[1].model_auc < trace.steps[0].model_auc
+    assert "The advised model, learned, goes from" in trace.verdict and "help" not in trace.verdict
+    assert Trace.from_json(json.loads(json.dumps(trace.to_json()))) == trace
+    titles = ["What kind of problem it is", "What the model will do", "What would help most", "The model to take away"]
+    for text in (str(placed), placed.to_html()):
+        places = [text.index(words) for words in (*titles, "Nearest problems")]
+        assert places == sorted(places) and placed.advice.next_steps[0][:30] in text and "(“bad”)" in text

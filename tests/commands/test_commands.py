@@ -58,9 +58,10 @@ def test_without_a_label_every_row_is_a_target_and_warnings_go_to_standard_error
 
 def test_place_prints_a_summary_and_writes_a_report(run, tmp_path):
     result = run("place", "iris.csv", *LABELS, "--report", "report.html")
-    assert result.out.startswith("50 targets, 100 outliers, 4 features.\nIt lies in the region “easy, many rows per")
+    assert result.out.startswith("50 targets, 100 outliers, 4 features.\n\nWhat kind of problem it is:")
+    assert "It lies in the region “easy, many rows per" in result.out
     assert "Blobs" in result.out
-    assert "\nUse " in result.out
+    assert "\n  Use " in result.out
     assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

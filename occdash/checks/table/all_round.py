@@ -39,7 +39,10 @@ class AllRound(Check):
         self.detector = replace(options.detector).fit(self._training)
 
     def measure(self, rows: Rows) -> Floats:
-        return -self.detector.score(self.query(rows))
+        return self.distances(rows.features)
+
+    def distances(self, features: Floats) -> Floats:
+        return -self.detector.score(self._training.query(self._scaling(features)))
 
     @classmethod
     def scale(cls, held: Floats) -> Scale:
