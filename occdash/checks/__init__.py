@@ -10,10 +10,12 @@ from occdash.checks.table.all_round import AllRound
 from occdash.checks.table.blank import Blank
 from occdash.checks.table.dependency import Dependency
 from occdash.checks.table.extreme import Extreme
+from occdash.checks.table.far_date import FarDate
 from occdash.checks.table.formula import Formula
 from occdash.checks.table.order import Order
 from occdash.checks.table.rare import Rare
 from occdash.checks.table.relation import Relation
+from occdash.checks.table.twin import Twin
 from occdash.checks.table.value import Value
 
 CHECKS: tuple[type[Check], ...] = (
@@ -26,6 +28,8 @@ CHECKS: tuple[type[Check], ...] = (
     Relation,
     Dependency,
     Order,
+    FarDate,
+    Twin,
     Shift,
     Noise,
     Jump,
@@ -34,4 +38,4 @@ CHECKS: tuple[type[Check], ...] = (
 )
 
 # Raise it when a change to a check moves any score: saved models and uploads are then judged again as they open.
-REVISION = 3
+REVISION = 4

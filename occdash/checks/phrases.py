@@ -1,10 +1,12 @@
 """Numbers, moments and shares, as a person would write them in a reason."""
 
 import math
+import re
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 DAY = 86_400  # seconds
+TWIN = re.compile(r"(?<=the same as in )row (\d+(?:,\d{3})*)")  # finds what `twin` writes, to make a link of it
 
 _EPOCH = datetime(1970, 1, 1)
 _CALENDAR = (-6e10, 2e11)  # the seconds since then that a date can be written for
@@ -65,6 +67,10 @@ def share(part: int, whole: int) -> str:
 
 def rows(count: int) -> str:
     return "1 row" if count == 1 else f"{count:,} rows"
+
+
+def twin(number: int) -> str:
+    return f"the same as in row {number:,}"
 
 
 def enumeration(names: Sequence[str]) -> str:

@@ -119,7 +119,7 @@ class Rows:
         return np.where(others.positions[places] == self.positions, places, -1)
 
     def name(self, column: int) -> str:
-        return self.encoder.checked[column].name
+        return self.encoder.named[column].name
 
     def show(self, column: int, value: float | np.integer) -> str:
         """A value of that column, as a person would write it."""
@@ -128,6 +128,9 @@ class Rows:
         return phrases.moment(float(value)) if self.encoder.is_date[column] else phrases.number(float(value))
 
     def cell(self, row: int, column: int) -> str:
+        if column >= self.values.shape[1]:
+            assert self.table is not None
+            return cell_text(self.table.frame[self.name(column)].iat[self.positions[row]])
         value = self.values[row, column]
         if not np.isnan(value):
             return self.show(column, value)

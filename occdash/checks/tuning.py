@@ -122,9 +122,23 @@ FORMULA_KEPT = 0.9  # The share of the rows that must keep a formula of several 
 FORMULA_KEPT_BY_CHANCE = 0.2  # The most that may keep it with another row's result. Cases.
 SURE_MISS = 100  # Beyond so many times what rounding explains, one miss is as sure as another. Cases.
 DEPENDENCY_BROKEN = 0.03  # The share of the rows that may break a dependency. Cases.
+FACT_BROKEN = 0.12  # The same for a repeated fact: text, or settled by text, that hardly agrees by chance. Cases.
+FACT_AGREEMENT = 0.1  # How often two unrelated rows may agree in it. Cases.
+MOST_FACT_BONUS = 4.0  # The most that a value gains from departing from such a fact, and being no group's. Cases.
+KEYS_FOR_A_COLUMN = 3  # The finest so many of the columns that settle it get a vote. Cost.
+MOST_NUMERIC_KEYS = 10  # So many columns of whole numbers with many values are tried as keys. Cost.
 FEWEST_VOTES = 3  # The rows that must agree before another can disagree. Cases.
 ORDER_BROKEN = 0.005  # The share of the rows that may break an order among numbers. Cases.
 BOUND_CROWDING = 0.3  # Under a bound, a low quantile of the leads is at most this share of a higher one. Cases.
+
+# Dates and double entries
+
+LEAST_DATE_GAP = 28  # The days by which a date must lie apart, however short the period of the others. Cases.
+NEW_DATE_GAP = 25 * 365  # The same for a date of another table. Convention.
+FAR_DATE_BONUS = 2.0  # Added to the surprise of a far date, so that it stands out in a small table too. Cases.
+TWIN_BONUS = 2.0  # The same for a double entry. Cases.
+MOST_COPIES = 0.05  # A larger share of copies is the table's nature, unless their ids repeat too. Cases.
+MOST_NEAR_COPY_COLUMNS = 20  # Near copies are counted for so many columns, those with the most repeats. Cost.
 
 # Logs
 

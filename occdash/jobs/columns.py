@@ -1,7 +1,6 @@
 """What the page needs to know of a table's columns, gathered from its chunks: how to sort, show and write them."""
 
 import io
-from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -41,9 +40,10 @@ def usual_values(judged: Judged) -> list[str]:
     return [usual.get(position, "") for position in range(len(judged.table.columns))]
 
 
-def odd_cells(columns: Mapping[str, int], reason: Reason) -> list[tuple[int, str]]:
-    """`columns` is from `positions_of`."""
-    return [(columns[cell.column], _briefly(cell.usual)) for cell in reason.cells if cell.column in columns]
+def odd_cells(table: Table, reason: Reason) -> list[tuple[int, str]]:
+    """The position in the table of each column that a reason blames, with what is usual there."""
+    found = ((table.lookup(cell.column), cell.usual) for cell in reason.cells)
+    return [(table.position(name), _briefly(usual)) for name, usual in found if name is not None]
 
 
 def _briefly(usual: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from occdash.arrays import Json
 from occdash.jobs.checking import rank_shares
-from occdash.jobs.columns import odd_cells, positions_of, usual_values
+from occdash.jobs.columns import odd_cells, usual_values
 from occdash.jobs.context import Work
 from occdash.jobs.questions import as_keywords
 from occdash.jobs.state import JobProgress
@@ -54,7 +54,7 @@ def next_question(work: Work) -> None:
         reason = review.reason(position)
         alike = judged.similar_rows(np.array([position]), {position: reason})[0]
         result |= {
-            "row": row(position) | {"note": reason.text, "odd": odd_cells(positions_of(judged), reason)},
+            "row": row(position) | {"note": reason.text, "odd": odd_cells(judged.table, reason)},
             "why": _why_asked(review, position),
             "alike": [row(number - 1) for number in alike.tolist() if number],
             "columns": table.columns,
@@ -84,10 +84,11 @@ def rerank(work: Work) -> None:
     survey = review_of(work).survey()
     verdicts = survey.verdicts(_EXPLAINED_ROWS)
     before = RowStore(work.job.folder.parent / work.question["rows"])
-    scores, blamed, columns = verdicts.judged.scores, before.array("blamed").copy(), positions_of(verdicts.judged)
+    scores = verdicts.judged.scores
+    blamed = before.array("blamed").copy()
     notes = {}
     for row, reason in verdicts.reasons.items():
-        if blamed[row] < 0 and (odd := odd_cells(columns, reason)):
+        if blamed[row] < 0 and (odd := odd_cells(verdicts.judged.table, reason)):
             notes[row], blamed[row] = (reason.text, odd), odd[0][0]
     RowStore(work.job.folder).save_arrays(
         {"score": scores, "level": rank_shares(scores), "stands_out": verdicts.flagged, "blamed": blamed}

@@ -39,13 +39,13 @@ class JudgedPart:
     @classmethod
     def all_of(cls, parts: Iterable[Part], verdicts: Verdicts, levels: Floats) -> Iterator[Self]:
         judged, reasons = verdicts.judged, verdicts.reasons
-        notes, columns = judged.notes(reasons), positions_of(judged)
+        notes = judged.notes(reasons)
         for part in parts:
             at, rows = judged.table.row_numbers.searchsorted(part.table.row_numbers), []
             alike = judged.similar_rows(at, reasons).tolist()
             each = zip(at.tolist(), part.table.row_numbers.tolist(), part.cells, alike, strict=True)
             for position, number, cells, others in each:
-                odd = odd_cells(columns, reasons[position]) if position in reasons else ()
+                odd = odd_cells(judged.table, reasons[position]) if position in reasons else ()
                 rows.append(Row(number, cells, notes[position], odd, [other for other in others if other]))
             yield cls(part, judged, at, levels[at], rows)
 

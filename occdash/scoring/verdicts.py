@@ -56,7 +56,8 @@ class Judged:
         """For each, the numbers of three normal rows most like it, in the table that was learnt from; 0 for none."""
         similar, columns = np.zeros((len(self.rows), tuning.SIMILAR_ROWS), dtype=int), self.encoding.encoder.checked
         places = {column.name: place for place, column in enumerate(columns)}
-        odd = {at: places[why.cells[0].column] for at, why in blamed.items() if why.cells and not why.of_combination}
+        named = {at: why.cells[0].column for at, why in blamed.items() if why.cells and not why.of_combination}
+        odd = {at: places[name] for at, name in named.items() if name in places}
         for scorer, rows in self._among(positions):
             without = np.array([odd.get(at, -1) for at in rows.positions.tolist()])
             similar[rows.positions] = reasons.similar_rows(scorer.checks, rows, without) + 1

@@ -23,6 +23,7 @@ from occdash.tables.columns.labels import (
 )
 from occdash.tables.columns.roles import DROPPED, FEATURE_ROLES, ColumnRole, assign_roles, find_gaps
 from occdash.tables.columns.time_column import Clock
+from occdash.tables.columns.two_units import unit_warnings
 from occdash.tables.columns.wild_values import table_fillers
 from occdash.tables.pitfalls import MAX_CHECKED_ROWS, data_warnings, filler_warnings, totals_row
 from occdash.tables.problem import Problem
@@ -63,11 +64,12 @@ class Prepared:
 
     @cached_property
     def cell_warnings(self) -> tuple[str, ...]:
-        """Of unread cells and fillers. They quote cells, so a shared link must not show them."""
+        """Of unread cells, fillers and units. They quote cells, so a shared link must not show them."""
         numeric = (column.name for column in self.columns if column.role == "number")
         unread = UnreadCells().add(self.table, numeric, self.structure.clock).notices()
         values = rows_of(self.encoded.values, self.positions(self.target_rows))
-        return (*unread, *filler_warnings(self.fillers, values, self.encoder, self.target_rows))
+        fillers = filler_warnings(self.fillers, values, self.encoder, self.target_rows)
+        return (*unread, *fillers, *unit_warnings(values, self.encoder))
 
 
 def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Prepared:

@@ -172,11 +172,11 @@ def test_plain_occdash_serves_on_loopback(monkeypatch, words, expected):
     assert calls == [{"host": "127.0.0.1", "port": 8050, "prefix": "/"} | expected]
 
 
-def test_placing_imports_nothing_slow_that_it_does_not_need(run, small_atlas_folder):
+def test_placing_imports_nothing_slow_that_it_does_not_need(run, small_atlas_folder, empty_home):
     script = "import sys; from occdash.cli import main; main(); print(*sys.modules, file=sys.stderr)"
     words = ["place", "iris.csv", *LABELS, "--jobs", "1", "--atlas", str(small_atlas_folder)]
-    loaded = subprocess.run(
-        [sys.executable, "-c", script, *words], capture_output=True, text=True, check=True
-    ).stderr.split()
-    assert "occdash.advice.advising" in loaded
-    assert not {"sklearn", "dash", "scipy.stats", "scipy.optimize", "pooch"} & set(loaded)
+    command = [sys.executable, "-c", script, *words]
+    fresh, again = (subprocess.run(command, capture_output=True, text=True, check=True).stderr.split() for _ in "12")
+    assert "occdash.advice.advising" in fresh
+    assert not {"sklearn", "dash", "scipy.stats", "scipy.optimize", "pooch"} & set(fresh)
+    assert not {"scipy", "occdash.checks"} & set(again)

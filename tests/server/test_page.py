@@ -192,3 +192,11 @@ def test_a_review_does_not_wait_for_someone_elses_job(server, ann, stranger):
         made.answer(first := made.asked(), "outlier")
         assert {first, made.asked()} == {8, 42}
         stranger.expect("POST", f"jobs/{endless}/cancel")
+
+
+def test_a_double_entry_links_to_its_twin(ann):
+    made = Table(ann, (CASES / "entered_twice.csv").read_bytes(), "unknown")
+    for query in ({}, {"tab": "rows"}):
+        assert re.search(r'every cell is the same as in <a href="[^"]*row=121">row 121</a>', made.page(**query))
+    assert re.search(r"invoice</span> <mark>R-10033</mark>", made.page(tab="rows"))
+    assert "the same as in <a" in made.page(tab="review")

@@ -14,6 +14,7 @@ from occdash.notices import Notice
 from occdash.scoring.encoding import Encoding
 from occdash.tables.choices import Choices
 from occdash.tables.columns.labels import read_labels
+from occdash.tables.columns.two_units import unit_warnings
 from occdash.tables.columns.wild_values import table_fillers
 from occdash.tables.pitfalls import filler_warnings
 from occdash.tables.preparation import encode_table, left_out_warnings
@@ -69,6 +70,7 @@ class SurveyedTable:
             *UnreadCells().add(self.table, numbers, structure.clock).notices(),
             *filler_warnings(self.encoding.fillers, self._as_read.values, encoder, self.table.row_numbers),
             *self._possible_fillers(),
+            *unit_warnings(self.rows.values, encoder),
         )
 
     def _possible_fillers(self) -> list[Notice]:

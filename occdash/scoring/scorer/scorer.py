@@ -50,7 +50,10 @@ class Scorer:
         """Each row's score by checks that did not learn from it: a reference row keeps the one from its fold."""
         scores = self._combination.scores(self.checks.measure(rows))
         places = self._places_among_reference(rows)
-        return np.where(places >= 0, self.calibration.own_scores[places], scores)
+        own = self.calibration.own_scores[places]
+        if rows.are_counted:  # Another row with the same values may have faults of its own, such as being a copy.
+            own = np.where(self.reference.normal.positions[places] == rows.positions, own, np.maximum(own, scores))
+        return np.where(places >= 0, own, scores)
 
     def p_values(self, scores: Floats) -> Floats:
         """The conformal p-value: the share of held-out rows that score as high, counting the row itself.

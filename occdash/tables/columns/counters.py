@@ -19,6 +19,13 @@ _BARE_ID_NAME = re.compile(r"(?i)id|uuid|guid|index|idx|row|rownames?|level_0|#"
 _COUNTER_WORD = re.compile(r"no|nr|n|num(ber)?|rec(ord)?|sample|seq(uence)?|scan|serial|frame|row|line")
 _CLOCK_WORD = re.compile(r"(date|up)?time|(time)?stamp|date|epoch|ts|unix|utc|elapsed|seconds|at")
 _BESIDE_CLOCK_WORD = re.compile(r"t|[mun]?s|secs?|min(utes)?|h(ours)?|days|in|start|end|log|event|local|run|test|rel")
+_REUSED = 0.02  # the share of a column of ids that may have been used twice by mistake
+_LONG_ID = 1e7  # Measurements are hardly ever whole and unique to eight digits.
+_NARROW = 1e-4  # The numbers of so narrow a range share their first four digits.
+_MANY_ISSUED = 150
+_UNEVEN_PACE = 0.11  # So many evenly spread numbers stay below this unevenness in 19 samples of 20.
+_MOST_RANGES = 4
+_RANGE_GAP = 20  # times the median gap. Among evenly spread numbers, one gap in a million is as wide.
 _EPOCH = (6e8, 2.3e9)  # 1989 to 2042
 
 
@@ -37,7 +44,7 @@ def worth_a_look(numbers: Floats, names: list[str]) -> Bools:
         steps, ordered = np.diff(head, axis=0), np.diff(np.sort(head, axis=0), axis=0)
         rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
         one_way = 4 * np.minimum(rises, falls) <= np.maximum(rises, falls)
-        distinct_whole = ~((ordered == 0) | (head[1:] % 1 > 0)).any(axis=0)
+        distinct_whole = ((ordered == 0).sum(axis=0) <= 2 * _REUSED * len(head)) & ~(head % 1 > 0).any(axis=0)
     named = np.array([is_id_name(name) for name in names], dtype=bool)
     return np.asarray(one_way | distinct_whole | named | (head > 1e7).any(axis=0))
 
@@ -73,11 +80,13 @@ def clock_reason(name: str, values: Floats) -> str:
     if one_way and timely and _is_calendar(distinct):
         return CLOCK
     # Measurements so close together would repeat.
-    unique, density = len(distinct) == len(values), len(values) / (np.ptp(values) + 1)
+    unique, density = len(distinct) >= (1 - _REUSED) * len(values), len(values) / (np.ptp(values) + 1)
     if unique and (density > 0.85 or (one_way and density > 0.2) or _steady(np.diff(distinct), share=1)):
         return COUNTER
     # Documents are numbered upward with gaps, and now and then from a new range. Sorted amounts spread far wider.
     if unique and one_way and distinct[0] >= 1e5 and len(values) >= 3 * _MIN_ROWS and _in_ranges(distinct):
+        return ID
+    if unique and _is_issued(distinct, len(values) - len(distinct)):
         return ID
     if _BARE_ID_NAME.fullmatch(name) and (one_way or len(distinct) > 0.9 * len(values)):
         return ID
@@ -94,7 +103,28 @@ def _steady(steps: Floats, share: float = 0.8) -> bool:
 def _in_ranges(distinct: Floats) -> bool:
     """Whether the values lie in a few narrow ranges."""
     ranges = np.split(distinct, np.flatnonzero(np.diff(distinct) > 0.02 * distinct[:-1]) + 1)
-    return len(ranges) <= 4 and all(np.ptp(part) < 0.05 * part[-1] for part in ranges)
+    return len(ranges) <= _MOST_RANGES and all(np.ptp(part) < 0.05 * part[-1] for part in ranges)
+
+
+def _is_issued(distinct: Floats, repeats: int) -> bool:
+    """Whether whole numbers were handed out from a few ranges, in whatever order their rows stand.
+
+    Such numbers fill a range evenly, where measurements thin out toward its ends. Since a short sample may look even
+    by chance, they must also be too close together for measurements, or long with the same first digits, or many.
+    """
+    if len(distinct) < 3 * _MIN_ROWS:
+        return False
+    gaps = np.diff(distinct)
+    widest = np.argsort(gaps)[1 - _MOST_RANGES :]
+    ranges = np.split(distinct, np.sort(widest[gaps[widest] > _RANGE_GAP * np.median(gaps)]) + 1)
+    main = max(ranges, key=len)
+    would_repeat = len(main) ** 2 / (2 * np.ptp(main)) > 5 * (repeats + 2)
+    is_long = main[0] >= _LONG_ID
+    # Kolmogorov and Smirnov's distance from a uniform distribution. A bell curve's is about 0.2.
+    unevenness = np.abs((main - main[0]) / np.ptp(main) - np.linspace(0, 1, len(main))).max()
+    if would_repeat or (is_long and np.ptp(main) < _NARROW * main[0]):
+        return bool(unevenness < max(1.5 / np.sqrt(len(main)), _UNEVEN_PACE))
+    return bool(is_long and len(main) >= _MANY_ISSUED and unevenness < _UNEVEN_PACE)
 
 
 def _in_epoch(distinct: Floats) -> bool:

@@ -12,9 +12,9 @@ from occdash.arrays import Bools, Floats, Ints, Json
 from occdash.errors import InputError
 from occdash.notices import joined
 from occdash.tables.cells import Categories
-from occdash.tables.columns.counters import CLOCK
+from occdash.tables.columns.counters import CLOCK, COUNTER, ID
 from occdash.tables.columns.dates import date_format, to_seconds
-from occdash.tables.columns.roles import FEATURE_ROLES, WORD_ROLES, ColumnRole, Role
+from occdash.tables.columns.roles import DROPPED, FEATURE_ROLES, INDEX, WORD_ROLES, ColumnRole, Role
 from occdash.tables.table import Table, counted, listed
 
 BLANK, UNREAD = 1, 2
@@ -62,16 +62,23 @@ class Encoded:
 class Encoder:
     """The `columns` give features. The `extras`, codes and dates, are only checked, and a later table may lack them.
 
+    The `unencoded` ids and texts serve only to tell that table's own rows apart, and are not stored.
     Where the first table did not name its columns, `unnamed` is how many it had, with or without a role.
     """
 
     columns: tuple[EncodedColumn, ...]
     unnamed: int = 0
     extras: tuple[EncodedColumn, ...] = ()
+    unencoded: tuple[EncodedColumn, ...] = ()
 
     @cached_property
     def checked(self) -> tuple[EncodedColumn, ...]:
         return self.columns + self.extras
+
+    @cached_property
+    def named(self) -> tuple[EncodedColumn, ...]:
+        """The columns that a reason may name."""
+        return self.checked + self.unencoded
 
     @cached_property
     def is_number(self) -> Bools:
@@ -158,7 +165,7 @@ class Encoder:
         return np.asarray(np.isfinite(own).all(axis=1) if missing == "drop" else ~np.isnan(own).all(axis=1))
 
     def to_json(self) -> Json:
-        return asdict(self)
+        return {name: value for name, value in asdict(self).items() if name != "unencoded"}
 
     @classmethod
     def from_json(cls, document: Json) -> Self:
@@ -172,6 +179,7 @@ class Encoder:
 def fit_encoder(table: Table, columns: tuple[ColumnRole, ...], rows: Bools) -> Encoder:
     """An encoder that knows the words that occur in `rows`."""
     features, extras = list[EncodedColumn](), list[EncodedColumn]()
+    unencoded = list[EncodedColumn]()
     for column in columns:
         name, role = column.name, column.role
         if role in WORD_ROLES:
@@ -182,10 +190,13 @@ def fit_encoder(table: Table, columns: tuple[ColumnRole, ...], rows: Bools) -> E
         elif role in FEATURE_ROLES:
             format = date_format(table.frame[name]) if role == "date" else ""
             features.append(EncodedColumn(name, role, format=format, unit=table.units.get(name, "")))
-        elif column.reason == CLOCK and table.holds_dates(name):
+        elif (role == "time" or column.reason == CLOCK) and table.holds_dates(name):
             with suppress(InputError):  # Dates that can be read in two ways are not worth a question here.
                 extras.append(EncodedColumn(name, "date", format=date_format(table.frame[name])))
-    return Encoder(tuple(features), _unnamed(table), tuple(extras))
+        is_encoded = any(kind and kind[-1].name == name for kind in (features, extras))
+        if not is_encoded and role != "label" and column.reason != DROPPED:
+            unencoded.append(EncodedColumn(name, "id" if column.reason in (ID, COUNTER, INDEX) else "left out"))
+    return Encoder(tuple(features), _unnamed(table), tuple(extras), tuple(unencoded))
 
 
 def _unnamed(table: Table) -> int:

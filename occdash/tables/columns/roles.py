@@ -19,6 +19,7 @@ Role = Literal["number", "category", "code", "id", "date", "label", "time", "gro
 FEATURE_ROLES = ("number", "category", "date")
 WORD_ROLES = ("category", "code", "id", "group")
 DROPPED = "dropped on request"
+INDEX = "the index"
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def assign_roles(table: Table, choices: Choices, labelled: Bools) -> tuple[Colum
         if role != "date" and name not in kept and (naming := naming_role(table, name, role == "category", reason)):
             role, reason = naming
         if name in table.index_columns:
-            reason = reason or "the index"
+            reason = reason or INDEX
         columns.append(ColumnRole(name, "left out", reason) if reason and name not in kept else ColumnRole(name, role))
     return _without_sparse(table, columns, labelled, kept, choices.missing == "drop")
 

@@ -22,6 +22,7 @@ from occdash.web.server.visitor import owns
 from occdash.web.table.address import TABS, Address
 from occdash.web.table.downloads import labelled_csv, scored_csv
 from occdash.web.table.grid import grid_of
+from occdash.web.table.links import with_twin_link
 from occdash.web.table.page import Page
 from occdash.web.table.portrait import dots_of
 from occdash.web.table.remedies import remedy
@@ -36,6 +37,7 @@ routes = Blueprint("table", __name__)
 # Macros see only globals.
 pages.add_app_template_global(lambda what: what not in g and g.setdefault(what, True), "first_on_page")
 pages.add_app_template_global(dots_of)
+pages.add_app_template_filter(with_twin_link)
 
 _NOT_READY = "This is not ready yet. Open the table's page, which makes it."
 _NO_FILE = "There is no such file. It may have been removed."
