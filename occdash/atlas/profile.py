@@ -82,7 +82,8 @@ class Profile:
     @cached_property
     def mean_auc(self) -> float | None:
         """Over the detectors that ran (eq. 8)."""
-        return None if np.isnan(self.auc).all() else float(np.nanmean(self.auc))
+        ran = self.auc[~np.isnan(self.auc)]  # np.nanmean is five times as slow, and every problem of an atlas is asked
+        return float(ran.sum() / len(ran)) if len(ran) else None
 
     @property
     def best_auc(self) -> float | None:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from occdash.arrays import Bools, Floats, Ints
+from occdash.arrays import Bools, Floats
 from occdash.checks import tuning
 from occdash.checks.statistics.quantiles import SINGLE_PRECISION, TINY, quantiles
 
@@ -62,9 +62,8 @@ def _stepwise(scaled: Floats, targets: int) -> Floats:
     least_gain = (2 * np.log(len(mean) + 1) + tuning.TERM_PENALTY) / len(scaled)
     most_terms = min(tuning.MOST_TERMS, len(scaled) // tuning.ROWS_FOR_A_TERM)
     weights = np.eye(len(mean) + 1, targets)
-    for target, chosen in enumerate(_select_forward(covariance, targets, least_gain, most_terms)):
-        terms, slopes = _eliminate_backward(covariance, target, np.flatnonzero(chosen), least_gain)
-        weights[terms, target] = -slopes
+    chosen = _select_forward(covariance, targets, least_gain, most_terms)
+    weights[:-1] -= _eliminate_backward(covariance, chosen, least_gain).T
     weights[-1] = -mean @ weights[:-1]
     return weights
 
@@ -96,15 +95,26 @@ def _select_forward(covariance: Floats, targets: int, least_gain: float, most_te
     return chosen
 
 
-def _eliminate_backward(covariance: Floats, target: int, terms: Ints, least_gain: float) -> tuple[Ints, Floats]:
-    """The terms that are still worth having beside the others, and their slopes."""
-    variance = covariance[target, target]
-    while len(terms):
-        inverse = np.linalg.pinv(covariance[terms[:, None], terms], hermitian=True)
-        slopes = inverse @ covariance[terms, target]
-        unexplained = max(variance - slopes @ covariance[terms, target], _EXACT * variance)
-        losses = slopes**2 / inverse.diagonal()
-        if losses.min() > least_gain * unexplained:
-            return terms, slopes
-        terms = np.delete(terms, losses.argmin())
-    return terms, np.empty(0)
+def _eliminate_backward(covariance: Floats, chosen: Bools, least_gain: float) -> Floats:
+    """The slopes (targets, terms) of the `chosen` terms that are still worth having beside the others.
+
+    All fits shrink together. Each has as many places as the longest, and those that are not `used` hold zeros.
+    """
+    terms = np.argsort(~chosen, axis=1, kind="stable")[:, : chosen.sum(axis=1).max()]
+    used = np.take_along_axis(chosen, terms, axis=1)
+    slopes = np.zeros(chosen.shape)
+    while len(targets := np.flatnonzero(used.any(axis=1))):
+        own = terms[targets]
+        is_used = used[targets]
+        among = covariance[own[:, :, None], own[:, None]] * (is_used[:, :, None] & is_used[:, None])
+        with_target = covariance[own, targets[:, None]] * is_used
+        inverses = np.linalg.pinv(among, hermitian=True)
+        found = (inverses @ with_target[..., None])[..., 0] * is_used
+        variances = covariance[targets, targets]
+        unexplained = np.maximum(variances - (found * with_target).sum(axis=1), _EXACT * variances)
+        losses = np.where(is_used, found**2 / inverses.diagonal(axis1=1, axis2=2).clip(min=TINY), np.inf)
+        is_settled = losses.min(axis=1) > least_gain * unexplained
+        slopes[targets[is_settled, None], own[is_settled]] = found[is_settled]
+        used[targets, losses.argmin(axis=1)] = False
+        used[targets[is_settled]] = False
+    return slopes
