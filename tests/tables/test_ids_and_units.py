@@ -49,6 +49,14 @@ def test_whole_measurements_stay_features(values):
     assert prepared(values).columns[0].role == "number"
 
 
+def test_the_order_of_the_rows_changes_no_role_in_a_table_of_visits():
+    rng = np.random.default_rng(4)
+    since = rng.exponential(size=COUNT).round(4) * (rng.random(COUNT) > 0.3)
+    visits = pd.DataFrame({"id": 7 * rng.integers(150, size=COUNT) ** 2, "t0": since, "dose": rng.random(COUNT)})
+    for rows in (visits, visits.sort_values("id"), visits.sort_values("t0")):
+        assert [column.role for column in prepare(as_table(rows), Choices()).columns] == ["id", "number", "number"]
+
+
 def unit_notices(values):
     return [notice for notice in prepared(values).cell_warnings if notice.kind == "units"]
 

@@ -24,6 +24,7 @@ _LONG_ID = 1e7  # Measurements are hardly ever whole and unique to eight digits.
 _NARROW = 1e-4  # The numbers of so narrow a range share their first four digits.
 _MANY_ISSUED = 150
 _UNEVEN_PACE = 0.11  # So many evenly spread numbers stay below this unevenness in 19 samples of 20.
+_MANY_SUBJECTS = 100  # With fewer values, a column named ID may hold inner diameters.
 _MOST_RANGES = 4
 _RANGE_GAP = 20  # times the median gap. Among evenly spread numbers, one gap in a million is as wide.
 _EPOCH = (6e8, 2.3e9)  # 1989 to 2042
@@ -70,7 +71,7 @@ def clock_reason(name: str, values: Floats) -> str:
     one_way = max(np.mean(moves > 0), np.mean(moves < 0)) >= 0.9 and len(moves) > 1
     if _in_epoch(distinct) and (one_way or timely or (whole and _spread_over_days(values))):
         return CLOCK
-    if clock_name and (one_way or distinct[0] > 1e7):
+    if clock_name and ((one_way and not _piles_up(values)) or distinct[0] > 1e7):
         return CLOCK
     # Hours of the day come in steady steps too, but never leave their range.
     if _steady(steps) and len(distinct) > len(values) / 6:
@@ -88,7 +89,8 @@ def clock_reason(name: str, values: Floats) -> str:
         return ID
     if unique and _is_issued(distinct, len(values) - len(distinct)):
         return ID
-    if _BARE_ID_NAME.fullmatch(name) and (one_way or len(distinct) > 0.9 * len(values)):
+    names_subjects = name.casefold() == "id" and (name != "ID" or len(distinct) >= _MANY_SUBJECTS)
+    if names_subjects or (_BARE_ID_NAME.fullmatch(name) and (one_way or len(distinct) > 0.9 * len(values))):
         return ID
     counter_name = bool(words) and _COUNTER_WORD.fullmatch(words[-1])
     return COUNTER if counter_name and one_way and len(distinct) > 0.9 * len(values) else ""
@@ -98,6 +100,12 @@ def _steady(steps: Floats, share: float = 0.8) -> bool:
     """Whether most steps are alike, whatever the gaps and restarts. Sorted measurements have steps of all sizes."""
     usual = np.median(steps)
     return bool(usual != 0 and np.mean(np.abs(steps - usual) <= abs(usual) / 4) >= share)
+
+
+def _piles_up(values: Floats) -> bool:
+    """Whether one value fills a tenth of the rows, and far more than the others do. A clock does not stand so still."""
+    counts = np.unique(values, return_counts=True)[1]
+    return bool(counts.max() > max(len(values) / 10, 10 * np.median(counts)))
 
 
 def _in_ranges(distinct: Floats) -> bool:
