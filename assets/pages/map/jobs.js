@@ -7,6 +7,7 @@ import { change, view } from "../explorer/view.js";
 import { ask } from "./dash.js";
 
 const POLL_MS = 400;
+const POLL_MS_FOR_AN_UPLOAD = 30; // The server reads each for every answer, and needs its time for the jobs.
 const POLL_WHEN_LOST_MS = 2000;
 
 let settled = null; // the last question, while its answer was that nothing is under way
@@ -36,7 +37,7 @@ async function poll() {
 async function keepPolling(wasLost) {
   const failure = await poll().catch((error) => error);
   if (failure && !wasLost) notify(failure.message);
-  setTimeout(keepPolling, failure ? POLL_WHEN_LOST_MS : POLL_MS, Boolean(failure));
+  setTimeout(keepPolling, failure ? POLL_WHEN_LOST_MS : Math.max(POLL_MS, POLL_MS_FOR_AN_UPLOAD * (view?.uploads.length ?? 0)), Boolean(failure));
 }
 keepPolling(false);
 

@@ -84,10 +84,12 @@ def _table(scene: Scene, alike: dict[str, Likeness]) -> html.Table:
 
     columns = [("name", "region"), ("nearest_own",), ("nearest",), ("detector",)]
     head = html.Tr([*(html.Th(list(map(title, names)), scope="col") for names in columns), html.Td()])
-    rows = [_row(scene, scene.uploads[upload_id], like) for upload_id, like in alike.items()]
+    records = [_record(scene, scene.uploads[upload_id], like) for upload_id, like in alike.items()]
+    header, *lines = to_csv(pd.DataFrame(records, columns=_COLUMNS).replace(r"\s", " ", regex=True)).splitlines()
+    rows = [_row(scene, scene.uploads[key], like, line) for (key, like), line in zip(alike.items(), lines, strict=True)]
     caption = html.Caption(counted(len(rows), "table"), className="visually-hidden")
     parts = [caption, html.Thead(head), html.Tbody(rows)]
-    return html.Table(parts, className="data-table own-tables", **data(header=",".join(_COLUMNS)))
+    return html.Table(parts, className="data-table own-tables", **data(header=header))
 
 
 def _record(scene: Scene, upload: UploadView, like: Likeness) -> dict[str, Any]:
@@ -101,7 +103,8 @@ def _record(scene: Scene, upload: UploadView, like: Likeness) -> dict[str, Any]:
     }
 
 
-def _row(scene: Scene, upload: UploadView, like: Likeness) -> html.Tr:
+def _row(scene: Scene, upload: UploadView, like: Likeness, line: str) -> html.Tr:
+    """It carries its `line` of the CSV, which the browser saves in the order shown."""
     record = _record(scene, upload, like)
     kind = like.region if like.mean_auc is None else f"{like.region} · AUC {auc_text(like.mean_auc)}"
     remove = icon_button("close", f"Take {upload.name} off the map", **does("hideUpload"), **data(id=upload.id))
@@ -115,7 +118,7 @@ def _row(scene: Scene, upload: UploadView, like: Likeness) -> html.Tr:
     # Kinds sort from hard to easy, and those without outliers come last.
     order = record | {"region": f"{like.mean_auc or 2:.6f} {like.region}", "nearest": like.nearest.name}
     keys = {f"by_{column}": order[column] or "" for column in _TITLES}
-    return html.Tr(cells, **data(line=to_csv(pd.DataFrame([record], columns=_COLUMNS)).partition("\n")[2], **keys))
+    return html.Tr(cells, **data(line=f"{line}\n", **keys))
 
 
 def _opening(subject_id: str, name: str) -> html.Button:
