@@ -11,6 +11,7 @@ BENCHMARKS = (
     "scoring",
     "reviewing",
     "placing",
+    "portfolio",
     "playground",
     "detectors",
     "solver",

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, settings
 
-from occdash.api.comparing import Compared
+import occdash
 from occdash.atlas.atlas import Identity
 from occdash.atlas.build import build_atlas
 from occdash.atlas.files import load_atlas, save_atlas
@@ -93,7 +93,7 @@ def compared_on_wide():
     atlas = load_atlas("wide")
     suite = Suite("some", atlas, atlas.entries[::30])
     outcomes = tuple(Outcome(entry.profile.auc_by_detector["lof"], "", 0.1, False) for entry in suite.entries)
-    return Compared(suite, Selection(), {"mine": outcomes}, {"mine": {}})
+    return occdash.Compared(suite, Selection(), {"mine": outcomes}, {"mine": {}})
 
 
 @pytest.fixture(scope="session")

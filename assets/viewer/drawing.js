@@ -22,7 +22,8 @@ function itemsOf({ layout, colouring, cards, marks }, view, theme) {
   const inSuite = new Set(marks.filter(({ kind }) => kind === "suite").map(({ id }) => id));
   const problems = layout.ids.map((id, row) => {
     const shade = colouring.shades[row];
-    const kind = view.passing?.[row] === false ? "dimmed" : shade === null ? "missing" : "problem";
+    const isDimmed = view.passing?.[row] === false || (shade === null && colouring.fades);
+    const kind = isDimmed ? "dimmed" : shade === null ? "missing" : "problem";
     const colour = shade === null ? "muted" : colouring.palettes[theme][shade];
     return { id, kind, colour, point: layout.points[row], card: cards[id], remark: colouring.hover?.[row], inSuite: inSuite.has(id) };
   });

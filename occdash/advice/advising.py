@@ -9,7 +9,7 @@ from occdash.advice.diagnosis import diagnose, suspect_rows
 from occdash.advice.evidence import FAR_SHORT, Evidence, evidence_for
 from occdash.advice.gains import growth_for
 from occdash.advice.learning import with_checks
-from occdash.advice.next_steps import column_sentences, next_steps
+from occdash.advice.next_steps import next_steps
 from occdash.advice.ranking import overrules, rank
 from occdash.advice.results import Advice, Ranked
 from occdash.advice.selection import selection_warnings
@@ -60,11 +60,6 @@ def advise(
 
     sizes = (len(problem.targets), len(problem.outliers))
     gains = growth_for(atlas).gains(*sizes, auc)
-    steps = list(next_steps(gains, *sizes, auc))
-    if ranking:
-        steps += column_sentences(columns.useful, columns.noise)
-    if detector not in (LEARNED, ALL_ROUND):
-        steps.append(f"These forecasts and columns are those of {LEARNED}, which learns from known outliers.")
     suspects = suspect_rows(prepared)
     return Advice(
         detector=detector,
@@ -79,7 +74,7 @@ def advise(
         gains=gains,
         columns=columns.useful,
         noise_columns=columns.noise,
-        next_steps=tuple(steps),
+        next_steps=next_steps(gains, *sizes, auc),
     )
 
 

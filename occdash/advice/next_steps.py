@@ -1,13 +1,12 @@
 """What would help a table most, in words. Every command and page takes that advice from here."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from occdash.advice.results import FACTOR, FIRST_OUTLIERS, Gain, Gains
-from occdash.tables.table import listed
 
 _WORTHWHILE = 0.01  # the least typical gain in AUC that is worth gathering data for
+_ALIKE = 0.8  # A gain that is this share of another is about as large.
 _NEARLY_PERFECT = 0.98  # an AUC
-_NAMED = 5  # columns
 
 
 def next_steps(gains: Gains, rows: int, outliers: int, auc: float | None) -> tuple[str, ...]:
@@ -28,6 +27,8 @@ def _answer(rows: Gain | None, outliers: Gain | None, auc: float | None) -> str:
     names = ("More known outliers" if auc is not None else "Some known outliers", "More normal rows")
     typical = {name: gain.median for name, gain in zip(names, (outliers, rows), strict=True) if gain}
     best = max(typical, key=typical.__getitem__, default="")
+    if rows and outliers and min(typical.values()) >= max(_WORTHWHILE, _ALIKE * typical[best]):
+        return f"{names[0]} and more normal rows would help about equally."
     if best and typical[best] >= _WORTHWHILE:
         return f"{best} would help{' most' if len(typical) > 1 else ''}."
     if auc is not None and auc >= _NEARLY_PERFECT:
@@ -54,12 +55,3 @@ def _forecasts(forecasts: dict[str, Gain | None], alike_in: str) -> Iterator[str
 
 def _signed(gain: float) -> str:
     return f"{gain:+.3f}" if gain else "0.000"
-
-
-def column_sentences(useful: Sequence[str], noise: Sequence[str]) -> Iterator[str]:
-    if useful:
-        yield f"The AUC depends {'most ' if len(useful) > _NAMED else ''}on {listed(useful[:_NAMED])}."
-    else:
-        yield "No column is clearly useful on these rows."
-    if useful and noise:
-        yield f"There is no sign that {listed(noise, _NAMED)} add{'s' * (len(noise) == 1)} anything but noise."

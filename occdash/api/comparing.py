@@ -21,8 +21,6 @@ from occdash.comparison.results import Duel, Record, RegionRecord, Results
 from occdash.comparison.running import run_plugins
 from occdash.detectors.plugin import Plugins, describe
 from occdash.errors import InputError
-from occdash.reports.comparison import as_html
-from occdash.reports.comparison_charts import Charts
 from occdash.store.kinds import COMPARISON
 from occdash.store.writing import write_files
 from occdash.tables.export import to_csv
@@ -83,7 +81,8 @@ class Compared(Results):
             "colour": f"lead:{next(iter(self.outcomes))}",
             "results": ",".join(self.leads(plugin).to_text(self.atlas) for plugin in self.outcomes),
         }
-        return f"{server.rstrip('/')}/?{urlencode(keys, safe=':,')}"
+        # In the fragment, since servers refuse long queries.
+        return f"{server.rstrip('/')}/#{urlencode(keys, safe=':,')}"
 
     def to_latex(self) -> str:
         """The records, the portfolio, the paired tests and the regions, as tables for the package booktabs."""
@@ -91,20 +90,23 @@ class Compared(Results):
 
     def to_html(self) -> str:
         """A self-contained report, with all the figures."""
-        return as_html(Charts(self), self.link())
+        from occdash.reports.comparison import as_html  # Matplotlib is slow to import, and `show` does without it.
+
+        return as_html(self, self.link())
 
     def save(self, folder: str | Path) -> None:
         """Write report.html, tables.tex, four CSV files, and each figure as SVG and PDF at a paper's column width."""
-        charts = Charts(self)
+        from occdash.reports.comparison_charts import Charts
+
         files = {
-            "report.html": as_html(charts, self.link()),
+            "report.html": self.to_html(),
             "tables.tex": self.to_latex(),
             "problems.csv": to_csv(self.to_frame()),
             "detectors.csv": _csv(self.records),
             "tests.csv": _csv(self.duels),
             "regions.csv": _csv(self.regions),
         }
-        write_files(folder, {**files, **charts.files()}, COMPARISON)
+        write_files(folder, {**files, **Charts(self).files()}, COMPARISON)
 
 
 def compare(

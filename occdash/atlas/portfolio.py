@@ -14,7 +14,7 @@ import numpy as np
 from occdash.arrays import Bools, Floats, Ints, Json
 from occdash.atlas.atlas import Entry
 from occdash.atlas.suites.text import Rows, aligned
-from occdash.atlas.summary import FAILED_AUC, HOME_GROUND
+from occdash.atlas.summary import FAILED_AUC, HOME_GROUND, family_weights
 from occdash.errors import InputError
 from occdash.tables.table import counted
 
@@ -67,6 +67,15 @@ class Candidates:
         sums = np.column_stack([np.bincount(self.family, column) for column in values.T])
         means: Floats = sums / np.bincount(self.family)[:, None]
         return means
+
+    def near_best_by(self, groups: Sequence[str], fewest_families: int) -> dict[str, Floats]:
+        """How often each detector is near the best in each group of problems, given each problem's group."""
+        shares = {}
+        for group in dict.fromkeys(groups):
+            rows = np.flatnonzero(np.array(groups) == group)
+            if len(set(self.family[rows])) >= fewest_families:
+                shares[group] = family_weights([self.entries[row] for row in rows]) @ self.near_best[rows]
+        return shares
 
     def best_beside(self, members: Sequence[int]) -> Floats:
         """(families, detectors): the mean of the best AUC among the `members` and each detector."""

@@ -144,15 +144,14 @@ def leaderboard(entries: Sequence[Entry]) -> list[Standing]:
     return sorted(standings, key=lambda standing: -standing.mean_auc)
 
 
-def mean_disagreement(atlas_map: AtlasMap) -> Floats:
-    """D (detectors, detectors) averaged over families: detectors that behave alike have a low value."""
-    weights, known = family_weights(atlas_map.entries), ~np.isnan(atlas_map.disagreements)
+def mean_disagreement(atlas_map: AtlasMap, entries: Sequence[Entry]) -> Floats:
+    """D (detectors, detectors) as a map weighs it, averaged over families. NaN where two never ran together."""
+    each = np.array([atlas_map.disagreement(entry.profile) for entry in entries])
+    weights = family_weights(entries)
     first, second = pairs(len(atlas_map.protocol.detectors))
     matrix = np.zeros((len(atlas_map.protocol.detectors),) * 2)
     with np.errstate(invalid="ignore"):
-        matrix[first, second] = matrix[second, first] = (
-            weights @ np.nan_to_num(atlas_map.disagreements) / (weights @ known)
-        )
+        matrix[first, second] = matrix[second, first] = weights @ np.nan_to_num(each) / (weights @ ~np.isnan(each))
     return matrix
 
 

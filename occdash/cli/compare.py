@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 import occdash
 from occdash.cli import given, options, outputs, suites
 from occdash.cli.printing import report, warn
-from occdash.store.kinds import COMPARISON
+from occdash.store.kinds import COMPARISON, PAGE
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="DIR",
         help="also write CSV files, LaTeX tables, figures and an HTML report here",
     )
+    outputs.add(parser, "--html", PAGE, metavar="PAGE.html", help="also write the map, coloured by the result")
     suites.suite(parser, "--problems", "use only these problems")
     suites.filters(parser, "use only some problems")
 
@@ -33,6 +34,9 @@ def run(arguments: Namespace) -> None:
     print(compared)
     if arguments.out:
         compared.save(arguments.out)
+    if arguments.html:
+        occdash.show(compared).save(arguments.html)
+    report(f"\nWhile `occdash serve` runs, this link shows the result on the map:\n{compared.link()}")
 
 
 def mistake(arguments: Namespace) -> str | None:

@@ -28,7 +28,7 @@ class Leads:
         """To three decimals. The atlas's own problems are known by their order, and any others by their ids."""
         steps = {key: round(lead * _STEPS_PER_AUC) for key, lead in self.by_id.items()}
         own = [steps.pop(key, None) for key in atlas.by_id]
-        document = json.dumps([atlas.fingerprint, self.plugin, self.rival, own, steps], separators=(",", ":"))
+        document = json.dumps([_problems_of(atlas), self.plugin, self.rival, own, steps], separators=(",", ":"))
         return urlsafe_b64encode(zlib.compress(document.encode(), 9)).decode().rstrip("=")
 
     @classmethod
@@ -36,11 +36,16 @@ class Leads:
         """Raises ValueError if the text is damaged, or is of another atlas."""
         try:
             document = zlib.decompressobj().decompress(urlsafe_b64decode(text + "=="), _MOST_BYTES)
-            fingerprint, plugin, rival, own, others = json.loads(document)
+            problems, plugin, rival, own, others = json.loads(document)
             steps = dict(zip(atlas.by_id, own, strict=True)) | others
             by_id = {key: int(step) / _STEPS_PER_AUC for key, step in steps.items() if step is not None}
         except (zlib.error, TypeError, OverflowError, RecursionError) as error:
             raise ValueError(text) from error
-        if fingerprint != atlas.fingerprint or not isinstance(plugin, str) or rival not in atlas.detectors:
+        if problems != _problems_of(atlas) or not isinstance(plugin, str) or rival not in atlas.detectors:
             raise ValueError(text)
         return cls(plugin, rival, by_id)
+
+
+def _problems_of(atlas: Atlas) -> int:
+    """A checksum of the ids in their order, which a rebuild of the same problems keeps."""
+    return zlib.crc32(",".join(atlas.by_id).encode())

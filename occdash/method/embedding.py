@@ -42,15 +42,20 @@ def embed(distances: Floats, dims: int) -> Floats:
     return _smacof(np.vstack(in_batches(follow, len(distances), _BLOCK)), distances, _POLISHING_STEPS)
 
 
+def refine(points: Floats, distances: Floats) -> Floats:
+    """Points of low stress near the given ones, as closely as a small picture can show them."""
+    return _smacof(points, distances, _MAX_STEPS, tolerance=1e-3)
+
+
 def _landmarks(count: int) -> Ints:
     return np.sort(np.random.RandomState(0).permutation(count)[:_LANDMARKS])
 
 
-def _smacof(points: Floats, distances: Floats, steps: int) -> Floats:
+def _smacof(points: Floats, distances: Floats, steps: int, tolerance: float = 1e-6) -> Floats:
     previous = np.inf
     for _ in range(steps):
         moved, error = _guttman_step(points, distances)
-        if error >= previous * (1 - 1e-6):
+        if error >= previous * (1 - tolerance):
             break
         # Stepping nearly twice as far still lowers the stress, and halves the number of steps.
         points, previous = points + 1.9 * (moved - points), error

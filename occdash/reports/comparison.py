@@ -3,11 +3,12 @@
 import json
 
 from occdash.comparison import sentences
+from occdash.comparison.results import Results
 from occdash.reports.comparison_charts import Charts
 from occdash.reports.rendering import render
 
 
-def as_html(charts: Charts, link: str) -> str:
+def as_html(results: Results, link: str) -> str:
     """`link` opens the result on the dashboard."""
-    results = charts.results
+    charts = Charts(results)
     return str(render("comparison.html", results=results, sentences=sentences, charts=charts, link=link, json=json))

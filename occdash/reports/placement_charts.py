@@ -16,7 +16,7 @@ from occdash.reports.rendering import render
 
 def map_chart(atlas_map: AtlasMap, position: Position, width: int = 720) -> Markup:
     """The atlas in grey, the nearest problems in blue, and the problem itself as a star. Both axes have one scale."""
-    return render("position.svg", **_on_the_map(atlas_map, position, width, 340))
+    return render("position.svg", **_on_the_map(atlas_map, position, width, 400))
 
 
 def map_image(atlas_map: AtlasMap, position: Position) -> Markup:

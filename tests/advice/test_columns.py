@@ -35,7 +35,6 @@ def test_twins_are_both_useful_and_twins_of_noise_are_not(advice_with):
     advice, leaks = advice_with(columns)
     assert (set(advice.columns[:2]), advice.columns[2:], leaks) == ({"a", "b"}, ("weak",), [])
     assert set(advice.noise_columns) == NOISE | {"hum", "buzz"}
-    assert "depends on “a”, “b” and “weak”" in " ".join(advice.next_steps)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -57,6 +57,7 @@ def test_beyond_the_sizes_measured_nothing_is_forecast(wide):
     [
         (0.03, 0.01, 0.8, "More normal rows would help most."),
         (0.01, 0.03, 0.8, "More known outliers would help most."),
+        (0.015, 0.014, 0.8, "about equally"),
         (None, 0.03, 0.8, "More known outliers would help."),
         (0.005, 0.002, 0.8, "so look for other columns"),
         (0.001, 0.0, 0.99, "Little is left to gain"),

@@ -40,8 +40,8 @@ def test_pair_gaps_add_up_to_the_distance(small_atlas):
 def test_mean_disagreement_averages_where_both_ran(small_atlas):
     found = small_atlas.map()
     by_problem = [entry.profile.disagreement_matrix("all-rows", True) for entry in found.entries]
-    assert mean_disagreement(found)[0, 2] == pytest.approx(np.mean(by_problem, axis=0)[0, 2])
-    assert np.isfinite(mean_disagreement(found)).all()
+    assert mean_disagreement(found, found.entries)[0, 2] == pytest.approx(np.mean(by_problem, axis=0)[0, 2])
+    assert np.isfinite(mean_disagreement(found, found.entries)).all()
 
 
 def test_a_direction_is_reported_only_where_the_fit_is_real(small_atlas):

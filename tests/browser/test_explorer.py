@@ -264,7 +264,7 @@ def test_the_page_recovers_from_a_switch_of_atlas_while_the_network_was_cut(visi
     press(page, "Detectors")
     page.unroute_all(behavior="wait")
     page.locator("#colour").select_option("features")  # The first request that gets through brings all up to date.
-    expect_heading(page, "Leaderboard")
+    expect_heading(page, "Detectors")
     expect(page.locator("#offline")).to_be_hidden()
 
     page.route(re.compile("_dash-update-component"), lambda route: route.fulfill(status=500), times=1)

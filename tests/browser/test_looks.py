@@ -13,7 +13,7 @@ FACES = {
     "select=nist16.0&traces=nist16.0:label-flip": "Concordia, digit 0",
     "select=nist16.0&compare=iris.iris-setosa": "Comparison",
     "select=nist16.0,nist16.1": "2 problems",
-    "panel=detectors": "Leaderboard",
+    "panel=detectors": "Detectors",
     "panel=detectors&detector=mcd&colour=shortfall:mcd": "mcd",
     "panel=filters&domain=speech&colour=domain&shape=round": "11 of 91 problems",
     f"layout=neighbours&region={REGION.id}": REGION.name.capitalize(),

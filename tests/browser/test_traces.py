@@ -36,7 +36,7 @@ def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, monkeypat
 
     other = visit(url=page.url + "&dims=3", width=900, height=600)
     assert texts_of(other, "step-label")[0] == texts_of(page, "step-label")[0]
-    expect(other.locator("[data-answer=sample-size] .chart .curve")).to_have_count(2)
+    expect(other.locator("[data-answer=sample-size] .chart .curve")).to_have_count(3)
     press(other, "Hide the trace: With fewer normal rows")
     wait_for_shapes(other, "path", "!shapes.length")
 

@@ -171,7 +171,7 @@ def test_a_plugin_that_wins_somewhere_enters_and_displaces_a_member(compared, ta
 
 
 def test_the_link_holds_the_leads_for_its_own_atlas_alone(compared, small_atlas):
-    texts = parse_qs(urlsplit(compared.link()).query)["results"][0].split(",")
+    texts = parse_qs(urlsplit(compared.link()).fragment)["results"][0].split(",")
     leads = Leads.from_text(texts[1], compared.atlas)
     expected = compared.aucs["coin"] - compared.aucs[compared.rival]
     assert (leads.plugin, leads.by_id) == ("coin", pytest.approx(expected.to_dict(), abs=0.00051))

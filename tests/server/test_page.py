@@ -15,6 +15,7 @@ import pytest
 import requests
 
 import occdash
+from occdash.notices import plainly
 from tests.server.harness import CHOICES, Server, Table, Visitor, csv, eventually, frame, listed, planted, table, words
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -200,3 +201,17 @@ def test_a_double_entry_links_to_its_twin(ann):
         assert re.search(r'every cell is the same as in <a href="[^"]*row=121">row 121</a>', made.page(**query))
     assert re.search(r"invoice</span> <mark>R-10033</mark>", made.page(tab="rows"))
     assert "the same as in <a" in made.page(tab="review")
+
+
+def test_a_labelled_table_opens_on_the_commands_answer_and_has_its_warnings(server, tmp_path):
+    rows = frame(60, 20, seed=8)
+    rows.iloc[[3, 70, 71], 0] = np.nan
+    made = Table(Visitor(server.url), csv(rows), "labelled", CHOICES)
+    text = words(made.page(atlas="paper"))
+    (tmp_path / "table.csv").write_bytes(csv(rows))
+    placed = occdash.place(tmp_path / "table.csv", label="state", target=CHOICES["targets"], atlas="paper", jobs=1)
+    leads = [point.lead for point in placed._answer.points]
+    places = [text.index(sentence) for sentence in (*leads, "See the rows")]
+    assert places == sorted(places)
+    assert any("Removed 3 rows (2 outliers among them)" in warning for warning in placed.warnings)
+    assert all(plainly(warning) in text for warning in placed.warnings)

@@ -50,11 +50,12 @@ def test_every_colouring_shades_each_problem_and_has_a_key(scene_of, paper, colo
 
 def test_a_part_depends_on_no_key_but_its_own(scene_of):
     """Otherwise the page would keep it after a change, and show something stale."""
-    scene = scene_of(select=(IRIS,), pick=3, tour=1, region="easy-many-rows-per-feature")
+    scene = scene_of(select=(IRIS,), detector="gauss", pick=3, tour=1, region="easy-many-rows-per-feature")
     changes = {
         **{"map": "unfolded", "dims": 3, "layout": "neighbours", "gallery": True, "colour": "domain", "labels": True},
         **{"search": "iris", "domain": ("biology",), "features": (1, 5), "select": ("sonar.rock",), "others": True},
         **{"compare": "sonar.rock", "pick": 4, "detector": "nn", "zoom": (0, 1, 0, 1), "panel": "about"},
+        "members": 3,
     }
     for name, part in PARTS.items():
         others = {key: value for key, value in changes.items() if key not in part.keys}
@@ -78,11 +79,6 @@ def test_home_ground_is_where_a_detector_is_within_two_hundredths_of_the_best(sc
     colours = colouring(scene_of(colour="shortfall:gauss"))
     at_home = [e.profile.best_auc - e.profile.auc_by_detector["gauss"] <= 0.02 for e in paper.map().entries]
     assert [colours.palettes["light"][shade] == colours.palettes["light"][0] for shade in colours.shades] == at_home
-
-
-def test_a_tie_between_families_has_no_winner(scene_of, paper):
-    colours = colouring(scene_of(colour="winner"))
-    assert labels(colours)[paper.map().index[IRIS]] == "a tie between families"  # Nearly all are perfect here.
 
 
 def test_a_rare_domain_gets_a_colour_when_it_is_asked_for(scene_of):

@@ -22,7 +22,8 @@ from occdash.web.map.exports import distances_frame, problems_frame
 from occdash.web.map.panels import legend, problem
 from occdash.web.map.panels.about import about
 from occdash.web.map.panels.comparison import comparison
-from occdash.web.map.panels.detectors import all_detectors, one_detector
+from occdash.web.map.panels.detector import one_detector
+from occdash.web.map.panels.detectors import detectors
 from occdash.web.map.panels.filters import filters
 from occdash.web.map.panels.header import findable
 from occdash.web.map.panels.regions import one_region
@@ -98,11 +99,11 @@ def test_a_comparison_gives_g_and_the_pairs_that_account_for_most_of_it(scene_of
 def test_a_selection_ranks_detectors_on_its_own_problems(scene_of, paper, ranked):
     genes = [entry for entry in paper.entries if entry.domain == "gene expression"]
     shown = ranked(selection(scene_of(select=tuple(entry.id for entry in genes))))
-    assert shown == [standing.detector for standing in leaderboard(genes)] != ranked(all_detectors(scene_of()))
+    assert shown == [standing.detector for standing in leaderboard(genes)] != ranked(detectors(scene_of()))[5:]
 
 
 def test_a_detector_says_what_it_assumes_and_which_others_are_like_it(scene_of, words, ranked):
-    shown = one_detector(scene_of(), "nn")
+    shown = one_detector(scene_of(detector="nn"))
     assert detector_assumes("nn") in words(shown)
     assert "mst" in ranked(shown)[:3]  # its tree's edges join nearest neighbours
 
@@ -121,9 +122,9 @@ def test_an_atlas_with_no_outliers_at_all_has_every_panel_and_colour(scene_of, d
     ]
     atlas = assemble("own", protocol, entries, small_atlas.probe, {"tiny": "It has 4 targets."})
     scene = scene_of(atlas, map="targets-only", select=("p0", "p1"), others=True)
-    for panel in (all_detectors(scene), selection(scene), welcome(scene)):
+    for panel in (detectors(scene), selection(scene), welcome(scene)):
         assert "cannot be ranked" in words(panel)
-    assert "Rank" not in words(one_detector(scene, "nn"))
+    assert "Rank" not in words(one_detector(scene.with_view(detector="nn")))
     assert "Mean AUC" not in words(filters(scene))
     assert "tiny : It has 4 targets." in words(about(scene))
     assert "no other family" in words(problem.nearest(scene, *scene.subjects(["p0"])))
@@ -194,14 +195,14 @@ def test_an_upload_is_told_its_region(scene_of, small_atlas, blobs, upload_of, w
 
 
 def test_the_leaderboard_gives_real_anomalies_separately(scene_of, small_atlas, words, ranked):
-    shown = all_detectors(scene_of(small_atlas, origin=("observed",)))
-    assert ranked(shown) == [standing.detector for standing in leaderboard(small_atlas.entries[::3])]
-    assert "over 4 problems" in words(shown)
+    shown = detectors(scene_of(small_atlas, origin=("observed",)))
+    assert ranked(shown)[5:] == [standing.detector for standing in leaderboard(small_atlas.entries[::3])]
+    assert "For 4 problems in 4 families" in words(shown)
 
 
 def test_a_share_that_counts_families_says_so_beside_the_plain_count(scene_of, paper, words):
     ran = sum("mcd" not in entry.profile.failures for entry in paper.entries)
-    text = words(one_detector(scene_of(), "mcd"))
+    text = words(one_detector(scene_of(detector="mcd")))
     assert f"Each family counts once. Counted one by one, it runs on {ran} of them" in text
     assert "of problems" not in text
 

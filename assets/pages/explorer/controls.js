@@ -10,11 +10,11 @@ const colourDetector = byId("colour-detector");
 on("click", "[data-set]", ({ dataset }) => change(JSON.parse(dataset.set)));
 on("click", "[data-toggle]", ({ dataset: { toggle, item } }) => change((now) => ({ [toggle]: item ? flipped(now[toggle], item) : !now[toggle] })));
 on("change", "select[data-key]", ({ dataset, value }) => change({ [dataset.key]: value }));
-on("change", "#colour, #colour-detector", () => change({ colour: colourKind.value.replace(":", `:${colourDetector.value}`) }));
+on("change", "#colour, #colour-detector", () => change({ colour: colourKind.value.replace(/:$/, `:${colourDetector.value}`) }));
 
-/** A colour such as "auc:lof" takes both menus. */
+/** A colour such as "auc:lof" takes both menus. A plugin's lead has an entry of its own in the first. */
 function showColour() {
-  const [, kind, detector] = view.colour.match(/([^:]+:?)(.*)/);
+  const [, kind, detector] = view.colour.match(/(lead:.*|[^:]+:?)(.*)/);
   colourKind.value = kind;
   colourDetector.hidden = !detector;
   colourDetector.value = detector || view.detector || colourDetector.value;

@@ -4,7 +4,8 @@ import { byId } from "../../ui/dom.js";
 import { keepingPlace } from "../../ui/redraw.js";
 import { onView, settings, view } from "./view.js";
 
-export function faceOf({ panel, select, compare, region }) {
+export function faceOf({ panel, select, compare, region, detector }) {
+  if (panel === "detectors" && detector) return "detector";
   if (panel !== "details") return panel;
   if (select.length > 1) return "selection";
   if (select.length) return compare ? "comparison" : "problem";
@@ -12,7 +13,7 @@ export function faceOf({ panel, select, compare, region }) {
 }
 
 const WANTED = {
-  map: ({ suite, pick, select }) => ["atlas", "columns", "layout", "caption", "colouring", "marks", (suite.length || pick) && "suite", select.length === 1 && "nearest"],
+  map: ({ suite, pick, select, results }) => ["atlas", "columns", "layout", "caption", "colouring", "marks", results.length && "results", (suite.length || pick) && "suite", select.length === 1 && "nearest"],
   panel: (now) => [faceOf(now), now.tour && "tour", now.table && "rows"],
 };
 
@@ -22,7 +23,10 @@ const listeners = [];
 let source = null;
 let revision = 0;
 
-const subjectOf = (name) => JSON.stringify(settings.parts[name].keys.map((key) => view[key]));
+/** The keys on which a part depends in a view. */
+export const keysOf = (name, { colour }) => [...settings.parts[name].keys, ...(colour === "winner" ? settings.parts[name].portfolio_keys : [])];
+
+const subjectOf = (name) => JSON.stringify(keysOf(name, view).map((key) => view[key]));
 const revisionOf = (name) => (settings.parts[name].follows_jobs ? revision : 0);
 
 /** A part, unless it is not wanted. It may be of an earlier view while its successor is on the way. */

@@ -15,7 +15,8 @@ onChange(() => {
   byId("map-frame").ariaBusy = isWaiting("map");
   if (!isCurrent("layout")) return;
   const { marks, paths } = part("marks");
-  const data = { layout: part("layout"), colouring: part("colouring"), cards: part("atlas").cards, marks: [...(part("suite")?.marks ?? []), ...marks], paths };
+  const added = ["suite", "results"].flatMap((name) => part(name)?.marks ?? []);
+  const data = { layout: part("layout"), colouring: part("colouring"), cards: part("atlas").cards, marks: [...added, ...marks], paths };
   const near = !view.compare && isCurrent("nearest") ? part("nearest").ids : [];
   viewer.show(data, { ...view, near, passing: passing().map((passes) => passes && !view.only_mine) });
 });

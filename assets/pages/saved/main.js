@@ -4,6 +4,7 @@ import { copyLink } from "../../ui/clipboard.js";
 import { addActions, byId } from "../../ui/dom.js";
 import { same } from "../../ui/history.js";
 import { explore } from "../explorer/explorer.js";
+import { keysOf } from "../explorer/parts.js";
 import { settings } from "../explorer/view.js";
 
 const unpacked = new Blob([bytesOf(byId("data").textContent)]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -13,7 +14,8 @@ const contentOf = (places) => (Array.isArray(places) ? places.map((place) => pie
 
 /** A part as the file holds it. If it has the part only for other values of its `loose` keys, a panel says so. */
 function heldPart(name, view) {
-  const { keys, loose } = settings.parts[name];
+  const keys = keysOf(name, view);
+  const { loose } = settings.parts[name];
   const matching = (someKeys) => parts[name].find(([subject]) => someKeys.every((key) => same(subject[key], view[key])));
   const exact = matching(keys);
   const found = exact ?? matching(keys.filter((key) => !loose.includes(key)));

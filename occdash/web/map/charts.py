@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from dash import html
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from occdash.arrays import Floats
 from occdash.atlas.trace import QUANTITIES, Trace
@@ -46,8 +46,11 @@ def trace_chart(trace: Trace, colour: str) -> Markup:
         "best AUC": (np.array([step.best_auc for step in steps], dtype=float), colour),
         "mean AUC": (np.array([step.mean_auc for step in steps], dtype=float), "var(--muted)"),
     }
-    high = min(np.ceil(20 * curves["best AUC"][0].max()) / 20, 1)
-    low = min(np.floor(20 * curves["mean AUC"][0].min()) / 20, high - _LEAST_SPAN)
+    if any(step.model_auc is not None for step in steps):
+        curves[trace.model] = (np.array([step.model_auc for step in steps], dtype=float), "var(--text)")
+    every_auc = np.concatenate([aucs for aucs, _ in curves.values()])
+    high = min(np.ceil(20 * np.nanmax(every_auc)) / 20, 1)
+    low = min(np.floor(20 * np.nanmin(every_auc)) / 20, high - _LEAST_SPAN)
     places = np.log(trace.values) if trace.vary in ("sample-size", "features") else np.array(trace.values)
     spread = (places - places.min()) / (np.ptp(places) or 1)
     across = dict(zip(trace.values, _PLOT["left"] + 8 + spread * (_PLOT["right"] - _PLOT["left"] - 8), strict=True))
@@ -61,17 +64,18 @@ def trace_chart(trace: Trace, colour: str) -> Markup:
         parts.append(f'<path class="grid" d="M{_PLOT["left"]},{upward(auc):.1f}H{_PLOT["right"]}"/>')
         parts.append(_text(_PLOT["left"] - 18, upward(auc) + 4, f"{auc:.2f}"))
     for number, (name, (aucs, ink)) in enumerate(curves.items()):
-        pixels = [(across[step.value], upward(auc)) for step, auc in zip(steps, aucs, strict=True)]
+        measured = [(step, auc) for step, auc in zip(steps, aucs, strict=True) if not np.isnan(auc)]
+        pixels = [(across[step.value], upward(auc)) for step, auc in measured]
         line = "L".join(f"{x:.1f},{y:.1f}" for x, y in pixels)
         dots = [
             f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3.5" fill="{"var(--surface)" if step.dropped else ink}">'
-            f"<title>{name} {formatting.auc(auc)} at {step.value:g}</title></circle>"
-            for (x, y), step, auc in zip(pixels, steps, aucs, strict=True)
+            f"<title>{escape(name)} {formatting.auc(auc)} at {step.value:g}</title></circle>"
+            for (x, y), (step, auc) in zip(pixels, measured, strict=True)
         ]
         key = _PLOT["left"] + 100 * number
         parts.append(f'<g class="curve" stroke="{ink}"><path d="M{line}M{key},8h14"/>{"".join(dots)}</g>')
         parts.append(_text(key + 48, 12, name))
-    label = f"Mean and best AUC against {QUANTITIES[trace.vary]}"
+    label = f"AUC against {QUANTITIES[trace.vary]}"
     return Markup(
         f'<svg class="chart" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label}">{"".join(parts)}</svg>'
     )

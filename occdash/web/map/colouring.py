@@ -10,16 +10,19 @@ import numpy as np
 from occdash.arrays import Floats
 from occdash.atlas.atlas import REAL_ORIGINS
 from occdash.atlas.descriptions import sample_size_text
-from occdash.atlas.summary import HOME_GROUND, detector_family
+from occdash.atlas.portfolio import FEWEST_FAMILIES
+from occdash.atlas.summary import HOME_GROUND
+from occdash.comparison.leads import LEAD_COLOURS, LEAD_STEPS, Leads
 from occdash.web import formatting
+from occdash.web.map.ground import grounds
 from occdash.web.map.scene import Scene
-from occdash.web.map.view import domain_key
+from occdash.web.map.view import domain_key, leads_of
 
 TITLES = {
     "sample_size": "Sample size",
     "mean_auc": "Mean AUC",
     "features": "Dimensionality",
-    "winner": "Winning detector family",
+    "winner": "Best of the portfolio",
     "domain": "Domain",
     "origin": "Origin of the outliers",
 }
@@ -39,6 +42,7 @@ _PURPLES = {
     "dark": ["#4b2a6b", "#7b2c94", "#b5339c", "#e55fa7", "#f9a2c0", "#ffe3ea"],
 }
 _SHORTFALLS = {"light": ["#e6d9ee", "#6e2a92"], "dark": ["#3f3350", "#d9a3f5"]}
+_DARK_LEADS = ["#f07cec", "#96609c", "#8b93a1", "#459659", "#5cf08e"]
 _NEAR_BEST = {"light": "#12994f", "dark": "#4fdc86"}
 # After Paul Tol's muted palette, which people with any common colour blindness can tell apart.
 _CATEGORIES = ["#44aa99", "#aa4499", "#d4be52", "#1d8540", "#cc6677", "#6a58c9", "#88ccee"]
@@ -50,6 +54,7 @@ class Colouring:
     """Each problem's shade is a place in the `palettes`, or None where the problem has no value.
 
     A scale of numbers has `ticks` (a place from 0 to 1, and a label), and one of kinds has a label for each shade.
+    If it `fades`, the problems without a value are faded, and not marked with a cross.
     """
 
     title: str
@@ -60,6 +65,7 @@ class Colouring:
     labels: list[str] = field(default_factory=list)
     remark: str = ""
     missing: str = _NO_OUTLIERS
+    fades: bool = False
 
     def categories(self, theme: str) -> list[tuple[str, str]]:
         """Each label with its colour."""
@@ -81,7 +87,9 @@ def colouring(scene: Scene) -> Colouring:
         case "origin":
             return _origins(scene)
         case "winner":
-            return _winners(scene)
+            return _best_members(scene)
+        case "lead":
+            return _leads(scene, leads_of(scene.view, scene.atlas)[scene.view.colour])
     column = scene.atlas.detectors.index(detector)
     missing = f"{detector} failed" + (", or no outliers" if np.isnan(columns.mean_auc).any() else "")
     if kind == "auc":
@@ -156,17 +164,53 @@ def _origins(scene: Scene) -> Colouring:
     return replace(colours, missing="not recorded")
 
 
-def _winners(scene: Scene) -> Colouring:
-    detectors = scene.atlas.detectors
-    families = list(dict.fromkeys(map(detector_family, detectors)))
+def _best_members(scene: Scene) -> Colouring:
+    """By the portfolio of the narrowest ground that has one, so that a click on a problem does not take it away."""
+    ground = next((ground for ground in grounds(scene) if ground.has_portfolio), None)
+    if ground is None:
+        lack = f"no portfolio, with fewer than {FEWEST_FAMILIES} families"
+        count = len(scene.map.entries)
+        return replace(categorical(TITLES["winner"], [None] * count, [lack] * count, [], ""), missing=lack)
+    members = ground.portfolio(scene.view.members).detectors
+    below = scene.columns.shortfall[:, [scene.atlas.detectors.index(name) for name in members]]
     kinds: list[str | None] = []
     hover = []
-    for below in scene.columns.shortfall:
-        best = [detectors[column] for column in np.flatnonzero(below == 0)]
-        winning = set(map(detector_family, best))
-        kinds.append(None if not best else winning.pop() if len(winning) == 1 else "tie")
-        hover.append(f"Best: {formatting.shortened(', '.join(best), 40)}" if best else _NO_OUTLIERS)
-    return categorical(TITLES["winner"], kinds, hover, families, "a tie between families")
+    for row, mean_auc in zip(np.nan_to_num(below, nan=np.inf).round(9), scene.columns.mean_auc, strict=True):
+        best = members[row.argmin()]
+        kinds.append(best if row.min() <= HOME_GROUND else None)
+        if np.isfinite(row.min()):
+            hover.append(f"Best member: {best}, {row.min():.3f} below the best detector")
+        else:
+            hover.append(_NO_OUTLIERS if np.isnan(mean_auc) else "Every member failed")
+    return replace(
+        categorical(TITLES["winner"], kinds, hover, list(members), "later members"),
+        remark=f"chosen for {ground.name}",
+        missing="none comes close" + (", or no outliers" if np.isnan(scene.columns.mean_auc).any() else ""),
+    )
+
+
+def lead_shade(lead: float) -> int:
+    return int(np.searchsorted(LEAD_STEPS, lead, "right"))
+
+
+def lead_words(leads: Leads, problem_id: str) -> str:
+    if problem_id not in leads.by_id:
+        return "Not compared"
+    return f"{leads.plugin}: AUC {leads.by_id[problem_id]:+.3f} on {leads.rival}"
+
+
+def _leads(scene: Scene, leads: Leads) -> Colouring:
+    ids = scene.columns.ids
+    return Colouring(
+        f"Lead of {leads.plugin} over {leads.rival}",
+        [lead_shade(leads.by_id[name]) if name in leads.by_id else None for name in ids],
+        [lead_words(leads, name) for name in ids],
+        {"light": list(LEAD_COLOURS), "dark": _DARK_LEADS},
+        ticks=[(place / len(LEAD_COLOURS), f"{step:+g}") for place, step in enumerate(LEAD_STEPS, 1)],
+        remark="in AUC",
+        missing="not compared",
+        fades=True,
+    )
 
 
 def categorical(title: str, kinds: Sequence[str | None], hover: list[str], named: list[str], rest: str) -> Colouring:

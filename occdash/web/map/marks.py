@@ -4,10 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from occdash.arrays import Json
+from occdash.atlas.suites.suite import Guest
 from occdash.atlas.trace import QUANTITIES, Step, Trace, amount
+from occdash.comparison.leads import LEAD_COLOURS
 from occdash.web import formatting
-from occdash.web.map.colouring import colouring
+from occdash.web.map.colouring import colouring, lead_shade, lead_words
 from occdash.web.map.scene import Scene
+from occdash.web.map.suites import members_named
+from occdash.web.map.view import leads_of
 from occdash.web.viewer.cards import card
 from occdash.web.viewer.styles import STYLES
 
@@ -125,15 +129,39 @@ def suite_overlay(scene: Scene) -> Overlay:
     return overlay
 
 
+def compared_guests(scene: Scene) -> Overlay:
+    """The compared problems that the atlas lacks, such as ADBench's, as diamonds in the colours of their leads."""
+    overlay = Overlay()
+    if not (leads := leads_of(scene.view, scene.atlas).get(scene.view.colour)):
+        return overlay
+    others = [name for name in leads.by_id if name not in scene.atlas.by_id]
+    for name in others:
+        guest = scene.compared_guests.get(name) or next(iter(members_named(name, scene.atlas)), None)
+        if isinstance(guest, Guest) and (position := guest.placement.positions.get(scene.map.name)):
+            overlay.marks.append(
+                {
+                    "kind": "suite",
+                    "point": scene.layout.point_of(position),
+                    "style": {"fill": LEAD_COLOURS[lead_shade(leads.by_id[name])]},
+                    "card": {"name": guest.entry.name, "lines": [lead_words(leads, name)]},
+                }
+            )
+    if others:
+        unknown = len(others) - len(overlay.marks)
+        remark = f" ({unknown:,} of your own tables show only in a saved page)" if unknown else ""
+        overlay.key.append(key_entry("suite", f"compared, and not in the atlas{remark}", fill="muted"))
+    return overlay
+
+
 def every_mark(scene: Scene) -> Iterator[Json]:
     """For a figure that no viewer draws: the problems as marks too, in the light theme, and the lowest first."""
     colours = colouring(scene)
     palette = colours.palettes["light"]
-    suite = suite_overlay(scene).marks
+    suite = [*suite_overlay(scene).marks, *compared_guests(scene).marks]
     problems = {}
     for row, entry in enumerate(scene.map.entries):
         shade = colours.shades[row]
-        is_dimmed = scene.view.only_mine or not scene.matches[row]
+        is_dimmed = scene.view.only_mine or not scene.matches[row] or (shade is None and colours.fades)
         kind = "dimmed" if is_dimmed else "missing" if shade is None else "problem"
         problems[entry.id] = {
             "kind": kind,

@@ -48,7 +48,7 @@ def page(
         "defaults": defaults.to_json(),
         "filters": FILTERS,
         "parts": {
-            name: {"keys": part.keys, "loose": part.loose, "follows_jobs": part.follows_jobs}
+            name: {field: getattr(part, field) for field in ("keys", "loose", "follows_jobs", "portfolio_keys")}
             for name, part in PARTS.items()
         },
     }

@@ -7,7 +7,7 @@ from occdash.arrays import Json
 from occdash.errors import InputError
 from occdash.web.map import filters
 from occdash.web.map.colouring import colouring
-from occdash.web.map.marks import key_entry, suite_overlay, uploads_and_traces
+from occdash.web.map.marks import compared_guests, key_entry, suite_overlay, uploads_and_traces
 from occdash.web.map.panels.legend import CLASS_NAMES, layout_caveat
 from occdash.web.map.scene import Scene
 
@@ -60,11 +60,12 @@ def _key(scene: Scene, theme: str) -> Json:
         *(key_entry("portrait", name, "problem", fill=colour) for colour, name in CLASS_NAMES.items()),
         *(key_entry("problem", name, fill=colour) for name, colour in colours.categories(theme)),
         key_entry("missing", colours.missing),
-        key_entry("dimmed", "left out by the filter"),
+        key_entry("dimmed", colours.missing if colours.fades else "left out by the filter"),
         key_entry("selected", "selected", fill="faint"),
         key_entry("near", nearest if len(view.select) == 1 else "selected", fill="faint"),
         key_entry("outline", "where a region's problems lie thickest", opacity=0.6),
         *suite_overlay(scene).key,
+        *compared_guests(scene).key,
         *uploads_and_traces(scene).key,
     ]
     remarks = [layout_caveat(scene)]

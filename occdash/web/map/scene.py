@@ -11,7 +11,7 @@ from occdash.atlas.own_tables import own_neighbours
 from occdash.atlas.placement import Position
 from occdash.atlas.portraits import Portrait
 from occdash.atlas.profile import Profile
-from occdash.atlas.suites.suite import Suite
+from occdash.atlas.suites.suite import Guest, Suite
 from occdash.atlas.trace import Step, shipped_traces
 from occdash.jobs.state import JobState
 from occdash.web.map.columns import MapColumns, columns_of
@@ -43,8 +43,8 @@ class Subject:
 class Scene:
     """`traces` holds None for a trace that the view names and nobody has started.
 
-    `own_suite` is one from Python, which no link can name. A scene that is not `live` is of a saved page, whose
-    panels leave out the controls that need a server.
+    `own_suite` is one from Python, which no link can name, and so are `compared_guests`. A scene that is not `live` is
+    of a saved page, whose panels leave out the controls that need a server.
     """
 
     view: View
@@ -53,6 +53,7 @@ class Scene:
     traces: Mapping[str, RunningTrace | None] = field(default_factory=dict)
     own_suite: Suite | None = None
     live: bool = True
+    compared_guests: Mapping[str, Guest] = field(default_factory=dict)
 
     @classmethod
     def of(cls, stored: Json, workspace: Workspace) -> Self:

@@ -8,8 +8,10 @@ from urllib.parse import parse_qsl, urlencode
 
 from occdash.arrays import Json
 from occdash.atlas.atlas import ORIGINS, Atlas
+from occdash.atlas.portfolio import USUAL_SIZE
 from occdash.atlas.profile import MapName
 from occdash.atlas.trace import QUANTITIES, Vary, shipped_traces
+from occdash.comparison.leads import Leads
 from occdash.web.map.suites import MOST_PICKED, members_named
 
 VERSION = 1
@@ -38,6 +40,7 @@ class View:
     axes: str = ""  # a pair of the 3D map's axes, drawn flat
     layout: str = "mds"  # of the 2D map
     gallery: bool = False  # portraits in place of dots
+    results: tuple[str, ...] = ()  # of `compare`, one for each plugin
     colour: str = "sample_size"
     labels: bool = False
     hide_regions: bool = False
@@ -60,6 +63,7 @@ class View:
     among: tuple[str, ...] = ()  # what the suite is to stand for, in place of what passes the filters
     panel: str = "details"
     detector: str = ""
+    members: int = USUAL_SIZE  # of the portfolio
     table: bool = False
     sort: tuple[str, ...] = ()  # the table's columns; a minus before one reverses it
     tour: int = 0
@@ -87,8 +91,14 @@ def has_gallery(atlas: Atlas) -> bool:
     return any(entry.portrait for entry in atlas.entries)
 
 
-def colours_of(atlas: Atlas) -> list[str]:
-    return [*COLOURS, *(f"{kind}:{name}" for kind in DETECTOR_COLOURS for name in atlas.detectors)]
+def leads_of(view: View, atlas: Atlas) -> dict[str, Leads]:
+    """The view's results, by the colouring that shows each."""
+    return {f"lead:{leads.plugin}": leads for leads in (Leads.from_text(text, atlas) for text in view.results)}
+
+
+def colours_of(view: View, atlas: Atlas) -> list[str]:
+    by_detector = [f"{kind}:{name}" for kind in DETECTOR_COLOURS for name in atlas.detectors]
+    return [*COLOURS, *by_detector, *leads_of(view, atlas)]
 
 
 def write_link(values: Mapping[str, object]) -> str:
@@ -165,8 +175,10 @@ def _read(
             return _one_of(text, AXES), []
         case "layout":
             return _one_of(text, LAYOUTS), []
+        case "results":
+            return _known(text, lambda result: _is_result(result, atlas))
         case "colour":
-            return _one_of(text, colours_of(atlas)), []
+            return _one_of(text, colours_of(view, atlas)), []
         case "gallery":
             return _one_of(text, ("0", "1") if has_gallery(atlas) else ("0",)) == "1", []
         case "sort":
@@ -199,6 +211,8 @@ def _read(
             return _one_of(text, PANELS), []
         case "detector":
             return _one_of(text, atlas.detectors), []
+        case "members":
+            return int(_one_of(text, [str(size) for size in (USUAL_SIZE, *range(1, len(atlas.detectors) + 1))])), []
         case "tour":
             return int(_one_of(text, [str(stop) for stop in range(TOUR_STOPS + 1)])), []
         case "zoom":
@@ -212,6 +226,14 @@ def _read(
                 raise ValueError(text)
             return camera, []
     return text, []
+
+
+def _is_result(text: str, atlas: Atlas) -> bool:
+    try:
+        Leads.from_text(text, atlas)
+    except ValueError:
+        return False
+    return True
 
 
 def _one_of(text: str, allowed: Collection[str]) -> str:
@@ -240,12 +262,16 @@ def _intervals(text: str, count: int) -> Numbers:
 
 
 def _left_out(key: str, unknown: list[str]) -> str:
+    if key == "results":
+        return "A comparison in this link is of another atlas, or the link was cut short, so it is left out."
     if key == "uploads":
         return "An upload in this link is not on this server. It may have been deleted."
     return f"Not in this atlas, and left out of the link's {key}: {_quoted(', '.join(unknown))}."
 
 
 def _lacking(view: View, key: str, items: list[str]) -> str:
+    if key == "results":
+        return f"The comparison is not of the atlas {view.atlas}, so it was left out of the view."
     what = {"select": "problem", "compare": "problem", "among": "problem", "traces": "trace"}.get(key, key)
     return f"The atlas {view.atlas} has no {what} {_quoted(', '.join(items))}, so that was left out of the view."
 

@@ -63,6 +63,12 @@ class UploadView:
         return model_in_words(self.advice, self.placement) if is_shown and self.advice and self.placement else ""
 
     @property
+    def all_warnings(self) -> tuple[str, ...]:
+        """Those that `occdash place` prints, but for the ones that quote a cell."""
+        of_place = self.placement.warnings if self.placement and not self.provisional else ()
+        return (*self.warnings, *(self.advice.warnings if self.advice else ()), *of_place)
+
+    @property
     def description(self) -> str:
         unknown = self.settings.get("start") == "unknown"
         return describe(Choices.from_json(self.settings["choices"]), self.outlier_names, unknown)

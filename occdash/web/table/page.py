@@ -11,6 +11,7 @@ from occdash.atlas.atlas import Atlas, Entry
 from occdash.atlas.descriptions import portrait_caveat, surroundings
 from occdash.jobs.questions import OWN, REVIEWED, SCORER
 from occdash.reports.model_card import ModelCard
+from occdash.reports.short_answer import ShortAnswer
 from occdash.store.jobs import StoredJob
 from occdash.tables.table import counted
 from occdash.web.server.reader_messages import worth_saying
@@ -125,6 +126,15 @@ class Page(Judging):
         since = f"It also learns from your {answers}{', which the tests did not have' * bool(card.curves)}."
         return replace(card, reasons=(*card.reasons, since)) if self.verdicts else card
 
+    @cached_property
+    def answer(self) -> ShortAnswer | None:
+        """For a table with labels. It is the command's, unless another model or false-alarm rate was chosen."""
+        placed = self.placed
+        if not (placed.advice and placed.placement):
+            return None
+        names = (placed.target_names, placed.outlier_names)
+        return ShortAnswer.of(placed.advice, placed.placement, self.atlas, *names, self.card, self.false_alarm)
+
     @property
     def ranking(self) -> list[Ranked]:
         return [ranked for ranked in (self.advice.ranking if self.advice else ()) if not ranked.failure]
@@ -133,10 +143,10 @@ class Page(Judging):
     def table_warnings(self) -> list[str]:
         """The model's may quote cells, so they are for the uploader."""
         if self.start == "unknown" and self.owned and not self.by_model:
-            return worth_saying(self.checked.warnings, self.structure) if self.checked else []
-        of_model = (self.model.result or {}).get("warnings", ()) if self.owned else ()
-        of_advice = self.advice.warnings if self.advice and self.start != "unknown" else ()
-        return worth_saying(dict.fromkeys([*self.placed.warnings, *of_advice, *of_model]), self.structure)
+            of_rows = self.checked.warnings if self.checked else ()
+        else:
+            of_rows = (self.model.result or {}).get("warnings", ()) if self.owned else ()
+        return worth_saying(dict.fromkeys([*self.placed.all_warnings, *of_rows]), self.structure)
 
     @property
     def row_warnings(self) -> list[str]:

@@ -25,6 +25,7 @@ def report_of(page: Page) -> str:
         false_alarm=page.false_alarm,
         suspects=_suspects(page, checked) if checked else None,
         unknown=page.start == "unknown",
+        answer=page.answer,
     )
 
 

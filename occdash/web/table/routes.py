@@ -38,6 +38,7 @@ routes = Blueprint("table", __name__)
 pages.add_app_template_global(lambda what: what not in g and g.setdefault(what, True), "first_on_page")
 pages.add_app_template_global(dots_of)
 pages.add_app_template_filter(with_twin_link)
+pages.add_app_template_global(small_map)
 
 _NOT_READY = "This is not ready yet. Open the table's page, which makes it."
 _NO_FILE = "There is no such file. It may have been removed."
@@ -46,7 +47,7 @@ _FOR_TEMPLATES = {
     "READ_CHOICES": READ_CHOICES,
     "BOX": f"0 0 {WIDTH} {HEIGHT}",
     **{helper.__name__: helper for helper in (grid_of, listed, remedy, snippet_of, timeline_of, zip)},
-    **{chart.__name__: chart for chart in (interval_chart, roc_chart, small_map)},
+    **{chart.__name__: chart for chart in (interval_chart, roc_chart)},
     "percent": lambda rate: f"{100 * rate:.3g}%",
 }
 

@@ -1,116 +1,98 @@
-"""The detectors: their leaderboard, and one at a time."""
+"""All the detectors, on the selection or on the problems that pass the filters: their portfolio, map and ranking."""
+
+from collections.abc import Mapping
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 from scipy.cluster.hierarchy import leaves_list, linkage
 
-from occdash.atlas.atlas import Entry
-from occdash.atlas.summary import (
-    HOME_GROUND,
-    common_name,
-    detector_assumes,
-    detector_family,
-    leaderboard,
-    mean_disagreement,
-)
+from occdash.atlas.detector_map import DetectorMap
+from occdash.atlas.portfolio import COVERED_NOTE, PICKING_NOTE
+from occdash.errors import InputError
 from occdash.method.distances import pairs
 from occdash.tables.table import counted
 from occdash.web.map.charts import heat_maps
-from occdash.web.map.components import button, chooses, facts, section, sets
+from occdash.web.map.components import aria, button, chooses, fold, link_button, note, section, sets
+from occdash.web.map.detector_chart import detector_chart
+from occdash.web.map.filters import NO_FILTERS, in_words
+from occdash.web.map.ground import Ground, grounds
 from occdash.web.map.panels.filters import origin_choice
-from occdash.web.map.panels.pieces import heading, problem_button, rank, ranking, shares, standings
-from occdash.web.map.playground.pieces import example_boundary
+from occdash.web.map.panels.pieces import heading, rank, ranking, shares, standings
 from occdash.web.map.scene import Scene
 
-_LISTED = 5
+OFFERED_SIZES = range(1, 8)  # as many members as there are colours that can be told apart; a link may ask for more
 
 
 def detectors(scene: Scene) -> list[Component]:
-    return one_detector(scene, scene.view.detector) if scene.view.detector else all_detectors(scene)
+    ground = grounds(scene)[0]
+    parts = [heading("Detectors"), *whose(scene, ground)]
+    if len(ground.entries) == 1 and scene.view.select:
+        return [*parts, *_map_section(ground)]
+    leaderboard = [section("Leaderboard", standings(ground.entries))] if ground.entries else []
+    return [*parts, _portfolio(scene, ground), *_map_section(ground), *leaderboard]
 
 
-def all_detectors(scene: Scene) -> list[Component]:
-    entries, names = _judged(scene), scene.atlas.detectors
-    matrix = mean_disagreement(scene.map)
-    order = leaves_list(linkage(np.nan_to_num(matrix[pairs(len(names))], nan=1), "average", optimal_ordering=True))
-    return [
-        heading("Leaderboard", f"Mean AUC {_over(entries)}"),
-        *origin_choice(scene),
-        standings(entries),
-        section(
-            "Which behave alike",
-            heat_maps([matrix], names, order),
-            hint="How often two detectors disagree, averaged over families. Faint blocks are groups that behave alike.",
-        ),
-    ]
+def whose(scene: Scene, ground: Ground) -> list[Component]:
+    """Which problems the panel speaks of, and how to change that."""
+    families = counted(len({entry.family for entry in ground.entries}), "family", "families")
+    size = f"{counted(len(ground.entries), 'problem')} in {families}"
+    if any(map(scene.point, scene.view.select)):
+        words = f"For {ground.name}" + (f": {size}. " if len(ground.entries) > 1 else " alone. ")
+        return [html.P([words, link_button("Clear the selection", **sets(select=[]))], className="hint")]
+    if scene.matches.all():
+        words = f"For the whole atlas: {size}. Filter or select some to ask about those."
+        return [html.P(words, className="hint"), *origin_choice(scene)]
+    words = f"For {size}, by the filter: {'; '.join(in_words(scene.view, scene.region))}. "
+    return [html.P([words, link_button("Clear it", **sets(**NO_FILTERS))], className="hint"), *origin_choice(scene)]
 
 
-def one_detector(scene: Scene, name: str) -> list[Component]:
-    colours = [
-        button("Its AUC", **chooses(colour=f"auc:{name}")),
-        button("How near the best", **chooses(colour=f"shortfall:{name}")),
-    ]
-    return [
-        heading(name, " · ".join(filter(None, [common_name(name), f"family: {detector_family(name)}"])), detector=""),
-        html.P(detector_assumes(name)),
-        *example_boundary(name, scene.live),
-        html.Div([html.Span("Colour the map by", className="muted"), *colours], className="row"),
-        *origin_choice(scene),
-        *_record(scene, name),
-        _alike(scene, name),
-    ]
-
-
-def _judged(scene: Scene) -> list[Entry]:
-    """The problems of the chosen origins. The other filters do not narrow a leaderboard."""
-    return [entry for entry in scene.map.entries if entry.origin in (scene.view.origin or [entry.origin])]
-
-
-def _over(entries: list[Entry]) -> str:
-    families = counted(len({entry.family for entry in entries}), "family", "families")
-    return f"over {counted(len(entries), 'problem')} from {families} of datasets. Each family counts once."
-
-
-def _record(scene: Scene, name: str) -> list[Component]:
-    entries = _judged(scene)
-    board = leaderboard(entries)
-    if not board:
-        return []
-    place, standing = next((place, standing) for place, standing in enumerate(board, 1) if standing.detector == name)
-    figures = {
-        "Rank": f"{place} of {len(board)}",
-        "Mean AUC": f"{standing.mean_auc:.3f}",
-        "Mean shortfall": f"{standing.shortfall:.3f}",
-        "Best on": [f"{standing.wins:.0%}", html.Small("by family")],
-        "Near the best on": [f"{standing.home_ground:.0%}", html.Small(f"within {HOME_GROUND}")],
-        "Runs on": [f"{standing.coverage:.0%}", html.Small("by family")],
-    }
-    column, aucs = scene.atlas.detectors.index(name), np.array([entry.profile.auc for entry in entries])
-    ran = np.flatnonzero(~np.isnan(aucs[:, column]))
-    # Against the best of the others, so that a win has a size too.
-    leads = aucs[ran, column] - np.fmax.reduce(np.delete(aucs[ran], column, axis=1), axis=1)
-
-    def listed(title: str, order: list[int]) -> list[Component]:
-        items = []
-        for at in order[:_LISTED]:
-            entry = entries[ran[at]]
-            detail = f"AUC {aucs[ran[at], column]:.2f}, {leads[at]:+.3f} on the best of the others"
-            items.append(html.Li(problem_button(entry.id, entry.name, detail)))
-        return [section(title, html.Ul(items, className="items"))] if items else []
-
-    order = np.argsort(leads).tolist()
-    wins, losses = [at for at in reversed(order) if leads[at] > 0], [at for at in order if leads[at] < 0]
-    basis = html.P(f"These are {_over(entries)} Counted one by one, it runs on {len(ran):,} of them.", className="hint")
-    return [facts(figures), basis, *listed("Where it wins by most", wins), *listed("Where it loses by most", losses)]
-
-
-def _alike(scene: Scene, name: str) -> html.Section:
-    names = scene.atlas.detectors
-    disagreement = mean_disagreement(scene.map)[names.index(name)]
-    others = [at for at in np.argsort(disagreement) if names[at] != name and not np.isnan(disagreement[at])]
+def _portfolio(scene: Scene, ground: Ground) -> html.Section:
+    title = "The few that cover them"
+    try:
+        chosen = ground.portfolio(scene.view.members)
+    except InputError as error:
+        return section(title, note(str(error), "warning"))
+    offered = OFFERED_SIZES[: len(scene.atlas.detectors)]
+    sizes = [button(str(size), **chooses(members=size), **aria(label=counted(size, "member"))) for size in offered]
+    steps = zip(chosen.detectors, chosen.covered, chosen.covered_by_mean_auc, strict=True)
     rows = [
-        rank(names[at], shares(value=1 - disagreement[at]), f"{1 - disagreement[at]:.0%}", **sets(detector=names[at]))
-        for at in others[:_LISTED]
+        rank(name, shares(value=own, low=other), f"{own:.0%}", f"{other:.0%}", kind="bar versus", **sets(detector=name))
+        for name, own, other in steps
     ]
-    return section("Behaves most like", ranking((), rows), hint="How often they agree on a test row, over the atlas.")
+    leaders = ", ".join(chosen.by_mean_auc)
+    key = f"The tick and the last column are for as many of the best by mean AUC: {leaders}. {COVERED_NOTE}"
+    return section(
+        title,
+        html.Div(html.Div(sizes, className="segments", role="group", **aria(label="How many"))),
+        html.P(f"{chosen.headline} {PICKING_NOTE}"),
+        *(note(text, "warning") for text in chosen.warnings),
+        ranking(("Member", "", "So far", "By AUC"), rows, "two"),
+        html.P(key, className="hint"),
+        html.Div(button("Colour the map by the best member", **chooses(colour="winner"))),
+    )
+
+
+def _map_section(ground: Ground) -> list[html.Section]:
+    if not (found := ground.detector_map):
+        flat = "Too few of them ran, or they agree on every row, so there is no map."
+        return [section("How they differ", hint=flat)] if ground.entries else []
+    # A single problem's heat map is among its details.
+    details = [fold("Pair by pair", _heat_map(found))] if len(ground.entries) > 1 else []
+    return [section("How they differ", *drawn_map(ground, found, {}), *details)]
+
+
+def drawn_map(ground: Ground, found: DetectorMap, roles: Mapping[str, str]) -> list[Component]:
+    absent = [name for name in ground.atlas_map.protocol.names if name not in found.names]
+    rows = "normal rows" if ground.atlas_map.name == "targets-only" else "rows"
+    words = f"Two lie close when they flag the same {rows}. Choose one to see where it is at home."
+    if absent:
+        words += f" Failed, and so not drawn: {', '.join(absent)}."
+    return [html.Div(detector_chart(found, roles)), html.P(words, className="hint")]
+
+
+def _heat_map(found: DetectorMap) -> html.Figure:
+    distances = np.nan_to_num(found.disagreement[pairs(len(found.names))], nan=1)
+    return heat_maps(
+        [found.disagreement], found.names, leaves_list(linkage(distances, "average", optimal_ordering=True))
+    )

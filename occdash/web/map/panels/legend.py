@@ -50,7 +50,8 @@ def colour_key(colours: Colouring) -> list[Component]:
     if colours.remark:
         parts.append(html.Span(colours.remark, className="muted"))
     if missing := colours.shades.count(None):
-        parts.append(html.Span(f"{colours.missing} ({missing:,})", className="key cross"))
+        words = f"{colours.missing} ({missing:,})"
+        parts.append(_swatch(words, "var(--faint)") if colours.fades else html.Span(words, className="key cross"))
     return parts
 
 

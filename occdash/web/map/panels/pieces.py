@@ -20,7 +20,8 @@ from occdash.web.map.scene import Scene, Subject
 def heading(title: str, subtitle: Any = "", **on_close: object) -> html.Div:
     """`on_close` is the change of the view that its button makes."""
     close = [icon_button("close", "Close", **sets(**on_close))] if on_close else []
-    return html.Div([html.Div([html.H2(title), *close], className="title-row"), html.P(subtitle, className="hint")])
+    below = [html.P(subtitle, className="hint")] if subtitle else []
+    return html.Div([html.Div([html.H2(title), *close], className="title-row"), *below])
 
 
 def shares(**values: float) -> dict[str, str]:

@@ -207,7 +207,8 @@ def _disagreement(scene: Scene, profile: Profile) -> html.Details:
     matrix = profile.disagreement_matrix(scene.map.name, scene.atlas.protocol.balance_classes)
     chart = heat_maps([matrix], profile.detectors, range(len(profile.detectors)))
     hint = "The share of test rows on which two detectors disagree. This pattern, D, decides where the problem lies."
-    return fold("How detectors disagree on it", html.P(hint, className="hint"), chart)
+    as_map = link_button("Show it as a map of the detectors", **sets(panel="detectors", detector=""))
+    return fold("How detectors disagree on it", html.P(hint, className="hint"), chart, as_map)
 
 
 @lru_cache(maxsize=1)

@@ -4,7 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from occdash.tables.table import counted
-from occdash.web.map.components import button, data, does, facts, icon, section, sets
+from occdash.web.map.components import button, data, does, facts, icon, link_button, section, sets
 from occdash.web.map.panels.pieces import heading, medians, standings
 from occdash.web.map.panels.suites import selection_buttons
 from occdash.web.map.scene import Scene
@@ -26,6 +26,7 @@ def selection(scene: Scene) -> list[Component]:
     if entries:
         families = counted(len({entry.family for entry in entries}), "family", "families")
         hint = f"Over the atlas's problems among them, from {families}, each counted once."
+        more = link_button("The few that cover them, and how they differ", **sets(panel="detectors", detector=""))
         parts.append(facts(medians([subject.profile for subject in subjects])))
-        parts.append(section("Which detectors do best here", standings(entries), hint=hint))
+        parts.append(section("Which detectors do best here", standings(entries), more, hint=hint))
     return [*parts, section("In the selection", html.Ul(className="items", **data(shows="selected")))]

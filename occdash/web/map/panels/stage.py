@@ -23,7 +23,7 @@ def stage() -> html.Section:
         icon_button("minus", "Zoom out", **does("zoomOut")),
         icon_button("fit", "Show the whole map", **does("resetZoom")),
     ]
-    keys = [html.Div(id=f"{name}-key") for name in ("class", "colour", "suite", "mark")]
+    keys = [html.Div(id=f"{name}-key") for name in ("class", "colour", "results", "suite", "mark")]
     fading = html.Button("Only mine", className="chip only-mine", title="Fade the atlas", **toggles("only_mine"))
     corners = [html.Div([*keys, fading], id="legend", className="legend-card"), html.Div(tools, className="map-tools")]
     children = [

@@ -19,7 +19,7 @@ _MAPS = {
 
 def toolbar() -> html.Div:
     kinds = [html.Option(text, value=kind) for kind, text in (TITLES | _BY_DETECTOR).items()]
-    colour = html.Select(kinds, id="colour", className="field")
+    colour = html.Select([*kinds, html.Optgroup(id="colour-results", label="Compared")], id="colour", className="field")
     detector = html.Select(id="colour-detector", className="field", hidden=True, **aria(label="Detector"))
     flat = [html.Option(f"Axes {pair.replace(',', ' and ')}", value=pair) for pair in AXES]
     axes = html.Select(

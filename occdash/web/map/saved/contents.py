@@ -24,7 +24,7 @@ def only_drawn(scene: Scene) -> Scene:
             provisional=upload.provisional,
             target_names=upload.target_names,
             outlier_names=upload.outlier_names,
-            advice=upload.advice,
+            advice=upload.advice and replace(upload.advice, warnings=()),  # Those may name columns.
             settings={"start": upload.settings.get("start")},
             portrait=upload.portrait if upload.portrait_shared else None,
             portrait_shared=upload.portrait_shared,

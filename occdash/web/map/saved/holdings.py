@@ -11,15 +11,17 @@ from occdash.atlas.atlas import ORIGINS
 from occdash.web.map.components import note
 from occdash.web.map.filters import NO_FILTERS
 from occdash.web.map.markup import markup
+from occdash.web.map.panels.detectors import OFFERED_SIZES
 from occdash.web.map.panels.filters import ORIGIN_CHOICES
 from occdash.web.map.panels.pieces import heading
 from occdash.web.map.parts import PARTS
 from occdash.web.map.scene import Scene
-from occdash.web.map.view import AXES, LAYOUTS, View, colours_of, domain_key, has_gallery
+from occdash.web.map.view import AXES, LAYOUTS, View, colours_of, domain_key, has_gallery, leads_of
 
 MOST_DETAILED = 1500  # problems whose portraits and details a page holds; at about 3 kB each, they take half of it
 
-_FIXED = ("uploads", "traces", "others", "real", "suite", "pick", "among")  # Changing these would need a server.
+# Changing these would need a server.
+_FIXED = ("uploads", "traces", "results", "others", "real", "suite", "pick", "among")
 
 
 def holdings(scene: Scene, tabs: list[str]) -> Json:
@@ -32,7 +34,7 @@ def holdings(scene: Scene, tabs: list[str]) -> Json:
         return places.setdefault(json.dumps(piece, separators=(",", ":"), allow_nan=False), len(places))
 
     for name, view in _views(scene, detailed):
-        subject = {key: getattr(view, key) for key in PARTS[name].keys}
+        subject = {key: getattr(view, key) for key in PARTS[name].keys_in(view)}
         if (text := json.dumps(subject)) not in parts[name]:
             content = PARTS[name].make(replace(scene, view=view))
             content = _with_portraits_of(detailed, content) if name == "atlas" else content
@@ -83,19 +85,29 @@ def _views(scene: Scene, detailed: list[str]) -> Iterator[tuple[str, View]]:
     for view, layout in product(as_saved, _layouts(scene)):
         names = ("layout", "caption", "marks", "welcome", *(["suite"] if scene.suite else []))
         yield from ((name, replace(view, **layout)) for name in names)
+        colours = ["", *leads_of(view, atlas)] if view.results else []
+        yield from (("results", replace(view, colour=colour, **layout)) for colour in colours)
     for view in [*unfiltered, *as_saved]:
         yield from ((name, view) for name in ("atlas", "columns", "about", "filters", "selection"))
-        yield from (("colouring", replace(view, colour=colour)) for colour in colours_of(atlas))
-        yield from (("detectors", replace(view, detector=name)) for name in ("", *atlas.detectors))
+        yield from (("colouring", replace(view, colour=colour)) for colour in colours_of(view, atlas))
+        yield from (("detector", replace(view, detector=name)) for name in atlas.detectors)
         for region in atlas.map(view.map).grid:
-            yield from ((name, replace(view, region=region.id)) for name in ("region", "filters"))
-    for view, origins in product(unfiltered, ORIGIN_CHOICES.values()):
-        yield "detectors", replace(view, detector="", origin=origins)
+            yield from ((name, replace(view, region=region.id)) for name in ("region", "filters", "detectors"))
+    by_origin = [replace(view, origin=origins) for view, origins in product(unfiltered, ORIGIN_CHOICES.values())]
+    for view, size in product([*by_origin, *as_saved], _sizes(scene)):
+        yield from ((name, replace(view, colour="winner", members=size)) for name in ("detectors", "colouring"))
     for view in as_saved:
         yield from [("suites", view)] if scene.suite else []
         yield from [("comparison", view)] if view.compare else []
     for subject, view in product(detailed, unfiltered):
         yield from ((name, replace(view, select=(subject,))) for name in ("problem", "nearest"))
+        if view.map == scene.view.map:  # A map of the detectors for each problem takes as long as all its details.
+            yield "detectors", replace(view, select=(subject,))
+
+
+def _sizes(scene: Scene) -> list[int]:
+    """Of the portfolio."""
+    return sorted({*OFFERED_SIZES[: len(scene.atlas.detectors)], scene.view.members, defaults_of(scene).members})
 
 
 def _layouts(scene: Scene) -> list[Json]:
@@ -115,7 +127,7 @@ def _choices(scene: Scene, tabs: list[str]) -> Json:
         "axes": AXES,
         "layout": LAYOUTS,
         **dict.fromkeys(("gallery", "labels", "hide_regions", "only_mine"), (False, True)),
-        "colour": colours_of(atlas),
+        "colour": colours_of(scene.view, atlas),
         "search": "any",
         "domain": sorted({domain_key(entry.domain) for entry in atlas.entries}),
         "origin": list(ORIGINS),
@@ -125,6 +137,7 @@ def _choices(scene: Scene, tabs: list[str]) -> Json:
         "compare": [scene.view.compare],
         "panel": tabs,
         "detector": atlas.detectors,
+        "members": _sizes(scene),
         "zoom": 4,
         "camera": 6,
     }

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from plotly.graph_objects import Figure
 
+from occdash.api.comparing import Compared
 from occdash.api.placing import Placed
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, SHIPPED_ATLASES, load_atlas
@@ -29,7 +30,7 @@ from occdash.web.map.scene import Scene
 from occdash.web.map.view import VERSION, View, read_link, write_link
 from occdash.web.server.workspace import RunningTrace, UploadView, named_apart
 
-Showable = str | Placed | Trace | Suite | Coverage
+Showable = str | Placed | Trace | Suite | Coverage | Compared
 _DONE = JobState("", "done")
 _OWN_SUITE = "own"  # in the view, for a suite that no link can name
 
@@ -98,7 +99,7 @@ def show(
 
     Parameters
     ----------
-    *things : a link from the dashboard, and any results of `place`, `trace`, `pick` and `cover`.
+    *things : a link from the dashboard, and any results of `place`, `trace`, `pick`, `cover` and `compare`.
         A link's uploads and traces are read from OCCDASH_HOME.
     placements : more results of `place`, as a list or by the names to show.
     atlas : "wide", "paper", or your own. By default that of the things.
@@ -111,14 +112,19 @@ def show(
     >>> placed = occdash.place("pump.csv", label="state", target="ok")
     >>> occdash.show(placed, colour="mean_auc").save("pump.html")
     """
+    comparisons = [thing for thing in things if isinstance(thing, Compared)]
+    if len(comparisons) > 1:
+        raise InputError("A map shows one comparison. To see several detectors, give them all to compare.")
+    # A comparison's link holds its result.
+    things = tuple(thing.link() if isinstance(thing, Compared) else thing for thing in things)
     named = placements.items() if isinstance(placements, Mapping) else [("", placed) for placed in placements]
     given = [*(("", thing.suite if isinstance(thing, Coverage) else thing) for thing in things), *named]
     if odd := [thing for _, thing in given if not isinstance(thing, str | Placed | Trace | Suite)]:
         kind = type(odd[0]).__name__
-        raise InputError(f"show takes a link, and results of place, trace, pick and cover, but no {kind}.")
+        raise InputError(f"show takes a link, and results of place, trace, pick, cover and compare, but no {kind}.")
     link = {key: value for _, thing in given if isinstance(thing, str) for key, value in _keys_of(thing).items()}
-    results = [(name, thing) for name, thing in given if not isinstance(thing, str)]
-    own = (thing.atlas for _, thing in results if not isinstance(thing, Trace))
+    results = [(name, thing) for name, thing in given if not isinstance(thing, str | Compared)]
+    own = (thing.atlas for thing in (*comparisons, *(thing for _, thing in results)) if not isinstance(thing, Trace))
     loaded = load_atlas(atlas or next(own, None) or _shipped(link.get("atlas", DEFAULT_ATLAS)))
 
     scene, warnings = _opened(link, keys, loaded, gallery=not (given or keys))
@@ -126,6 +132,8 @@ def show(
     if results and not link and not keys.keys() & {"map", "zoom", "camera"}:
         scene = scene.with_view(map=loaded.main_map.name)
     scene = _with_results(scene, results, portraits, chosen={*link, *keys})
+    if comparisons:
+        scene = replace(scene, compared_guests=comparisons[0].suite.guests)
     if undrawn := [one.name for one in scene.uploads.values() if one.placement and not scene.point(one.id)]:
         warnings.append(f"Not on the {scene.map.name} map, and so left out: {', '.join(undrawn)}.")
     return Shown(only_drawn(scene), tuple(warnings))
