@@ -79,7 +79,7 @@ def test_a_survey_is_named_by_its_first_line_in_any_language(saved, second):
 def test_ranges_with_one_open_end_are_categories():
     model = occdash.fit(CASES / "age_ranges.csv", detector="gauss")
     assert read_table(CASES / "age_ranges.csv").notes == ()
-    assert [len(column.keys) for column in model.fitted.intake.encoder.columns] == [4, 0]
+    assert [len(column.keys) for column in model.fitted.encoding.encoder.columns] == [4, 0]
 
 
 @pytest.mark.parametrize(
