@@ -23,7 +23,7 @@ from occdash.tables.problem import Problem
 
 Vary = Literal["sample-size", "mean-shift", "label-flip", "features"]
 QUANTITIES: dict[Vary, str] = {
-    "sample-size": "targets",
+    "sample-size": "normal rows",
     "mean-shift": "times the distance between the class means",
     "label-flip": "labels swapped each way",
     "features": "features",
@@ -170,7 +170,7 @@ def run_trace(
 
 
 def amount(vary: Vary, value: float) -> str:
-    """A step in words, such as "20 targets" or "1 label swapped each way"."""
+    """A step in words, such as "20 normal rows" or "1 label swapped each way"."""
     if value != 1:
         return f"{value:,g} {QUANTITIES[vary]}"
     if vary == "mean-shift":

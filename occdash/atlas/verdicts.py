@@ -26,7 +26,7 @@ def still_rising(curve: Curve) -> bool:
 
 def _sample_size(curve: Curve) -> str:
     (fewer, before), (most, after) = _last_doubling(curve)
-    change = f"from {before:.3f} with {fewer:g} targets to {after:.3f} with {most:g}"
+    change = f"from {before:.3f} with {fewer:g} normal rows to {after:.3f} with {most:g}"
     if still_rising(curve):
         return f"The best AUC was still rising, {change}."
     if after < _CHANCE:

@@ -33,7 +33,7 @@ def with_aucs(profile, best, rest):
 )
 def test_a_description_follows_the_aucs(wide, best, rest, words):
     said = description(with_aucs(wide.by_id["iris.iris-setosa"].profile, best, rest))
-    assert said.startswith("With 50 targets in 4 features") and words in said
+    assert said.startswith("With 50 normal rows in 4 features") and words in said
 
 
 def test_a_picture_says_when_it_hides_a_separation_or_shows_a_false_one(wide):
@@ -47,11 +47,14 @@ def test_a_picture_says_when_it_hides_a_separation_or_shows_a_false_one(wide):
 
 def test_a_description_counts_the_rows_that_the_sample_size_counts(wide):
     profile = replace(wide.entries[0].profile, targets=50_000, targets_used=1000, features=2000)
-    assert description(profile).startswith("With 1,000 of its 50,000 targets in 2,000 features, detectors have little")
+    assert description(profile).startswith(
+        "With 1,000 of its 50,000 normal rows in 2,000 features, detectors have little"
+    )
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "words"), [(0.556, 0.57, "near chance"), (0.656, 0.67, "levelled"), (0.9, 0.93, "still rising")]
+    ("before", "after", "words"),
+    [(0.556, 0.57, "near chance"), (0.656, 0.67, "no clear rise"), (0.9, 0.93, "still rising")],
 )
 def test_a_small_gain_at_a_low_auc_is_not_rising(before, after, words):
     assert words in VERDICTS["sample-size"]([(50, before), (100, after)])
@@ -59,4 +62,4 @@ def test_a_small_gain_at_a_low_auc_is_not_rising(before, after, words):
 
 def test_a_small_gain_over_a_short_last_step_is_not_rising():
     verdict = VERDICTS["sample-size"]([(30, 0.85), (60, 0.929), (100, 0.93), (127, 0.935)])
-    assert "levelled off, going from 0.929 with 60 targets" in verdict
+    assert verdict.endswith("from 0.929 with 60 normal rows to 0.935 with 127, which is no clear rise.")

@@ -147,7 +147,7 @@ def test_a_running_trace_shows_its_steps_so_far_its_verdict_and_who_dropped_out(
     assert means == [f"mean AUC {formatting.auc(step.mean_auc)} at {step.value:g}" for step in half.steps]
     assert "Step 3 of 3 Cancel" in words(running)
     assert whole.verdict in words(shown(whole, JobState("j", "done")))
-    assert "At 6 targets, mcd" in words(shown(whole, JobState("j", "done")))
+    assert "At 6 normal rows, mcd" in words(shown(whole, JobState("j", "done")))
 
 
 def test_the_table_lists_uploads_and_then_what_passes_the_filters(scene_of, small_atlas, upload_of):
