@@ -17,7 +17,7 @@ from occdash.detectors.learned import Learned
 from occdash.method.folds import Fold
 from occdash.method.threads import on_threads
 from occdash.method.validation import HeldOut, Verdicts
-from occdash.scoring.encoding import ANY_SOURCE, in_time
+from occdash.scoring.encoding import ANY_SOURCE
 from occdash.scoring.models.fitting import ALL_ROUND, LEARNED
 from occdash.scoring.scorer.blocks import Blocks
 from occdash.scoring.scorer.combining import Combination
@@ -100,7 +100,7 @@ def _measure(known: KnownRows, parts: list[Fold]) -> tuple[Floats, Floats, list[
     for source in sorted(trainings, key=lambda source: source != ANY_SOURCE):
         rows = known.rows if source == ANY_SOURCE else known.rows.take(members[source])
         if past := trainings[source].reference.normal.past:
-            rows = in_time(rows, known.times, past.rhythm)
+            rows = known.encoding.following(rows, known.times, past)
         models += filter(None, on_threads(partial(hold_out, source=source, rows=rows), parts))
     return measures, blend_distances, models
 

@@ -1,7 +1,8 @@
 """The questions that are asked of a row, one file each. To add one, subclass `Check` and list it here."""
 
 from occdash.checks.check import Check
-from occdash.checks.series.jump import Jump
+from occdash.checks.series.drift import Drift
+from occdash.checks.series.expected import Departure, Miss
 from occdash.checks.series.noise import Noise
 from occdash.checks.series.shape import Shape
 from occdash.checks.series.shift import Shift
@@ -30,12 +31,14 @@ CHECKS: tuple[type[Check], ...] = (
     Order,
     FarDate,
     Twin,
+    Miss,
+    Departure,
+    Drift,
     Shift,
     Noise,
-    Jump,
     Shape,
     Stuck,
 )
 
 # Raise it when a change to a check moves any score: saved models and uploads are then judged again as they open.
-REVISION = 4
+REVISION = 6

@@ -30,6 +30,13 @@ def moment(seconds: float) -> str:
     return date if time == "00:00" else f"{date} {time}"
 
 
+def duration(seconds: float) -> str:
+    """In the largest unit of which it has two."""
+    units = (("days", DAY), ("hours", 3600), ("minutes", 60))
+    name, unit = next((each for each in units if seconds >= 2 * each[1]), ("seconds", 1))
+    return f"{roughly(seconds / unit, 3 if seconds >= 100 * unit else 2)} {name}"
+
+
 def span(low: float, high: float, excluded: float = math.nan) -> str | None:
     """A range, rounded outward, with the digits that it takes to tell its ends apart and two more.
 

@@ -10,6 +10,7 @@ import numpy as np
 from occdash.arrays import Floats, Ints
 from occdash.checks import tuning
 from occdash.checks.rows import Rows
+from occdash.checks.series.past import Rhythm
 from occdash.detectors.base import Detector
 from occdash.method.scaling import ScalingRule
 
@@ -67,6 +68,12 @@ class Reference:
     @property
     def known_outliers(self) -> int:
         return 0 if self.outliers is None else len(self.outliers)
+
+    @property
+    def rhythm(self) -> Rhythm:
+        """That of a log's series."""
+        assert self.normal.past is not None
+        return self.normal.past.rhythm
 
     @property
     def counted(self) -> Rows:

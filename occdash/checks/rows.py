@@ -29,6 +29,7 @@ class Rows:
     positions : where the rows lie in their `table`, from 0.
     past, lines : in a log, the series that the rows belong to, and where they lie in it.
     are_counted : whether they are among the rows in which the checks have counted, as in `find`.
+    moving : in a log, the columns of numbers that follow a cycle or a trend.
     """
 
     encoder: Encoder
@@ -40,6 +41,7 @@ class Rows:
     past: Past | None = None
     lines: Ints | None = None
     are_counted: bool = False
+    moving: tuple[int, ...] = ()
     _shared: dict[object, Any] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
@@ -55,6 +57,10 @@ class Rows:
         """Those of the rows that lie at these positions of their table. They keep their order."""
         wanted = np.isin(self.positions, positions)
         return self if wanted.all() else self.take(wanted)
+
+    def within(self, past: Past, lines: Ints) -> Self:
+        """The rows as these lines of a series."""
+        return replace(self, past=past, lines=lines, moving=tuple(past.rhythm.columns[past.rhythm.moving].tolist()))
 
     def affordable(self, count: int) -> int:
         """How many such rows to learn from: `count`, or fewer if they are very wide."""
@@ -93,22 +99,22 @@ class Rows:
         return self.past.around(self.lines)
 
     @cached_property
-    def detrended(self) -> Floats:
-        """The values of that stretch, with each drifting column as its departure from its moving average."""
-        return self.stretch[0].detrended()
+    def adjusted(self) -> Floats:
+        """The values of that stretch, with each moving column as its departure from what was expected."""
+        return self.stretch[0].adjusted()
 
     @property
     def is_steady_number(self) -> Bools:
         """The columns of numbers whose range the reference rows show."""
-        drifting = self.past.rhythm.drifting if self.past else ()
-        return np.asarray(self.encoder.is_number & ~np.isin(np.arange(self.values.shape[1]), drifting))
+        return np.asarray(self.encoder.is_number & ~np.isin(np.arange(self.values.shape[1]), self.moving))
 
     @cached_property
     def features(self) -> Floats:
-        """What detectors see."""
-        if self.past is not None and self.past.rhythm.drifting:
-            return self.encoder.expand(self.detrended[self.stretch[1]])
-        return self.encoder.expand(self.values)
+        """What detectors see. Of a moving column that is its departure, and without a past it is nothing."""
+        if self.past is not None and self.lines is not None:
+            return self.encoder.expand(self.past.features(self.lines))
+        is_moving = np.isin(np.arange(self.values.shape[1]), self.moving)
+        return self.encoder.expand(np.where(is_moving, 0, self.values) if self.moving else self.values)
 
     def places_in(self, others: "Rows") -> Ints:
         """Each row's place among `others` of the same table, or -1. Only counted rows are looked for."""

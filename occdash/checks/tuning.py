@@ -1,6 +1,6 @@
 """Every number that can move a score or a reason, with its meaning and its origin.
 
-An origin is a benchmark on which the number was chosen (accuracy, slips, logs), the plain cases among the tests
+An origin is a benchmark on which the number was chosen (accuracy, slips, logs, series), the plain cases among the tests
 (cases), a limit on time or memory (cost), or a convention. None is known to be the best value. After changing one,
 raise `checks.REVISION` and run the benchmarks of docs/accuracy.md.
 """
@@ -34,7 +34,6 @@ CORE_SHARE = 0.8  # The share of unlabelled rows that the detector learns from. 
 CORE_NEIGHBOURS = 16  # The neighbours that it takes there, so that a few outliers cannot hide each other. Accuracy.
 FINER_DETAIL = 0.7  # More rows are fitted if four times as many bring neighbours this much nearer. Accuracy.
 OFTEN_COPIED = 0.1  # Where this share of the rows are copies, a new copy is no sign of having been learnt. Cases.
-HISTORY_SHARE = 1 / 3  # The beginning of an unlabelled log, which the rest is set against. Logs.
 
 # From surprises to a score and a flag
 
@@ -57,13 +56,14 @@ STANDS_OUT = 6.5  # The score from which a row of an unlabelled table is flagged
 STANDS_OUT_GROWTH = 0.8  # In a large table, that is this share of log(rows). Cases.
 BEYOND_HELD = 2.0  # How far above all held-out scores a p-value starts to fall below what they measure. Cases.
 LOG_MARGIN = 1.8  # On a log, surprises are divided by this, since a healthy machine does not stay as it was. Logs.
+OWN_LOG_MARGIN = 1.4  # The same where a log is judged against the whole of itself. Cases.
 SHORT_HISTORY_MARGIN = 6.0  # Added to that, over the square root of the history's independent rows. Logs.
 
 # Tails
 
 LEAST_SHAPE = 0.1  # No tail is taken to be quite as light as a bell curve's. Slips.
 LEAST_RESIDUAL_SHAPE = 0.2  # The same for the residuals of a regression. Slips.
-LEAST_DISTANCE_SHAPE = 0.3  # The same for distances, and for the sizes of jumps. Cases.
+LEAST_DISTANCE_SHAPE = 0.3  # The same for distances. Cases.
 MOST_SHAPE = 2.5  # The longest tail. Cases.
 MOST_COMMON_SHAPE = 0.6  # The most that a column takes over from the shapes of the others. Cases.
 SHAPE_NOISE = 4.0  # The variance of a fitted shape is about this, over a power of the rows. Cases.
@@ -140,34 +140,69 @@ TWIN_BONUS = 2.0  # The same for a double entry. Cases.
 MOST_COPIES = 0.05  # A larger share of copies is the table's nature, unless their ids repeat too. Cases.
 MOST_NEAR_COPY_COLUMNS = 20  # Near copies are counted for so many columns, those with the most repeats. Cost.
 
+# What is expected at a time
+
+FEWEST_CYCLES = 2.5  # A series must span so many cycles to show one. Cases.
+FEWEST_IN_A_CYCLE = 3.5  # And have so many lines in each, as four quarters just do. Convention.
+TELLING_CYCLE = 0.85  # A cycle must leave less than this share of the mean error in the other cycles. Series.
+PHASE_SMOOTHING = (1, 3, 9, 27)  # The numbers of phases that a profile may be averaged over. Series.
+FEWEST_PHASES = 12  # It must keep so many separate ones. Series.
+MOST_PHASES = 2016  # Those of a week in steps of five minutes. Cost.
+LEAST_PHASE_SPREAD = 0.7  # No phase is taken to be calmer than this share of the average. Cases.
+WIDE_RATIO = 1.5  # A number may get a logarithmic scale if its usual range spans this ratio. Series.
+GROSS_DEPARTURE = 3.0  # Times what nine in ten stay within. Nothing is expected from such a neighbour. Cases.
+NEIGHBOURS = 3  # A value is foretold from so many lines on a side. Series.
+ECHOES = 3  # And from so many cycles. Series.
+LEAST_SINGULAR = 1e-4  # Those regressions ignore directions with less than this share of the spread. Convention.
+LOCAL_WINDOW = 32  # A miss is set against those of so many lines on a side. Series.
+LEAST_LOCAL_SCALE = 0.5  # Their scale is at least this share of the whole history's. Series.
+SPIKE = 7.0  # A value that misses by so many scales is replaced by its expectation. Series.
+LEAST_MISS_LIMIT = 4.4  # In scales. One in a hundred passes it if misses follow a bell curve. Series.
+MISS_INDEX = 8.0  # The surprise gained as a miss grows e times as large. Series.
+LEAST_DEPARTURE_SPREAD = 0.4  # In units of what nine in ten stay within. A bell curve has about that. Cases.
+TREND_WANDER = 6.0  # A trend's bounds lie so many times as far out as the history strayed from it. Logs.
+TREND_DOUBT = 0.5  # They widen by this share of its own pace. Series.
+DRIFT_SURPRISE = 10.0  # The surprise gained as a value gets e times as far outside those bounds. Cases.
+DRIFT_KNEE = 0.25  # That counts from this share of their margin. Cases.
+
+# Lasting faults in an unlabelled log
+
+LEVEL_BLOCK = 4  # Levels are the medians of so many lines, at the least. Cases.
+MOST_LEVEL_BLOCKS = 250  # A longer series has longer blocks. Cases.
+MAJORITY = 0.45  # The share of the levels that the normal line must fit. Cases.
+AS_STEADY = 1.5  # An earlier line wins unless its spread is so many times another's. Cases.
+USUAL_LEVEL = 3.0  # In standard deviations, how far from that line a level may be normal. Convention.
+FAULTY_LEVEL = 5.0  # And from where it is a fault, or a change is abrupt. Series.
+STEADY_STEPS = 0.7  # A level is steady if its mean step is this share of its deviation. Without memory it is 1.1.
+MOST_LASTING_FAULTS = 8  # What happens more often is a state of the machine. Cases.
+MOST_FAULTY = 0.65  # The share of a series that may be kept out of its reference. Cases.
+
 # Logs
 
-MEMORY = 400  # No check looks more rows back. Cost.
+MEMORY = 400  # No window spans more rows, and no cycle whose echo is looked for. Cost.
 LATELY = 8  # The rows that count as the latest. Logs.
 PAUSE = 20  # After so many usual steps without a row, a log starts afresh, and an episode ends. Cases.
 DRIFT_STRETCHES = 6  # A history is cut into so many stretches, to see whether a column drifts. Logs.
 DRIFT_VARIANCE = 0.3  # The share of a drifting column's variance that lies between them. Logs.
-DRIFT_RANGE = 0.08  # The share by which its range moves between the history's halves. Logs.
-TREND_SHARE = 0.05  # Its moving average spans this share of the history. Logs.
+DRIFT_RANGE = 0.02  # The share by which its range moves between the history's halves. Logs.
+TREND_SHARE = 0.05  # Its moving level spans this share of the history. Logs.
 TREND_WINDOWS = (8, 256)  # But so many rows at the least, and at the most. Logs.
 SIGNAL_RANGE = (0.002, 0.998)  # The quantiles that count as a history's range. Logs.
 GROSS_READING = 1.5  # The standard deviations beyond that range from which a reading is gross. Cases.
 CONTROL_QUANTILE = 0.99  # The quantile of a history's windows that a control limit starts from. Convention.
 CONTROL_LIMITS = {  # Its least value, its margin, and the weight of a short history. Logs.
     "shift": (0.5, 1.0, 10.0),
-    "noise": (0.5, 1.25, 4.5),
+    "noise": (0.5, 1.35, 4.8),
     "shape": (0.1, 1.25, 2.25),
 }
 AFTERMATH = 0.95  # The share of its limit that a window reaches with a fault that is over. Logs.
 BORNE_OUT = 2.5  # A long window counts for at most so many times what a shorter one shows of it. Cases.
+SHIFT_WEIGHT = 0.6  # Of its surprises. Healthy machines shift more often than they do anything else. Logs.
 SHIFT_WINDOWS = (8, 32, 128)  # In rows. Logs.
 SHIFT_RIDGE = 0.02  # The share of each variance that is added to the averages' covariance. Logs.
 NOISE_WINDOWS = (32, 128)  # In rows. Logs.
 NOISE_FLOOR = 0.01  # A window with less than this share of the usual mean square is simply still. Logs.
 LEAST_NOISE_RANGE = 0.2  # Added to the usual range of the logarithm of that mean square. Logs.
-JUMP_LAGS = 4  # The readings from which the next is predicted. Logs.
-JUMP_RIDGE = 0.001  # The ridge of that regression, for each row. Logs.
-LEAST_JUMP = 0.02  # The least spread of its errors, in standard deviations of the signal. Logs.
 SHAPE_VALUES = 64  # The values in a shape, of all columns together. Logs.
 FEWEST_SHAPES = 3  # The separate shapes that a history must hold. Cases.
 LONGEST_STILL = 50  # A sensor that ever stood still for so many rows cannot be called stuck. Logs.

@@ -22,7 +22,7 @@ def columns(parser: argparse.ArgumentParser, many_tables: bool = False) -> None:
     add(
         "--log",
         action=argparse.BooleanOptionalAction,
-        help="whether a row is also judged by those before it (default: found)",
+        help="whether a row is also judged by its time (default: found)",
     )
     add(
         "--missing",

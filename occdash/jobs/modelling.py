@@ -5,18 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from occdash.api.scoring import fit
-from occdash.errors import InputError
 from occdash.jobs.context import Work
-from occdash.jobs.questions import MODEL_FILE, REVIEWED, as_keywords, stretch_of, without_label
+from occdash.jobs.questions import MODEL_FILE, REVIEWED, as_keywords, healthy_stretch, without_label
 from occdash.jobs.reviewing import review_of
 from occdash.jobs.state import JobProgress
+from occdash.notices import as_notice
 from occdash.scoring.finding.review import NORMAL, OUTLIER
 from occdash.scoring.inputs import to_prepared
-from occdash.store.rows import RowStore
+from occdash.store.jobs import StoredJob
 from occdash.tables.columns.labels import read_labels
 from occdash.tables.preparation import Prepared
-from occdash.tables.structure import FEWEST_IN_A_LOG
-from occdash.tables.table import counted
 
 _KEPT = 12
 
@@ -40,12 +38,14 @@ def _relabelled(work: Work) -> Prepared:
     labels = read_labels(table, choices)
     known = np.where(labels.is_outlier, OUTLIER, NORMAL).astype(object)
     if "healthy" in asked:
-        stretch = stretch_of(RowStore(work.job.folder.parent / asked["log"]), *asked["healthy"])
-        if (rows := int(stretch.sum())) < FEWEST_IN_A_LOG:
-            raise InputError(f"That stretch has {counted(rows, 'row')}. Choose one of {FEWEST_IN_A_LOG} or more.")
-        known[~stretch], choices = None, replace(choices, log=True)
+        known[~healthy_stretch(StoredJob(work.job.folder.parent / asked["log"]), *asked["healthy"])] = None
+        choices = replace(choices, log=True)
     elif choices.label:
         known[~labels.labelled] = None
     for number, answer in asked["answers"]:
         known[number - 1 : number] = answer
-    return to_prepared(table, label=known, target=NORMAL, **as_keywords(without_label(choices)))
+    prepared = to_prepared(table, label=known, target=NORMAL, **as_keywords(without_label(choices)))
+    if "healthy" not in asked:
+        return prepared
+    # The rows outside the stretch lack no label of the uploader's.
+    return replace(prepared, warnings=tuple(each for each in prepared.warnings if as_notice(each).kind != "unlabelled"))

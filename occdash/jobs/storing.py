@@ -73,6 +73,7 @@ def store_rows(work: Work, parts: Iterator[JudgedPart]) -> Json:
     time     by the clock, or else the number
     series   a place in the result's `series`
     spot     x and y in the result's `portrait`
+    band     what was usual at that time (rows, the result's `banded` columns, low and high)
     values   see `ColumnSurvey.values`
     """
     first, sitter = next(parts), _Sitter(work.prepared())
@@ -92,6 +93,7 @@ def store_rows(work: Work, parts: Iterator[JudgedPart]) -> Json:
                     "blamed": np.array([row.odd[0][0] if row.odd else -1 for row in each.rows]),
                     "time": table.row_numbers if about["time"] is None else each.judged.times[each.at],
                     "series": np.array([series.setdefault(name, len(series)) for name in names], np.int32)[codes],
+                    "band": each.judged.bands[:, :, each.at].T,
                     "spot": sitter.spots(table).astype(np.float16),
                 }
             )
@@ -110,13 +112,16 @@ def _about(work: Work, judged: Judged) -> Json:
     """Columns go by their position in the rows' own file, which may have them in another order than the upload."""
     table, encoder, structure = judged.table, judged.encoding.encoder, judged.encoding.structure
     named = structure.named(encoder)
+    positions = positions_of(judged)
     clock = named["time"] and table.lookup(named["time"])
     return {
         "structure": named,
         "time": table.position(clock) if clock else None,
         "in_time": structure.is_log or bool(clock),
-        "judged": positions_of(judged),
+        "judged": positions,
         "usual": usual_values(judged),
+        "banded": [positions.get(column.name) for column in encoder.columns[: judged.bands.shape[1]]],
+        "cycle": judged.longest_cycle,
         "leading": leading_columns(judged, work.choices),
     }
 

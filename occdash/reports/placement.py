@@ -12,6 +12,7 @@ from occdash.reports import placement_charts
 from occdash.reports.model_card import ModelCard
 from occdash.reports.rendering import render
 from occdash.reports.short_answer import ShortAnswer
+from occdash.reports.strips import BOX, Strip
 from occdash.tables.choices import Choices
 from occdash.tables.table import listed
 
@@ -38,6 +39,8 @@ class Suspects:
     rows: Sequence[tuple[int, str, str]]
     episodes: Sequence[str]
     rules: Sequence[str]
+    strips: Sequence[Strip] = ()  # a log's columns over time
+    span: str = ""  # the times at their two ends
 
 
 def html_report(
@@ -70,6 +73,7 @@ def html_report(
             advice=advice,
             card=card or ModelCard.of(advice),
             suspects=suspects,
+            strip_box=BOX,
             unknown=unknown,
             answer=answer,
             atlas=atlas,

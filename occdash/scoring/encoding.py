@@ -9,11 +9,13 @@ from occdash.arrays import Bools, Floats, Ints
 from occdash.checks import tuning
 from occdash.checks.rows import Rows
 from occdash.checks.series.past import Past, Rhythm
+from occdash.checks.series.timeline import Timeline
 from occdash.tables.cells import category_key
 from occdash.tables.columns.encoder import BLANK, Encoded, Encoder
 from occdash.tables.preparation import Prepared
 from occdash.tables.structure import Structure
 from occdash.tables.table import Table
+from occdash.tables.zones import HOUR, clock_changes
 
 ANY_SOURCE = ""
 
@@ -71,24 +73,46 @@ class Encoding:
         keys = [category_key(rows.names[group][code]) if code >= 0 else ANY_SOURCE for code in found.tolist()]
         return dict(zip(keys, np.split(order, starts[1:]), strict=False))
 
-    def rhythm(self, history: Rows, times: Floats) -> Rhythm:
-        """That of one series. `times` are those of all the table's rows."""
-        times = times[history.positions]
-        order = np.argsort(times, kind="stable")
-        columns = len(self.encoder.columns)
-        are_dates = self.structure.clock is not None and self.structure.clock.are_dates
-        return Rhythm.of(history.values[order, :columns], times[order], self.encoder.is_number[:columns], are_dates)
+    def as_series(self, rows: Rows, times: Floats, both_ways: bool = False) -> Rows:
+        """One series' rows in order of time, with the rhythm that they show. `times` are all the table's."""
+        rows = rows.take(np.argsort(times[rows.positions], kind="stable"))
+        timeline = self._timeline(rows, times)
+        values = rows.values[:, : len(self.encoder.columns)]
+        return rows.within(self.past_of(values, timeline, both_ways), np.arange(len(rows)))
 
+    def past_of(self, values: Floats, timeline: Timeline, both_ways: bool = False) -> Past:
+        is_number = (self.encoder.is_number & ~self.encoder.is_date)[: values.shape[1]]
+        return Rhythm(values, timeline, is_number, both_ways).follow(values, timeline)
 
-def in_time(rows: Rows, times: Floats, rhythm: Rhythm, before: Past | None = None) -> Rows:
-    """One series' rows in order of time, with their past, which goes on from `before` if that is earlier.
+    def following(self, rows: Rows, times: Floats, before: Past, goes_on: bool = False) -> Rows:
+        """More rows of a series, in order of time. They go on from `before` if a clock says so, or if that is known."""
+        rows = rows.take(np.argsort(times[rows.positions], kind="stable"))
+        timeline = self._timeline(rows, times, before.timeline)
+        values = rows.values[:, : len(self.encoder.columns)]
+        if goes_on or before.timeline.times[-1] <= timeline.times[0]:
+            remembered = slice(-before.rhythm.memory, None)
+            values = np.vstack([before.values[remembered], values])
+            timeline = before.timeline.take(remembered).then(timeline)
+        return rows.within(before.rhythm.follow(values, timeline), np.arange(len(values) - len(rows), len(values)))
 
-    `times` are those of all the table's rows.
-    """
-    rows = rows.take(np.argsort(times[rows.positions], kind="stable"))
-    times = times[rows.positions]
-    values = rows.values[:, : len(rows.encoder.columns)]
-    if before is not None and not before.times[-1] > times[0]:
-        values = np.vstack([before.values[-tuning.MEMORY :], values])
-        times = np.append(before.times[-tuning.MEMORY :], times)
-    return replace(rows, past=Past.of(values, times, rhythm), lines=np.arange(len(times) - len(rows), len(times)))
+    @property
+    def are_dates(self) -> bool:
+        return self.structure.clock is not None and self.structure.clock.are_dates
+
+    def _timeline(self, rows: Rows, times: Floats, before: Timeline | None = None) -> Timeline:
+        times = times[rows.positions]
+        clock = self.structure.clock
+        if clock is None or rows.table is None or not clock.are_dates:
+            return Timeline.of(times, times, np.zeros(len(times)), False, before.step if before else None)
+        local, shifts = clock.local(rows.table, rows.positions, times)
+        if not shifts.any():
+            earlier = before.local[-tuning.LATELY :] if before else local[:0]
+            shifts = np.cumsum(clock_changes(np.append(earlier, local))[len(earlier) :])
+            shifts += before.shifts[-1] if before and before.local[-1] == before.times[-1] else 0
+        if before:
+            # Cycles were learnt in the history's zone, so a file in quite another is told in that one.
+            zone = before.local[-1] - before.times[-1]
+            is_foreign = np.abs(local - times - zone) > HOUR
+            local = np.where(is_foreign, times + zone, local)
+            shifts = np.where(is_foreign, before.shifts[-1], shifts)
+        return Timeline.of(times, local, shifts, True, before.step if before else None)

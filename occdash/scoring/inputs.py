@@ -25,7 +25,7 @@ class ColumnOptions(TypedDict, total=False):
     `label` is a column's name, or an array with a label for each row; without it, every row is normal. `target` is
     the label of the normal rows, or several. `keep` puts back columns that would be left out, and `drop` leaves out
     others. `time` orders a log, and `group` tells its machines or a table's patients apart; `log` says whether a row
-    is also judged by those before it. All three are found if they are not given. With `missing` at "drop", rows with a
+    is also judged by its time. All three are found if they are not given. With `missing` at "drop", rows with a
     blank are neither learnt from nor scored.
     """
 

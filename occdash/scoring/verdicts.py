@@ -10,6 +10,7 @@ import pandas as pd
 from occdash.arrays import Bools, Floats, Ints
 from occdash.checks import tuning
 from occdash.checks.rows import Rows
+from occdash.checks.series.cycles import WEEK
 from occdash.scoring.encoding import Encoding
 from occdash.scoring.scorer import reasons
 from occdash.scoring.scorer.reasons import Reason
@@ -23,7 +24,7 @@ class Judged:
     """All of a table's `rows`, their `times`, and the `parts` of them that each scorer judged.
 
     A row that several scorers judged is in the part of the one that gave its score. `scores` and `p_values` are NaN
-    for a row that is not scored. Rows go by their position throughout.
+    for a row that is not scored. Rows go by their position throughout. `timed` has the rows of each series of a log.
     """
 
     encoding: Encoding
@@ -32,6 +33,7 @@ class Judged:
     parts: list[tuple[Scorer, Rows]]
     scores: Floats
     p_values: Floats
+    timed: list[Rows]
 
     @property
     def table(self) -> Table:
@@ -69,6 +71,25 @@ class Judged:
             return {}
         normal = self.parts[0][0].reference.sample
         return {normal.name(column): reasons.usual(normal, column) for column in range(len(normal.encoder.columns))}
+
+    @cached_property
+    def bands(self) -> Floats:
+        """An array (2, columns, rows): the range that was usual at each row's time, for a log's first columns."""
+        count = min(len(self.encoding.encoder.columns), tuning.MOST_COLUMNS) * self.encoding.structure.is_log
+        bands = np.full((2, count, len(self.rows)), np.nan, dtype=np.float32)
+        for rows in self.timed:
+            assert rows.past is not None and rows.lines is not None
+            columns = rows.past.rhythm.columns
+            for place, column in enumerate(columns[columns < count]):
+                for band, departure in zip(bands, (-1, 1), strict=True):
+                    band[column, rows.positions] = rows.past.baseline(place, rows.lines, departure).clip(-1e38, 1e38)
+        return bands
+
+    @property
+    def longest_cycle(self) -> float:
+        """In seconds, of those up to a week that a log follows, or 0."""
+        patterns = (pattern for rows in self.timed if rows.past for pattern in rows.past.rhythm.patterns)
+        return max((cycle.period for each in patterns for cycle in each.cycles if cycle.period <= WEEK), default=0)
 
     def notes(self, found: Mapping[int, Reason]) -> Cells:
         """The reasons' texts, and why the other rows are not scored."""

@@ -55,15 +55,15 @@ def upgraded_model(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, 
     """A model's description and arrays in today's format. An earlier one's rows are kept, and not its calibration."""
     if about["format"] == 1:
         about, arrays = _model_2_from_1(about, arrays)
-    return (about if about["format"] == MODEL_FORMAT else _model_3_from_2(about)), arrays
+    return (about, arrays) if about["format"] == MODEL_FORMAT else _model_3_from_2(about, arrays)
 
 
-def _model_3_from_2(about: Json) -> Json:
-    """Format 2 kept the checks' measures by their position in a list, and had other names for a few things."""
-    for scorer in about["baselines"]:
-        if scorer["rhythm"]:
-            scorer["rhythm"]["drifting"] = scorer["rhythm"].pop("wandering")
-    return about | {"checks": [], "trims": False, "scorers": about["baselines"]}
+def _model_3_from_2(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, dict[str, NDArray[Any]]]:
+    """Format 2 kept the checks' measures by their position in a list, and a log's times without their zone."""
+    for name in [name for name in arrays if name.endswith("/times")]:
+        arrays[name.replace("times", "local")] = arrays[name]
+        arrays[name.replace("times", "shifts")] = np.zeros(len(arrays[name]))
+    return about | {"checks": [], "trims": False, "scorers": about["baselines"]}, arrays
 
 
 def _model_2_from_1(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, dict[str, NDArray[Any]]]:
@@ -83,7 +83,7 @@ def _model_2_from_1(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json,
         "encoder": about["encoder"] | {"extras": []},
         "structure": {"is_log": False, "clock": about["clock"], "group": None},
         "fillers": None,
-        "baselines": [{"source": "", "fitted": len(values), "rhythm": None}],
+        "baselines": [{"source": "", "fitted": len(values)}],
         "run_rows": about["habit_rows"],
         "warnings": _as_notice(about["warnings"]),
         "rate_warnings": _as_notice(about["rate_warnings"]),

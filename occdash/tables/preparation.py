@@ -24,7 +24,7 @@ from occdash.tables.columns.labels import (
 from occdash.tables.columns.roles import DROPPED, FEATURE_ROLES, ColumnRole, assign_roles, find_gaps
 from occdash.tables.columns.time_column import Clock
 from occdash.tables.columns.two_units import unit_warnings
-from occdash.tables.columns.wild_values import table_fillers
+from occdash.tables.columns.wild_values import table_fillers, without_states
 from occdash.tables.pitfalls import MAX_CHECKED_ROWS, data_warnings, filler_warnings, totals_row
 from occdash.tables.problem import Problem
 from occdash.tables.structure import Structure, find_structure
@@ -60,7 +60,8 @@ class Prepared:
     def fillers(self) -> list[tuple[int, float]]:
         """The checked column and the value of each number that stands for a blank in the normal rows."""
         values = rows_of(self.encoded.values, self.positions(self.target_rows[:MAX_CHECKED_ROWS]))
-        return table_fillers(values, self.encoder.is_number, self.encoder.has_words, 0)
+        found = table_fillers(values, self.encoder.is_number, self.encoder.has_words, 0)
+        return without_states(found, values, self.encoder.is_number) if self.structure.is_log else found
 
     @cached_property
     def cell_warnings(self) -> tuple[str, ...]:
@@ -161,7 +162,8 @@ def _removal(table: Table, labels: Labels, columns: tuple[ColumnRole, ...], usab
 
 def _label_warnings(table: Table, choices: Choices, labels: Labels, columns: tuple[ColumnRole, ...]) -> Iterator[str]:
     if unlabelled := int(labels.unlabelled.sum()):
-        yield f"Set aside {counted(unlabelled, 'row')} with an empty label, as neither targets nor outliers."
+        text = f"Set aside {counted(unlabelled, 'row')} with an empty label, as neither targets nor outliers."
+        yield Notice(text, kind="unlabelled")
     if names := misspelt_targets(labels):
         yield Notice(
             f"Rows labelled {listed(names)} count as outliers. If that is a misspelt target, add it.", "target"

@@ -50,7 +50,7 @@ class Structure:
             assert self.clock is not None
             order = f"in the order of “{self.clock.column}”"
             each = f", with a series for each “{group}”" if group else ""
-            text = f"This is read as a log {order}{each}, so a row is also judged by those before it."
+            text = f"This is read as a log {order}{each}, so a row is also judged by its time."
             yield Notice(f"{text} If the rows are independent, say so.", "log", kind="log", hint="--no-log")
         if self.is_serial:
             text = "Rows resemble the next, but no column tells the time, so each is judged by itself."
@@ -177,7 +177,7 @@ def _is_log(ranks: pd.DataFrame, times: Floats | None, series: Floats, is_plain:
             else False
         )
     step = np.median(pauses)
-    is_steady = is_plain and step < 86_400 and np.mean(np.abs(pauses - step) <= step / 4) > 0.9
+    is_steady = is_plain and np.mean(np.abs(pauses - step) <= step / 4) > 0.9
     return bool(is_steady or 4 * resembling.sum() >= max(varied.sum(), 1))
 
 

@@ -2,9 +2,13 @@
 
 import re
 
+import numpy as np
 import pandas as pd
 
+from occdash.arrays import Floats
 from occdash.errors import InputError
+
+HOUR = 3600  # seconds
 
 # Hours east of Greenwich. Names with several common meanings, such as IST and AST, are left out.
 _OFFSETS = {
@@ -17,6 +21,41 @@ _PART_OF_A_DATE = r"(?:AM|PM|AT|JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC|
 _ZONE = re.compile(
     rf"\s*(?:GMT|UTC)(?P<offset>[+-][\d:]+)(?: \(.*\))?|\s+(?!{_PART_OF_A_DATE})(?P<name>[A-Z]{{2,5}})\b"
 )
+_OFFSET = r":\d\d(?:[.,]\d+)?(?: ?[AP]M)? ?([+-])(\d\d?):?(\d\d)?$"
+_FIRST_CELLS = 20
+# Clocks change in the small hours of these months, from Friday to Sunday.
+_CHANGING_MONTHS = (3, 4, 9, 10, 11)
+_FRIDAY = 4
+_SMALL_HOURS = 4
+
+
+def utc_offsets(cells: pd.Series) -> Floats:
+    """How many seconds each date's zone is ahead of UTC, or 0 where dates name none."""
+    if isinstance(cells.dtype, pd.DatetimeTZDtype):
+        offsets = (cells.dt.tz_localize(None) - cells.dt.tz_convert(None)).dt.total_seconds()
+    elif with_offsets(cells.dropna().head(_FIRST_CELLS).astype(str)).str.extract(_OFFSET)[0].notna().any():
+        parts = with_offsets(cells.astype(str).str.strip()).str.extract(_OFFSET)
+        offsets = (parts[0] + "1").astype(float) * (
+            HOUR * parts[1].astype(float) + 60 * parts[2].astype(float).fillna(0)
+        )
+    else:
+        return np.zeros(len(cells))
+    return np.asarray(offsets.ffill().bfill().fillna(0), dtype=float)
+
+
+def clock_changes(local: Floats) -> Floats:
+    """By how many seconds a local clock was put forward or back just before each of its readings."""
+    changes = np.zeros(len(local))
+    steps = np.diff(local)
+    step = float(np.median(steps[steps > 0])) if (steps > 0).any() else np.inf
+    for change in (HOUR, -HOUR) if step <= HOUR else ():
+        rows = np.flatnonzero(np.abs(steps - step - change) < max(step, 2)) + 1
+        moments = pd.to_datetime(local[rows], unit="s", errors="coerce")
+        is_usual = (
+            moments.month.isin(_CHANGING_MONTHS) & (moments.day_of_week >= _FRIDAY) & (moments.hour <= _SMALL_HOURS)
+        )
+        changes[rows[is_usual]] = change
+    return changes
 
 
 def unknown_zones(texts: pd.Series) -> list[str]:

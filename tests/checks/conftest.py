@@ -56,3 +56,33 @@ def shipments():
             "shipped": ordered + pd.to_timedelta(rng.integers(9, size=count), "D"),
         }
     )
+
+
+class FittedOnLog(Fitted):
+    """One check by itself, fitted on a history."""
+
+    def __init__(self, kind, history):
+        known = known_rows(to_prepared(history, time="time"))
+        self.encoding = known.encoding
+        series = self.encoding.as_series(known.rows, known.times)
+        self.past = series.past
+        self.check = kind(known.reference(series.take(series.shuffled), series, Options(Blend())))
+
+    def rows(self, frame):
+        return self.encoding.following(super().rows(frame), self.encoding.times(to_table(frame)), self.past)
+
+
+@pytest.fixture(scope="session")
+def on_log():
+    """A check that has learnt from the first 1,000 of 1,500 hourly values, and the other 500 as rows."""
+
+    def fit(kind, values):
+        rows = pd.DataFrame({"time": pd.date_range("2026-01-05", periods=1500, freq="h"), "x": values.round(3)})
+        return FittedOnLog(kind, rows[:1000]), rows[1000:].reset_index(drop=True)
+
+    return fit
+
+
+@pytest.fixture
+def noise():
+    return np.random.default_rng(0).normal(size=1500)

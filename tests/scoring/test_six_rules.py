@@ -121,6 +121,12 @@ def test_a_clock_loses_none_of_the_customers_errors(columns, cases):
     assert flagged[[86, 453, 1030]].all() and flagged.mean() <= 0.01
 
 
+def test_a_machines_fault_that_was_shown_is_not_learnt(cases):
+    frame = occdash.Review("fleet.csv").model().score("fleet_new.csv", 0.01).frame
+    is_faulty = (frame.machine == "M2") & (frame.time >= "2025-01-22")
+    assert frame.outlier[is_faulty].mean() > 0.99 and frame.outlier[~is_faulty].mean() <= 0.01
+
+
 def test_true_answers_keep_every_wrong_row_near_the_top(cases):
     rows = pd.read_csv("answers.csv")
     usual = rows.groupby("customer").country.transform(lambda countries: countries.mode()[0])

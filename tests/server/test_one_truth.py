@@ -154,9 +154,48 @@ def test_a_log_opens_on_time_with_the_episodes_of_the_command_and_learns_from_a_
     assert len(worn & flagged(made, healthy="800-1008", rate=0.01)) < len(worn) / 4
     made.answer(2000, "normal")
     assert worn - flagged(made, healthy="1-400", rate=0.01) >= {2000}
-    for stretch, cause in [("1-5", "Choose one of 50 or more"), ("1-9999", "no such stretch")]:
+    for stretch, cause in [
+        ("1-40", "Choose one of 50 or more"),
+        ("1-99", "repeats itself every 24 hours"),
+        ("1-9999", "no such stretch"),
+    ]:
         assert cause in made.page(healthy=stretch) and 'id="healthy"' in made.page(healthy=stretch)
         assert cause in made.page(tab="take", healthy=stretch)
+
+
+def test_a_stretch_is_kept_for_the_next_visit_unless_it_is_too_short(ann, stranger):
+    made = upload(ann, pump_csv(2, True).encode(), "unknown")
+    assert "Learnt from" not in made.page()
+    assert made.api("PUT", "stretch", json={"rows": [1, 400]}).status_code == 204
+    with pytest.raises(AssertionError, match="Choose one of 50"):
+        made.api("PUT", "stretch", json={"rows": [1, 9]})
+    page = made.page()
+    assert "Learnt from 2025-03-17 00:00 to 2025-03-19 18:30" in page and "empty label" not in made.page(
+        tab="overview", healthy="1-400"
+    )
+    assert "Learnt from" not in made.page(stranger)
+    made.api("PUT", "stretch", json={"rows": []})
+    assert "Learnt from" not in made.page()
+
+
+def test_the_page_and_the_report_draw_the_expected_band(ann):
+    made = upload(ann, pump_csv(2, True).encode(), "unknown")
+    page = made.page()
+    made.page(tab="take")
+    for drawn in (page, made.api("GET", "report", params={"rows": "own"}).text):
+        outline = re.findall(r'class="expected" d="M([^"]+)Z"', drawn)[0]
+        heights = np.array([corner.split() for corner in outline.split("L")], dtype=int)[:, 1]
+        tops, bottoms = np.split(heights, 2)
+        assert (tops < bottoms[::-1]).all() and np.ptp(tops) > np.median(bottoms[::-1] - tops)
+
+
+def test_the_report_without_any_row_has_the_chosen_model_and_rate(ann):
+    made = upload(ann, csv(frame(100, 20)), "labelled", CHOICES)
+    link = re.search(
+        r'href="[^"?]*\?([^"]*)" download>[^\n]{0,60}Without any row', made.page(tab="take", model="gauss", rate=0.1)
+    )
+    report = words(made.api("GET", f"report?{html.unescape(link[1])}").text)
+    assert "You chose gauss" in report and "10%" in report
 
 
 def test_a_labelled_log_without_a_clock_learns_from_a_stretch(ann):

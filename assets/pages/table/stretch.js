@@ -1,12 +1,16 @@
 // Choosing the healthy stretch of a log: by a drag across the chart, or with two sliders, which the drag also sets.
 import { byId } from "../../ui/dom.js";
-import { addressWith, show } from "./live.js";
+import { notify } from "../../ui/notices.js";
+import { request } from "../../ui/requests.js";
+import { addressWith, fail, show } from "./live.js";
 
 const LEAST_DRAG = 6; // pixels
 const sliders = () => [byId("stretch-from"), byId("stretch-to")];
 // Each is a place across the chart in percent, a row's number, and its time.
 const stops = () => JSON.parse(byId("stretch").dataset.stops);
 const ends = () => sliders().map(({ value }) => Number(value)).sort((a, b) => a - b).map((at) => stops()[at]);
+/** The server refuses a stretch that is too short, and opens the page with any other from then on. */
+const keep = (rows) => request("PUT", `uploads/${document.body.dataset.uploadId}/stretch`, JSON.stringify({ rows }));
 
 let from = null; // where the pointer went down
 let dragged = false;
@@ -71,7 +75,10 @@ document.addEventListener("toggle", ({ target }) => target.id === "stretch" && t
 document.addEventListener("input", ({ target }) => target.closest("#stretch") && draw());
 document.addEventListener("submit", ({ target }) => {
   if (!target.closest("#stretch")) return;
-  const healthy = ends().map(([, row]) => row).join("-");
-  byId("stretch").open = false;
-  show(addressWith({ tab: "time", rows: "own", healthy }), { newStep: true, focusOn: "healthy" });
+  const rows = ends().map(([, row]) => row);
+  keep(rows).then(() => {
+    byId("stretch").open = false;
+    show(addressWith({ tab: "time", rows: "own", healthy: rows.join("-") }), { newStep: true, focusOn: "healthy" });
+  }, ({ message }) => notify(message));
 });
+document.addEventListener("click", ({ target }) => target.closest("#healthy") && keep([]).catch(fail));

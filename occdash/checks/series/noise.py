@@ -45,13 +45,13 @@ class Noise(WindowCheck):
         window, place = divmod(test, self._count)
         levels = np.array([rows.shared(self._levels, False)[row, test], *self._usual[:, test]])
         squares = (np.exp(levels) - tuning.NOISE_FLOOR).clip(min=0) * self._mean_square[place]
-        size, low, high = map(phrases.roughly, np.sqrt(squares) * self.signals.units[place])
+        size, low, high = map(phrases.roughly, np.sqrt(squares) * self.signals.unit_at(rows, row, place))
         if float(low) <= float(size) <= float(high):
             return None
         past, lines = rows.stretch
         column = int(self.signals.columns[place])
         change = "noisier" if float(size) > float(high) else "quieter"
-        since = past.since(lines[row], tuning.NOISE_WINDOWS[window])
+        since = past.timeline.since(lines[row], tuning.NOISE_WINDOWS[window])
         usual = f"its steps are usually {low} to {high}"
         return Finding(column, f"{rows.name(column)} has been {change} {since}, with steps of {size}; {usual}", usual)
 
@@ -59,12 +59,13 @@ class Noise(WindowCheck):
         signal = rows.shared(self.signals.plain)
         if not even_if_over:
             signal = np.where(rows.shared(self.signals.gross), np.nan, signal)
-        squares: Floats = (signal - rows.stretch[0].earlier(signal, 1)) ** 2
+        signal = np.where(rows.shared(self.signals.coarse), np.nan, signal)
+        squares: Floats = (signal - rows.stretch[0].timeline.earlier(signal, 1)) ** 2
         return squares
 
     def _levels(self, rows: Rows, even_if_over: bool) -> Floats:
         """The logarithm of each window's mean square, in units of the history's. An unknown step counts as typical."""
         past, lines = rows.stretch
         excess = self._squared_steps(rows, even_if_over) / self._mean_square - 1
-        means = past.moving_means(np.where(np.isnan(excess), 0, excess), tuning.NOISE_WINDOWS, lines)
+        means = past.timeline.moving_means(np.where(np.isnan(excess), 0, excess), tuning.NOISE_WINDOWS, lines)
         return np.asarray(np.log((1 + np.hstack(means)).clip(min=0) + tuning.NOISE_FLOOR))

@@ -39,7 +39,7 @@ class Shape(WindowCheck):
 
     def sizes(self, rows: Rows, even_if_over: bool = False) -> Floats:
         past, lines = rows.stretch
-        is_whole = past.age[lines] >= self._length - 1
+        is_whole = past.timeline.age[lines] >= self._length - 1
         if even_if_over:
             squares = row_squares(rows.shared(self._gaps).reshape(len(rows), -1))
         else:
@@ -49,7 +49,7 @@ class Shape(WindowCheck):
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
         past, lines = rows.stretch
         column = int(self.signals.columns[rows.shared(self._misses)[row].argmax()])
-        text = f"{rows.name(column)} has taken an unusual course {past.since(lines[row], self._length)}"
+        text = f"{rows.name(column)} has taken an unusual course {past.timeline.since(lines[row], self._length)}"
         return Finding(column, text, "it never ran like that in the normal rows")
 
     def _shapes(self, rows: Rows) -> Floats:
@@ -58,7 +58,9 @@ class Shape(WindowCheck):
     def _latest(self, rows: Rows, signals: NDArray[Any]) -> NDArray[Any]:
         """An array (rows, steps back, columns)."""
         past, lines = rows.stretch
-        return np.take(signals, lines[:, None] - np.minimum(np.arange(self._length), past.age[lines, None]), axis=0)
+        return np.take(
+            signals, lines[:, None] - np.minimum(np.arange(self._length), past.timeline.age[lines, None]), axis=0
+        )
 
     def _squares(self, shapes: Floats) -> Floats:
         """The squared distances to the known shapes, less each shape's own squared length."""

@@ -8,7 +8,7 @@ from occdash.checks.check import Finding
 from occdash.checks.reference import Reference
 from occdash.checks.rows import Rows
 from occdash.checks.series.windows import WindowCheck
-from occdash.checks.statistics.quantiles import TINY, quantiles
+from occdash.checks.statistics.quantiles import SQUARABLE, TINY, quantiles
 from occdash.detectors.rows import row_squares
 
 _LEAST_VARIANCE = 1e-6
@@ -41,6 +41,9 @@ class Shift(WindowCheck):
             sizes.append(size)
         return np.column_stack(sizes)
 
+    def surprises(self, rows: Rows) -> Floats:
+        return tuning.SHIFT_WEIGHT * super().surprises(rows)
+
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
         past, lines = rows.stretch
         means = rows.shared(self._current_means)[test][row]
@@ -50,22 +53,22 @@ class Shift(WindowCheck):
         low, high = self._sample.shared(self._usual_averages, test)[:, place]
         average = phrases.rounded_for(rows.shared(self._averages, test)[row, place], high - low)
         others: tuple[int, ...] = ()
-        if column in past.rhythm.drifting:
-            change = means[place] * self.signals.units[place]
-            usual = f"that is {phrases.roughly(abs(change))} {'above' if change > 0 else 'below'} its trend"
+        if column in rows.moving:
+            change = means[place] * self.signals.unit_at(rows, row, place)
+            usual = f"that is {phrases.roughly(abs(change))} {'above' if change > 0 else 'below'} what was expected"
         elif expected := phrases.span(low, high, average):
             usual = f"such an average is usually {expected}"
         else:
             usual = "that does not go with the other columns"
             involved = self.signals.columns[shares > tuning.SHARE_OF_BLAME * shares[place]]
             others = tuple(involved[involved != column].tolist())
-        since = past.since(lines[row], tuning.SHIFT_WINDOWS[test])
+        since = past.timeline.since(lines[row], tuning.SHIFT_WINDOWS[test])
         text = f"{rows.name(column)} has averaged {phrases.number(average)} {since}; {usual}"
         return Finding(column, text, usual, others)
 
     def _means(self, rows: Rows) -> list[Floats]:
         past, lines = rows.stretch
-        return past.moving_means(rows.shared(self.signals.filled), tuning.SHIFT_WINDOWS, lines)
+        return past.timeline.moving_means(rows.shared(self.signals.filled), tuning.SHIFT_WINDOWS, lines)
 
     def _current_means(self, rows: Rows) -> list[Floats]:
         """Without the gross readings that are over."""
@@ -73,14 +76,18 @@ class Shift(WindowCheck):
         if not gross.any():
             return rows.shared(self._means)
         past, lines = rows.stretch
-        mild = past.moving_means(np.where(gross, 0, rows.shared(self.signals.filled)), tuning.SHIFT_WINDOWS, lines)
+        mild = past.timeline.moving_means(
+            np.where(gross, 0, rows.shared(self.signals.filled)), tuning.SHIFT_WINDOWS, lines
+        )
         going_on = rows.shared(self.signals.going_on)
         return [np.where(going_on, *pair) for pair in zip(rows.shared(self._means), mild, strict=True)]
 
     def _averages(self, rows: Rows, test: int) -> Floats:
         """In the columns' own units."""
         past, lines = rows.stretch
-        return past.averages(past.values[:, self.signals.columns], tuning.SHIFT_WINDOWS[test])[lines]
+        return past.timeline.averages(
+            past.values[:, self.signals.columns].clip(-SQUARABLE, SQUARABLE), tuning.SHIFT_WINDOWS[test]
+        )[lines]
 
     def _usual_averages(self, rows: Rows, test: int) -> Floats:
         return quantiles(self._averages(rows, test), tuning.USUAL)

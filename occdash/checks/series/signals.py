@@ -12,14 +12,14 @@ _WILDEST = 1e6  # standard deviations, so that sums of squares stay finite in si
 
 
 class Signals:
-    """The `columns` that vary, detrended where they drift. Each method gives a line for each of the rows' stretch."""
+    """The `columns` that vary, as departures where they move. Methods give a line for each of the rows' stretch."""
 
     def __init__(self, reference: Reference) -> None:
         sample = reference.sample
-        values = sample.detrended[sample.stretch[1]]
+        values = sample.adjusted[sample.stretch[1]]
         bounds = quantiles(values, tuning.SIGNAL_RANGE)
-        varies = sample.encoder.is_number[: values.shape[1]] & (bounds[1] > bounds[0])
-        self.columns: Ints = np.flatnonzero(varies)[: tuning.MOST_COLUMNS]
+        self._places = np.flatnonzero((bounds[1] > bounds[0])[reference.rhythm.columns])
+        self.columns: Ints = reference.rhythm.columns[self._places]
         ordinary = values.clip(*bounds)[:, self.columns]
         self._centre = np.nanmean(ordinary, axis=0)
         self.units: Floats = np.nanstd(ordinary, axis=0)
@@ -27,9 +27,22 @@ class Signals:
         self._low = low - tuning.GROSS_READING
         self._high = high + tuning.GROSS_READING
 
+    def unit_at(self, rows: Rows, row: int, place: int) -> float:
+        """What a signal of 1 is worth there, in its column's own units."""
+        past, lines = rows.stretch
+        if self.columns[place] not in rows.moving:
+            return float(self.units[place])
+        own = int(self._places[place])
+        low, high = (past.baseline(own, lines[[row]], side * self.units[place] / 2)[0] for side in (-1, 1))
+        return float(high - low)
+
+    def coarse(self, rows: Rows) -> Bools:
+        """The readings that are written with too few digits to show the usual steps."""
+        return rows.stretch[0].course.roundings[:, self._places] > 0
+
     def plain(self, rows: Rows) -> Floats:
         """With NaN for a blank."""
-        plain: Floats = (rows.detrended[:, self.columns] - self._centre) / self.units
+        plain: Floats = (rows.adjusted[:, self.columns] - self._centre) / self.units
         return plain.clip(-_WILDEST, _WILDEST)
 
     def filled(self, rows: Rows) -> Floats:
@@ -51,6 +64,6 @@ class Signals:
         past, lines = rows.stretch
         gross = rows.shared(self.gross)
         filled = rows.shared(self.filled)
-        lately = past.sums(np.sign(filled, dtype=np.float32) * gross, tuning.LATELY)[lines]
+        lately = past.timeline.sums(np.sign(filled, dtype=np.float32) * gross, tuning.LATELY)[lines]
         is_not_back = (np.abs(lately) >= 2) & (np.sign(lately) * filled[lines] > tuning.GROSS_READING)
         return np.asarray(gross[lines] | is_not_back)

@@ -7,7 +7,7 @@ from occdash.checks import phrases, tuning
 from occdash.checks.check import Finding
 from occdash.checks.reference import Reference
 from occdash.checks.rows import Rows
-from occdash.checks.statistics.quantiles import quantiles
+from occdash.checks.statistics.quantiles import SQUARABLE, quantiles
 
 
 class Steps:
@@ -31,7 +31,7 @@ class Steps:
         first, *further = stepped = involved[has_stepped][: tuning.MOST_NAMED].tolist()
         names = phrases.enumeration(list(map(rows.name, stepped)))
         others = phrases.enumeration(list(map(rows.name, involved[~has_stepped][: tuning.MOST_NAMED])))
-        since = past.since(lines[row], lines[row] - latest.max() + 1)
+        since = past.timeline.since(lines[row], lines[row] - latest.max() + 1)
         text = f"{names} jumped, and {'have' if further else 'has'} been out of step with {others} {since}"
         usual = f"in step with {others}"
         return [Finding(first, text, usual), *(Finding(column, "", usual) for column in further)]
@@ -46,5 +46,5 @@ class Steps:
 
 def _step_sizes(rows: Rows) -> Floats:
     past = rows.stretch[0]
-    means = past.averages(past.values, tuning.STEP_WINDOW)
-    return np.abs(means - past.earlier(means, tuning.STEP_WINDOW))
+    means = past.timeline.averages(past.values.clip(-SQUARABLE, SQUARABLE), tuning.STEP_WINDOW)
+    return np.abs(means - past.timeline.earlier(means, tuning.STEP_WINDOW))

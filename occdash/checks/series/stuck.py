@@ -2,52 +2,56 @@
 
 import numpy as np
 
-from occdash.arrays import Floats, Ints
+from occdash.arrays import Floats
 from occdash.checks import phrases, tuning
 from occdash.checks.check import Check, Finding
 from occdash.checks.reference import Reference
 from occdash.checks.rows import Rows
-from occdash.checks.series.signals import Signals
 
 
 class Stuck(Check):
-    """A test for each number that never stood still for long."""
+    """A test for each number that never stood still for long. In an unlabelled log it may have done so a few times."""
 
     name = "stuck"
     needs_past = True
+    screens = True
 
     def __init__(self, reference: Reference) -> None:
-        columns = reference.shared(Signals).columns
-        longest = _runs(reference.normal, columns).max(axis=0)
-        is_lively = longest < tuning.LONGEST_STILL
-        self._columns = columns[is_lively]
-        self._longest = longest[is_lively]
-        self._rows = len(reference.normal)
-        self.tests = len(self._columns)
+        normal = reference.normal
+        assert normal.past is not None and normal.lines is not None
+        excused = tuning.FEWEST_OF_A_KIND * reference.rhythm.both_ways
+        longest = np.array([_longest(runs, excused) for runs in normal.past.course.runs[normal.lines].T], dtype=int)
+        self._places = np.flatnonzero(longest < tuning.LONGEST_STILL)
+        self._longest = longest[self._places]
+        self._rows = len(normal)
+        self.tests = len(self._places)
 
     def surprises(self, rows: Rows) -> Floats:
         # Longer logs hold longer runs by chance, so only one that is twice as long begins to count.
-        excess = rows.shared(self._own_runs) / (2 * (self._longest + 1))
+        excess = rows.shared(self._runs) / (2 * (self._longest + 1))
         return np.where(excess > 1, np.log(self._rows) + tuning.STUCK_GROWTH * np.log(excess), 0)
 
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
         past, lines = rows.stretch
-        column = int(self._columns[test])
-        run = int(rows.shared(self._own_runs)[row, test])
-        since = past.since(lines[row], run) + (" at least" if run == tuning.MEMORY else "")
-        usual = f"it never stood still for more than {phrases.rows(self._longest[test])}"
-        text = f"{rows.name(column)} has been stuck at {rows.cell(row, column)} {since}; {usual}"
-        return Finding(column, text, usual)
+        column = int(past.rhythm.columns[self._places[test]])
+        run = int(rows.shared(self._runs)[row, test])
+        length = f"for {phrases.rows(run)}" if past.rhythm.both_ways else past.timeline.since(lines[row], run)
+        length += " at least" if run == tuning.MEMORY else ""
+        usual = f"it {'seldom' if past.rhythm.both_ways else 'never'} stood still for more than "
+        usual += phrases.rows(self._longest[test])
+        return Finding(
+            column, f"{rows.name(column)} has been stuck at {rows.cell(row, column)} {length}; {usual}", usual
+        )
 
-    def _own_runs(self, rows: Rows) -> Ints:
-        return _runs(rows, self._columns)
+    def _runs(self, rows: Rows) -> Floats:
+        """A reading that is rounded more coarsely than the history's stands still for that reason alone."""
+        past, lines = rows.stretch
+        cells = lines[:, None], self._places
+        return np.where(past.course.roundings[cells] > 0, 1, past.course.runs[cells])
 
 
-def _runs(rows: Rows, columns: Ints) -> Ints:
-    """For how many rows on end each of these cells has had its value."""
-    past, lines = rows.stretch
-    values = past.values[:, columns]
-    has_changed = values != past.earlier(values, 1)
-    line_numbers = np.arange(len(values))[:, None]
-    runs: Ints = line_numbers + 1 - np.maximum.accumulate(line_numbers * has_changed, axis=0)
-    return runs[lines].clip(max=tuning.MEMORY)
+def _longest(runs: Floats, excused: int) -> float:
+    """Without so many of the longest runs, unless those are common. Each of a run's lines gives its whole length."""
+    falling = -np.sort(-runs)
+    separate_runs = np.cumsum(1 / falling)
+    return float(falling[min(int(separate_runs.searchsorted(excused)), int(tuning.BULK[0] * len(runs)))])

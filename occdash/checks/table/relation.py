@@ -78,6 +78,8 @@ class Relation(Check):
         predictions = self._predictions
         uses = predictions.weights[:-1] != 0
         worthy = (uses[: predictions.targets].sum(axis=0) > 1) & (self._unexplained < tuning.TELLING_RELATION)
+        if predictions.sample.past is None:  # Numbers that move with the time are left to the scorer of their series.
+            worthy &= ~uses[np.isin(predictions.columns, predictions.sample.moving)].any(axis=0)
         for equation in equations:
             worthy &= ~np.all([uses[predictions.columns == column].any(axis=0) for column in equation.columns], axis=0)
         # Of a number's two fits, the better has the smaller errors in the number's own units.

@@ -29,7 +29,9 @@ class Value(Check):
         self.columns: Ints = np.flatnonzero(sample.is_steady_number)
         self._by_ratio, self._knees = _ratio_scales(sample.values[:, self.columns])
         self._groups = Groups(reference, self._transformed(sample))
-        self._modes = Modes(self._groups.standardise(sample, self._transformed(sample)), self._groups.ungrouped)
+        # A sensor's readings gather at the steps of its scale, which are no modes.
+        with_modes = self._groups.ungrouped[: None if sample.past is None else 0]
+        self._modes = Modes(self._groups.standardise(sample, self._transformed(sample)), with_modes)
         numbers = self._standardised(sample)
         self._high = Tails(numbers, reference.contamination, least_spread=self._groups.least_spread)
         self._low = Tails(-numbers, reference.contamination, least_spread=self._groups.least_spread)

@@ -1,6 +1,5 @@
 """One table judged against itself: the scorer, cross-fitted on the table's own rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -16,7 +15,6 @@ from occdash.detectors.learned import Learned
 from occdash.detectors.registry import create
 from occdash.method.protocol import DetectorSpec
 from occdash.notices import Notice
-from occdash.scoring.encoding import in_time
 from occdash.scoring.episodes import Episode, EpisodeLog
 from occdash.scoring.finding.table import SurveyedTable
 from occdash.scoring.scorer.learning import cross_fit, prepare_training
@@ -24,7 +22,6 @@ from occdash.scoring.scorer.reasons import Reason
 from occdash.scoring.scorer.references import KnownRows, stretches_of
 from occdash.scoring.scorer.scorer import Scorer
 from occdash.scoring.verdicts import Judged, Verdicts
-from occdash.tables.structure import FEWEST_IN_A_LOG
 from occdash.tables.table import counted
 
 EXPLAINED_ROWS = 2000
@@ -50,8 +47,8 @@ class Knowledge:
 class Survey:
     """Each row's score against the rest of its table. Rows go by their positions from 0.
 
-    A log is judged as a table like any other. Each of its series is then also set against its own beginning, and a
-    row keeps the higher of its two scores.
+    A log is judged as a table like any other, but for the range of the numbers that move with the time. Each of its
+    series is then also set against what was expected of it, and a row keeps the higher of its two scores.
     """
 
     def __init__(self, surveyed: SurveyedTable, knowledge: Knowledge | None = None) -> None:
@@ -62,8 +59,13 @@ class Survey:
         self._is_candidate[np.append(self.knowledge.outliers, self.knowledge.doubtful)] = False
 
         whole = surveyed.rows.at(np.flatnonzero(surveyed.usable))
-        self.scorer = self._table_scorer(whole)
-        scorers = [(self.scorer, whole), *self._series_scorers(whole)]
+        series = surveyed.series
+        moving = tuple(sorted({column for each in series for column in each.moving}))
+        timed = replace(whole, moving=moving)
+        self.scorer = self._table_scorer(timed)
+        scorers = [(self.scorer, timed), *((self._series_scorer(each), each) for each in series)]
+        if moving and len(untimed := np.setdiff1d(whole.positions, np.hstack([each.positions for each in series]))):
+            scorers.append((self._table_scorer(whole), whole.at(untimed)))
         scored_by = np.zeros(len(self.scores), dtype=int)
         for number, (scorer, rows) in enumerate(scorers):
             scores = scorer.scores(rows)
@@ -74,7 +76,7 @@ class Survey:
             (scorer, rows.at(np.flatnonzero(scored_by == number))) for number, (scorer, rows) in enumerate(scorers)
         ]
         no_p_values = np.full(len(self.scores), np.nan)
-        self.judged = Judged(surveyed.encoding, surveyed.rows, surveyed.times, parts, self.scores, no_p_values)
+        self.judged = Judged(surveyed.encoding, surveyed.rows, surveyed.times, parts, self.scores, no_p_values, series)
 
     @property
     def detector(self) -> DetectorSpec:
@@ -135,6 +137,7 @@ class Survey:
         if unscored := int((~usable).sum()) - len(self.surveyed.table.aside):
             text = f"{counted(unscored, 'row')} not scored, for lack of values."
             warnings.append(Notice(text, hint="see score_note"))
+        warnings += self._episode_log(Verdicts(self.judged, np.zeros_like(usable), {})).gap_notices()
         if np.ptp(self.scores[usable]) == 0:
             warnings.append("No row is odder than another, so their order means nothing.")
         return tuple(warnings)
@@ -150,9 +153,8 @@ class Survey:
         return Verdicts(self.judged, self.flagged, self.reasons(rows))
 
     def episodes(self, verdicts: Verdicts) -> tuple[Episode, ...]:
-        log = EpisodeLog(self.surveyed.encoding.structure)
-        log.add(verdicts, np.exp(-self.scores))
-        return log.episodes(float(np.exp(-self.bar)), float(np.exp(-self.bar - tuning.STRONG_FLAG)))
+        rate = float(np.exp(-self.bar))
+        return self._episode_log(verdicts).episodes(rate, rate * float(np.exp(-tuning.STRONG_FLAG)))
 
     def known_rows(self, normal: Ints, contamination: float) -> KnownRows:
         """The table with these `normal` rows, and with what else is known."""
@@ -161,6 +163,11 @@ class Survey:
         return KnownRows(
             surveyed.encoding, surveyed.rows, surveyed.times, normal, outliers, contamination, self.knowledge.normal
         )
+
+    def _episode_log(self, verdicts: Verdicts) -> EpisodeLog:
+        log = EpisodeLog(self.surveyed.encoding.structure)
+        log.add(verdicts, np.exp(-self.scores))
+        return log
 
     def _table_scorer(self, whole: Rows) -> Scorer:
         """It learns what is usual from a sample, which holds the rows that are known to be normal, and counts all."""
@@ -174,24 +181,16 @@ class Survey:
         reference = known.reference(whole.at(sample), whole, self.options)
         return cross_fit(prepare_training(replace(reference, table=whole)), self.bar)
 
-    def _series_scorers(self, whole: Rows) -> Iterator[tuple[Scorer, Rows]]:
-        """For each series of a log: a scorer that learns from its beginning, and its rows with their past."""
-        encoding = self.surveyed.encoding
-        times = self.surveyed.times
-        sources = encoding.sources(whole) if encoding.structure.is_log else {}
-        for places in sources.values():
-            series = replace(whole.take(places), are_counted=False)
-            in_order = series.positions[np.argsort(times[series.positions], kind="stable")]
-            beginning = in_order[self._is_candidate[in_order]]
-            beginning = beginning[: max(int(tuning.HISTORY_SHARE * len(series)), FEWEST_IN_A_LOG)]
-            if len(beginning) < FEWEST_IN_A_LOG:
-                continue
-            series = in_time(series, times, encoding.rhythm(series.at(beginning), times))
-            history = series.at(np.union1d(beginning, self.knowledge.normal))
-            known = self.known_rows(history.positions, tuning.CONTAMINATION)
-            source = encoding.structure.group if len(sources) > 1 else None
-            reference = known.reference(history, series, Options(Learned()), source)
-            yield cross_fit(prepare_training(reference, stretches_of(history))), series
+    def _series_scorer(self, series: Rows) -> Scorer:
+        """It learns from the whole series, but for the faults that last."""
+        assert series.past is not None
+        is_healthy = ~series.past.rhythm.faulty(len(series)) | np.isin(series.positions, self.knowledge.normal)
+        is_learnt = is_healthy & self._is_candidate[series.positions]
+        history = series.take(is_learnt if is_learnt.sum() >= tuning.FEWEST_FOR_A_RULE else is_healthy)
+        history = history.take(np.sort(history.shuffled[: 2 * history.affordable(tuning.SAMPLE_ROWS)]))
+        known = self.known_rows(history.positions, tuning.CONTAMINATION)
+        reference = known.reference(history, series, Options(Learned()), self.surveyed.encoding.structure.group)
+        return cross_fit(prepare_training(reference, stretches_of(history)), self.bar)
 
 
 def numbered(verdicts: Verdicts) -> pd.DataFrame:

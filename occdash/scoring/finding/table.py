@@ -15,10 +15,10 @@ from occdash.scoring.encoding import Encoding
 from occdash.tables.choices import Choices
 from occdash.tables.columns.labels import read_labels
 from occdash.tables.columns.two_units import unit_warnings
-from occdash.tables.columns.wild_values import table_fillers
+from occdash.tables.columns.wild_values import table_fillers, without_states
 from occdash.tables.pitfalls import filler_warnings
 from occdash.tables.preparation import encode_table, left_out_warnings
-from occdash.tables.structure import find_structure
+from occdash.tables.structure import FEWEST_IN_A_LOG, find_structure
 from occdash.tables.table import Table, counted
 from occdash.tables.unread import UnreadCells
 
@@ -48,15 +48,23 @@ class SurveyedTable:
         self._as_read = Rows(encoder, encoded.values, encoded.gaps, encoded.names, positions, table, are_counted=True)
         order = self._as_read.shuffled
         self._sample = encoded.values[order[with_values[order]][: self._as_read.affordable(tuning.SAMPLE_ROWS)]]
-        fillers = table_fillers(self._sample, encoder.is_number, encoder.has_words, tuning.UNLABELLED_FILLER)
         structure = find_structure(
             table, choices, self._columns, encoder, encoded, _one_class(table, choices, with_values)
         )
-        self.encoding = Encoding(encoder, structure, fillers, choices.missing)
+        self._is_log = structure.is_log
+        self.encoding = Encoding(encoder, structure, self._fillers(tuning.UNLABELLED_FILLER), choices.missing)
         self.rows = self.encoding.without_fillers(self._as_read)
         self.times = self.encoding.times(table)
         self.usable: Bools = self.encoding.usable(encoded)
         self.shuffled: Ints = order[self.usable[order]]
+
+    @cached_property
+    def series(self) -> list[Rows]:
+        """Each series of a log that is long enough to show its rhythm, in order of time."""
+        rows = replace(self.rows.at(np.flatnonzero(self.usable)), are_counted=False)
+        sources = self.encoding.sources(rows).values() if self.encoding.structure.is_log else ()
+        long = [places for places in sources if len(places) >= FEWEST_IN_A_LOG]
+        return [self.encoding.as_series(rows.take(places), self.times, both_ways=True) for places in long]
 
     @cached_property
     def warnings(self) -> tuple[str, ...]:
@@ -73,12 +81,15 @@ class SurveyedTable:
             *unit_warnings(self.rows.values, encoder),
         )
 
+    def _fillers(self, least_share: float) -> list[tuple[int, float]]:
+        encoder = self._as_read.encoder
+        found = table_fillers(self._sample, encoder.is_number, encoder.has_words, least_share)
+        return without_states(found, self._sample, encoder.is_number) if self._is_log else found
+
     def _possible_fillers(self) -> list[Notice]:
         """Wild values that are repeated, but too rare to be taken for blanks: they may be the very faults."""
-        encoder = self.encoding.encoder
-        repeated = set(table_fillers(self._sample, encoder.is_number, encoder.has_words, 0))
         notices = []
-        for column, value in sorted(repeated - set(self.encoding.fillers))[:_NAMED_FILLERS]:
+        for column, value in sorted(set(self._fillers(0)) - set(self.encoding.fillers))[:_NAMED_FILLERS]:
             name = self.rows.name(column)
             rows = counted(int(np.sum(self.rows.values[:, column] == value)), "row")
             text = f"“{name}” is {value:.10g} in {rows}, far from all its other values."

@@ -72,7 +72,7 @@ class Batch:
             warnings = too_few_for_rate(normal_rows, rate)
         else:
             warnings = [] if flagged else too_few_for_discovery(normal_rows, scored, false_discovery)
-        warnings += [*self._fitted.rate_warnings, *self._notes, *self._unread.notices()]
+        warnings += [*self._fitted.rate_warnings, *self._notes, *self._unread.notices(), *self._episodes.gap_notices()]
         if self._strangers:
             warnings.append(
                 f"The model has no history of {listed(list(self._strangers))}, so each such row is judged by itself, "

@@ -63,6 +63,7 @@ class ColumnWatch:
         self._is_number, self._is_steady = normal.encoder.is_number[:count], normal.is_steady_number[:count]
         self._units, self._often_blank = Standardiser.fit(values), np.isnan(values).mean(axis=0) >= COMMON_BLANKS
         self._low, self._high = np.fmin.reduce(values), np.fmax.reduce(values)
+        self._is_log = normal.past is not None
         self._rows, self._last = 0, np.full((1, count), np.nan)
         self._known, self._below, self._above, self._shift = np.zeros((4, count))
         self._repeats, self._blanks = Runs(count), Runs(count)
@@ -96,7 +97,8 @@ class ColumnWatch:
             rows = self._rows - self._known[blank].min()
             yield self._notice(blank, f"gone blank, in up to {rows:,.0f} of the {self._rows:,} rows.")
         frozen = self._repeats.longest + 1 >= np.maximum(allowed * (runs.repeats + 1), _FEWEST_ROWS)
-        if (frozen := frozen & self._is_number & ~self._units.constant).any():
+        # In a log, a check flags the very rows.
+        if (frozen := frozen & self._is_number & ~self._units.constant).any() and not self._is_log:
             rows = self._repeats.longest[frozen].max() + 1
             yield self._notice(frozen, f"stopped changing, for up to {rows:,} rows on end. A sensor may be stuck.")
         for side, count in (("above", self._above), ("below", self._below)):

@@ -18,7 +18,7 @@ from occdash.arrays import Json
 from occdash.checks import tuning
 from occdash.checks.reference import Options, Reference
 from occdash.checks.rows import Rows
-from occdash.checks.series.past import Past, Rhythm
+from occdash.checks.series.timeline import Timeline
 from occdash.detectors import registry
 from occdash.errors import InputError
 from occdash.limits import Limits
@@ -117,8 +117,7 @@ def _check_names() -> list[str]:
 
 
 def _about_scorer(source: str, reference: Reference) -> Json:
-    past = reference.normal.past
-    return {"source": source, "fitted": reference.options.detector_rows, "rhythm": past and asdict(past.rhythm)}
+    return {"source": source, "fitted": reference.options.detector_rows}
 
 
 def _arrays_of(scorer: Scorer) -> Arrays:
@@ -132,7 +131,9 @@ def _arrays_of(scorer: Scorer) -> Arrays:
     if scorer.reference.outliers is not None:
         arrays["outliers"] = scorer.reference.outliers
     if rows.past and rows.lines is not None:
-        arrays |= {"past": rows.past.values, "times": rows.past.times, "lines": rows.lines}
+        timeline = rows.past.timeline
+        arrays |= {"past": rows.past.values, "lines": rows.lines}
+        arrays |= {"times": timeline.times, "local": timeline.local, "shifts": timeline.shifts}
     return arrays
 
 
@@ -149,7 +150,7 @@ def _from_parts(about: Json, arrays: Arrays) -> Fitted:
     def restore(number: int) -> Scorer:
         stored = about["scorers"][number]
         own = {name.removeprefix(f"{number}/"): array for name, array in arrays.items()}
-        rows = _rows(encoder, own, stored["rhythm"])
+        rows = _rows(encoding, own)
         reference = Reference(
             encoding.without_fillers(rows) if is_stale else rows,
             Options(registry.create(spec.name, **spec.params), about["scaling"], stored["fitted"], about["trims"]),
@@ -177,14 +178,13 @@ def _from_parts(about: Json, arrays: Arrays) -> Fitted:
     return fitted
 
 
-def _rows(encoder: Encoder, arrays: Arrays, rhythm: Json | None) -> Rows:
-    names = tuple(column.names for column in encoder.checked)
-    rows = Rows(encoder, arrays["values"], arrays["gaps"], names, arrays["positions"])
-    if not rhythm:
+def _rows(encoding: Encoding, arrays: Arrays) -> Rows:
+    names = tuple(column.names for column in encoding.encoder.checked)
+    rows = Rows(encoding.encoder, arrays["values"], arrays["gaps"], names, arrays["positions"])
+    if "past" not in arrays:
         return rows
-    rhythm["drifting"] = tuple(rhythm["drifting"])
-    past = Past.of(arrays["past"], arrays["times"], Rhythm(**rhythm))
-    return replace(rows, past=past, lines=arrays["lines"])
+    timeline = Timeline.of(arrays["times"], arrays["local"], arrays["shifts"], encoding.are_dates)
+    return rows.within(encoding.past_of(arrays["past"], timeline), arrays["lines"])
 
 
 def _blocks(reference: Reference, structure: Structure) -> Blocks | None:

@@ -11,7 +11,7 @@ from occdash.checks.reference import Reference
 from occdash.checks.rows import Rows
 from occdash.checks.series.past import Past
 from occdash.method.protocol import DetectorSpec
-from occdash.scoring.encoding import ANY_SOURCE, Encoding, in_time
+from occdash.scoring.encoding import ANY_SOURCE, Encoding
 from occdash.scoring.models.drift import LongestRuns
 from occdash.scoring.scorer.scorer import Scorer
 from occdash.scoring.verdicts import Judged
@@ -55,14 +55,13 @@ class Fitted:
             scorer = self.scorers[source]
             part = rows.at(places)
             if history := scorer.reference.normal.past:
-                # Only a clock can tell that new rows go on where the history ended.
-                has_clock = not np.isnan(history.times[-1] + times[places[0]])
-                part = in_time(part, times, history.rhythm, pasts.get(source, history if has_clock else None))
-                pasts[source] = part.stretch[0]
+                part = self.encoding.following(part, times, pasts.get(source, history), goes_on=source in pasts)
+                assert part.past is not None
+                pasts[source] = part.past
             scores[part.positions] = scorer.scores(part)
             p_values[part.positions] = scorer.p_values(scores[part.positions])
             parts.append((scorer, part))
-        return Judged(self.encoding, rows, times, parts, scores, p_values)
+        return Judged(self.encoding, rows, times, parts, scores, p_values, [part for _, part in parts if part.past])
 
     def in_order(self, chunks: Iterable[Table]) -> bool:
         """Whether no chunk holds a row that belongs before one of an earlier chunk."""

@@ -30,8 +30,7 @@ class ScoreSummary:
                 f"{count} About {100 * self.false_discovery:g}% of such flags are false. "
                 "They depend on the whole batch: among other rows, a row may get another."
             )
-        return (
-            f"{count} If all were normal, a false-alarm rate of {100 * self.false_alarm:g}% would flag "
-            f"{'up to' if self.is_log else 'about'} "
-            f"{self.false_alarm * self.scored:,.0f}."
-        )
+        if self.is_log:
+            return f"{count} On a log a rate of {100 * self.false_alarm:g}% is only an aim, so go by the episodes."
+        by_chance = f"would flag about {self.false_alarm * self.scored:,.0f}"
+        return f"{count} If all were normal, a false-alarm rate of {100 * self.false_alarm:g}% {by_chance}."

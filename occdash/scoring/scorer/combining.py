@@ -15,16 +15,17 @@ DECIMALS = 8  # Equal rows may differ beyond these, when they are scored in diff
 class Combination:
     """Turns measures (rows, CHECKS) into scores, knowing those of normal rows that were `held` out.
 
-    A log's held-out rows come in order of time.
+    A log's held-out rows come in order of time. With `both_ways`, it is judged against the whole of itself.
     """
 
-    def __init__(self, held: Floats, is_log: bool, knows_outliers: bool) -> None:
+    def __init__(self, held: Floats, is_log: bool, knows_outliers: bool, both_ways: bool = False) -> None:
         self.held = held
         self._scales = [kind.scale(measures) for kind, measures in zip(checks.CHECKS, held.T, strict=True)]
         self._margin = 1.0
         if is_log:
             independent = _independent_rows(held[:, checks.CHECKS.index(AllRound)])
-            self._margin = tuning.LOG_MARGIN + tuning.SHORT_HISTORY_MARGIN / np.sqrt(independent)
+            self._margin = tuning.OWN_LOG_MARGIN if both_ways else tuning.LOG_MARGIN
+            self._margin += tuning.SHORT_HISTORY_MARGIN / np.sqrt(independent)
         self._full_say = tuning.FULL_SAY_WITH_OUTLIERS if knows_outliers else tuning.FULL_SAY
 
     def scores(self, measures: Floats) -> Floats:

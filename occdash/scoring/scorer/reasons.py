@@ -70,6 +70,8 @@ def _explain(checks: FittedChecks, rows: Rows) -> list[Reason]:
     surprises = np.hstack([check.surprises(rows) for check in checks.each])
     corrections = np.log([float(check.effective_tests) for check, _ in tests])
     net = np.where(surprises >= tuning.TELLING, surprises - corrections, -np.inf)
+    if rows.past:
+        net /= np.array([tuning.LOG_MARGIN if check.drifts else 1 for check, _ in tests])
     plainness = (net > tuning.WORTH_ADDING) * np.array([_plainness(check) for check, _ in tests])
     has_plain = plainness.any(axis=1)
     net[has_plain[:, None] & (plainness == _SLIGHT)] = -np.inf

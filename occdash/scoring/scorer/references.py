@@ -8,7 +8,7 @@ from occdash.arrays import Floats, Ints
 from occdash.checks import tuning
 from occdash.checks.reference import Options, Reference
 from occdash.checks.rows import Rows
-from occdash.scoring.encoding import ANY_SOURCE, Encoding, in_time
+from occdash.scoring.encoding import ANY_SOURCE, Encoding
 from occdash.scoring.scorer.blocks import Blocks
 from occdash.scoring.scorer.learning import Training, prepare_training
 from occdash.tables.structure import FEWEST_IN_A_LOG
@@ -56,10 +56,10 @@ class KnownRows:
     def of_series(self, rows: Rows, options: Options, source: int | None = None) -> Training:
         """For judging rows with their past, against the normal ones among the `rows` of one series."""
         history = rows.at(self.normal)
-        rhythm = self.encoding.rhythm(history, self.times)
         latest = np.argsort(self.times[history.positions], kind="stable")[-tuning.CALIBRATION_ROWS :]
-        history = in_time(history.take(latest), self.times, rhythm)
-        with_past = in_time(rows, self.times, rhythm) if len(self.outliers) else rows
+        history = self.encoding.as_series(history.take(latest), self.times)
+        assert history.past is not None
+        with_past = self.encoding.following(rows, self.times, history.past) if len(self.outliers) else rows
         return prepare_training(self.reference(history, with_past, options, source), stretches_of(history))
 
     def reference(self, normal: Rows, rows: Rows, options: Options, source: int | None = None) -> Reference:

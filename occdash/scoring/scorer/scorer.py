@@ -91,4 +91,5 @@ class Scorer:
 
 
 def combination_for(reference: Reference, held: Floats) -> Combination:
-    return Combination(held, reference.normal.past is not None, reference.known_outliers > 0)
+    is_log = reference.normal.past is not None
+    return Combination(held, is_log, reference.known_outliers > 0, is_log and reference.rhythm.both_ways)

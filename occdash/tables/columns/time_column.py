@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from occdash.arrays import Bools, Floats
+from occdash.arrays import Bools, Floats, Ints
 from occdash.errors import InputError
 from occdash.tables.columns.dates import date_format, to_seconds
 from occdash.tables.table import Table
+from occdash.tables.zones import HOUR, clock_changes, utc_offsets
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,31 @@ class Clock:
         return clock
 
     def times(self, table: Table) -> Floats | None:
-        """Numbers, or seconds since 1970; None without the column. A row with no time stays beside the row before."""
+        """Numbers, or seconds since 1970; None without the column. A row with no time stays beside the row before.
+
+        Where the clocks were put back, time stands still until they have caught up, so the rows keep their order.
+        """
         if (name := table.lookup(self.column)) is None:
             return None
-        return np.asarray(pd.Series(self._read(table, name)).ffill().bfill())
+        times = np.array(pd.Series(self._read(table, name)).ffill().bfill())
+        for row in np.flatnonzero(clock_changes(times) < 0).tolist() if self.are_dates else ():
+            repeated = times[row : row + int(np.argmax(np.append(times[row:], np.inf) > times[row - 1]))]
+            if (np.diff(repeated) >= 0).all():
+                repeated[:] = times[row - 1]
+        return times
+
+    def local(self, table: Table, positions: Ints, times: Floats) -> tuple[Floats, Floats]:
+        """What the file's own clock showed at the `times` of some rows, and how far its zone is ahead of UTC."""
+        if not self.are_dates or (name := table.lookup(self.column)) is None:
+            return times, np.zeros(len(times))
+        cells = table.frame[name].iloc[positions]
+        offsets = utc_offsets(cells)
+        local = times + offsets
+        stood_still = np.flatnonzero(np.diff(times, prepend=np.nan) == 0)
+        if len(stood_still) and not offsets.any():
+            written = to_seconds(cells.iloc[stood_still], self.format)
+            local[stood_still] = np.where(np.abs(written - times[stood_still]) <= HOUR, written, times[stood_still])
+        return local, offsets
 
     def unread(self, table: Table) -> Bools:
         """The rows whose cell holds something, and yet no time."""

@@ -1,6 +1,7 @@
 """Numbers that are no ordinary readings: fillers such as -9999, and values far from all the rest of their column."""
 
 import numpy as np
+import pandas as pd
 
 from occdash.arrays import Bools, Floats, Ints
 
@@ -9,6 +10,7 @@ _WILD_GAP = 3
 _BLOCK_CELLS = 2**21
 _MOST_FILLERS = 3  # of one column, at each end
 _FEWEST_OTHER_VALUES = 5
+_FEWEST_IN_A_STATE = 20
 _LARGEST = 1e150  # differences and their squares stay finite
 
 
@@ -44,6 +46,21 @@ def table_fillers(values: Floats, is_number: Bools, has_words: Bools, least_shar
         beyond = (value < np.fmin.reduce(others)) | (value > np.fmax.reduce(others))
         found += [(column, value) for column in numbers[beyond & (same.sum(axis=0) > 1)].tolist()]
     return sorted(set(found))
+
+
+def without_states(fillers: list[tuple[int, float]], values: Floats, is_number: Bools) -> list[tuple[int, float]]:
+    """Of a log's seeming fillers, those that are no state of the machine.
+
+    A state is 0, which is off, or a value at which another number goes on varying, and lies apart too.
+    """
+    numbers = without_fillers(values, fillers)[:, is_number].clip(-_LARGEST, _LARGEST)
+
+    def is_state(rows: Bools) -> bool:
+        within, without = (pd.DataFrame(numbers[some]).quantile([0.1, 0.9]).to_numpy() for some in (rows, ~rows))
+        lies_apart = (within[0] > without[1]) | (within[1] < without[0])
+        return bool(rows.sum() >= _FEWEST_IN_A_STATE and (lies_apart & (within[1] > within[0])).any())
+
+    return [(column, value) for column, value in fillers if value and not is_state(values[:, column] == value)]
 
 
 def _goes_with_a_word(rows: Bools, words: Floats) -> bool:

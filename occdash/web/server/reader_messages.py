@@ -64,7 +64,7 @@ def log_in_words(structure: Json) -> str:
         return ""
     order = f"“{structure['time']}”" if structure["time"] else "its rows"
     each = f", with a series for each “{structure['group']}”" if structure["group"] else ""
-    return f"This is read as a log in the order of {order}{each}, so a row is also judged by those before it."
+    return f"This is read as a log in the order of {order}{each}, so a row is also judged by its time."
 
 
 def worth_saying(warnings: Iterable[str], structure: Json) -> list[str]:

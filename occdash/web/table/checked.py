@@ -87,6 +87,13 @@ class Checked:
         """A column as numbers. Text is given by its place in alphabetical order."""
         return np.asarray(self.store.array("values")[column])
 
+    def band(self, column: int, rows: Ints) -> Floats:
+        """An array (rows, low and high) of what was usual in a log's column at their times. NaN if that is unknown."""
+        banded = self.about.get("banded", [])
+        if column not in banded:
+            return np.full((len(rows), 2), np.nan)
+        return np.asarray(self.store.array("band")[rows, banded.index(column)], dtype=float)
+
     def blame(self, rows: Ints | Bools | slice = slice(None)) -> list[tuple[int, int]]:
         """The columns that are oddest in some of these rows, each with how many, most first."""
         counts = np.bincount(self.blamed[rows] + 1)[1:]

@@ -82,7 +82,9 @@ class Page(Judging):
         """What the flags rest on, and so what they mean."""
         assert self.checked
         said = f" Your {counted(len(self.verdicts), 'answer')} {'is' if len(self.verdicts) == 1 else 'are'} taken in."
-        if self.by_model:
+        if self.by_model and self.structure["log"]:
+            text = "On a log the false-alarm rate is only an aim, so go by the episodes."
+        elif self.by_model:
             by_chance = self.checked.rate * self.checked.scored
             text = f"Even if all were normal, about {by_chance:,.0f} would be flagged by chance."
         else:

@@ -1,10 +1,13 @@
 """The report of an upload, which says what its page says."""
 
+from dataclasses import replace
+
 from occdash.notices import plainly
 from occdash.reports.placement import Suspects, html_report
 from occdash.web.server.reader_messages import log_in_words
 from occdash.web.table.checked import Checked
 from occdash.web.table.page import Page
+from occdash.web.table.timeline import timeline_of
 
 _MOST_ROWS, _MOST_EPISODES = 200, 30
 
@@ -38,4 +41,8 @@ def _suspects(page: Page, checked: Checked) -> Suspects:
     where = f"In {page.source_name}, " if page.source in page.files else ""
     headline = f"{where}{checked.count:,} {page.headline}."
     episodes = [str(checked.episodes[number]) for number in longest]
-    return Suspects(headline, page.basis, checked.count, rows, episodes, checked.about["rules"])
+    suspects = Suspects(headline, page.basis, checked.count, rows, episodes, checked.about["rules"])
+    if not (checked.about["structure"]["log"] and checked.has_times):
+        return suspects
+    timeline = timeline_of(checked, 0, None)
+    return replace(suspects, strips=timeline.strips[1:], span=f"{timeline.stops[0][2]} to {timeline.stops[-1][2]}")

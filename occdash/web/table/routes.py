@@ -10,10 +10,12 @@ from flask import Blueprint, Response, abort, g, render_template, request, send_
 from flask.typing import ResponseReturnValue
 
 from occdash.errors import InputError
-from occdash.jobs.questions import MODEL_FILE
+from occdash.jobs.questions import MODEL_FILE, healthy_stretch
 from occdash.reports.placement_charts import interval_chart, roc_chart
+from occdash.reports.strips import BOX
 from occdash.store.answers import save_answer
 from occdash.store.documents import understanding
+from occdash.store.stretch import read_stretch, save_stretch
 from occdash.store.uploads import Upload
 from occdash.tables.table import ReadOptions, listed
 from occdash.web.server.reader_messages import READ_CHOICES
@@ -28,7 +30,7 @@ from occdash.web.table.portrait import dots_of
 from occdash.web.table.remedies import remedy
 from occdash.web.table.report import report_of
 from occdash.web.table.snippet import snippet_of
-from occdash.web.table.timeline import HEIGHT, WIDTH, timeline_of
+from occdash.web.table.timeline import timeline_of
 from occdash.web.viewer.small_maps import small_map
 
 pages = Blueprint("table", __name__, template_folder="templates")
@@ -45,7 +47,7 @@ _NO_FILE = "There is no such file. It may have been removed."
 _FOR_TEMPLATES = {
     "TABS": TABS,
     "READ_CHOICES": READ_CHOICES,
-    "BOX": f"0 0 {WIDTH} {HEIGHT}",
+    "BOX": BOX,
     **{helper.__name__: helper for helper in (grid_of, listed, remedy, snippet_of, timeline_of, zip)},
     **{chart.__name__: chart for chart in (interval_chart, roc_chart)},
     "percent": lambda rate: f"{100 * rate:.3g}%",
@@ -58,7 +60,7 @@ def show(upload_id: str) -> ResponseReturnValue:
     try:
         with suppress(FileNotFoundError), understanding("upload"):  # It may be deleted meanwhile.
             if upload := workspace().confirmed(upload_id):
-                page = _page(upload, owns(upload))
+                page = _page(upload, owns(upload), reopened=not {"tab", "healthy"} & request.args.keys())
                 page.address = replace(page.address, tab=page.address.tab or page.opening_tab)
                 return render_template(f"table/{page.address.tab}.html", page=page, **_FOR_TEMPLATES), headers
     except InputError as error:
@@ -75,6 +77,18 @@ def answer(upload_id: str, row: int) -> ResponseReturnValue:
     if verdict is not None and not page.has_row(row):
         abort(400, f"This table has no row {row:,}.")
     save_answer(page.upload, row, verdict, seen)
+    return "", 204
+
+
+@routes.put("/uploads/<upload_id>/stretch")
+def keep_stretch(upload_id: str) -> ResponseReturnValue:
+    """`rows` are the numbers of a healthy stretch's first and last row, or none. The page then opens with it."""
+    page = _own_page(upload_id)
+    with sent_json() as sent:
+        ends = [int(number) for number in sent["rows"]]
+    if ends:
+        healthy_stretch(page.own_rows.done or abort(409, _NOT_READY), ends[0], ends[-1])
+    save_stretch(page.upload, f"{ends[0]}-{ends[-1]}" if ends else "")
     return "", 204
 
 
@@ -139,9 +153,11 @@ def report(upload_id: str) -> ResponseReturnValue:
     return send_file(content, "text/html", as_attachment=True, download_name=name)
 
 
-def _page(upload: Upload, owned: bool) -> Page:
+def _page(upload: Upload, owned: bool, reopened: bool = False) -> Page:
     address, atlases = Address.read(request.args), workspace().atlases
     atlas = address.atlas if address.atlas in atlases else next(iter(atlases))
+    if owned and reopened:
+        address = replace(address, healthy=read_stretch(upload))
     return Page(workspace(), upload, replace(address, atlas=atlas), owned)
 
 

@@ -7,27 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
+from occdash.reports.strips import HEIGHT, WIDTH, Strip
 from occdash.scoring.episodes import Episode
 from occdash.web.table.checked import Checked
-
-WIDTH, HEIGHT = 2000, 400
 
 _GRAIN = 3  # Dots are drawn once for each square of this side, and a line once for each such step.
 _PAUSE = 20  # times the usual step, which a line does not bridge
 _FEWEST_COLUMNS, _MOST_COLUMNS, _MOST_EPISODES, _TICKS, _STOPS = 3, 6, 30, 5, 201
-
-
-@dataclass(frozen=True)
-class Strip:
-    """One column of one `series`, or the scores of all. Rows are a `line` in a log, and `passed` dots elsewhere."""
-
-    title: str
-    series: str | None
-    line: str
-    passed: str
-    flagged: str
-    top: str
-    bottom: str
 
 
 @dataclass(frozen=True)
@@ -69,12 +55,12 @@ def timeline_of(checked: Checked, chosen: int, healthy: tuple[int, int] | None) 
 
     numbers = [chosen] if episode else sorted(list(checked.episodes)[:_MOST_EPISODES])
     episodes = {number: checked.episodes[number] for number in numbers}
-    strips = [_strip("Score", None, across[rows], checked.scores[rows], checked.flagged[rows], False)]
+    strips = [_strip("Score", None, across[rows], checked.scores[rows], checked.flagged[rows], None)]
     for series, column in _columns(checked, rows, list(episodes.values())):
         own = rows[checked.of_series(series)[rows]]
         title, blamed = " · ".join(filter(None, [series, checked.columns[column]])), checked.blamed[own] == column
-        is_log = checked.about["structure"]["log"]
-        strips.append(_strip(title, series, across[own], checked.values(column)[own], blamed, is_log))
+        band = checked.band(column, own) if checked.about["structure"]["log"] else None
+        strips.append(_strip(title, series, across[own], checked.values(column)[own], blamed, band))
 
     at = rows[np.unique(np.searchsorted(across[rows], np.linspace(0, 1, _STOPS)).clip(max=len(rows) - 1))]
     stops = [
@@ -112,21 +98,30 @@ def _columns(checked: Checked, rows: Ints, episodes: list[Episode]) -> list[tupl
     return list(found)
 
 
-def _strip(title: str, series: str | None, across: Floats, values: Floats, flagged: Bools, as_line: bool) -> Strip:
+def _strip(
+    title: str, series: str | None, across: Floats, values: Floats, flagged: Bools, band: Floats | None
+) -> Strip:
+    """With a `band` (rows, low and high) it is a log, and is drawn as a line."""
     known = np.isfinite(values)
     across, values, flagged = across[known], values[known], flagged[known]
     if not len(values):
-        return Strip(title, series, "", "", "", "", "")
+        return Strip(title, series, "", "", "", "", "", "")
     low, high = _range(values, flagged)
     digits = 1 - int(np.log10(high - low) // 1) if high > low else 12  # as many as tell the two ends apart
     ends = (
         f"{sign * bool(is_cut)}{round(end, digits):,.8g}"
         for sign, end, is_cut in (("≥ ", high, high < values.max()), ("≤ ", low, low > values.min()))
     )
-    heights = 1 - (values.clip(low, high) - low) / (high - low) if high > low else np.full(len(values), 0.5)
-    dots = np.column_stack([WIDTH * across, HEIGHT * heights]).round().astype(int)
-    line, passed = (_line(dots), "") if as_line else ("", _dots(dots[~flagged]))
-    return Strip(title, series, line, passed, _dots(dots[flagged]), *ends)
+
+    def placed(values: Floats, rows: Bools | slice = slice(None)) -> Ints:
+        heights = 1 - (values.clip(low, high) - low) / (high - low) if high > low else np.full(len(values), 0.5)
+        return np.column_stack([WIDTH * across, HEIGHT * heights])[rows].round().astype(int)
+
+    dots = placed(values)
+    if band is None:
+        return Strip(title, series, "", "", _dots(dots[~flagged]), _dots(dots[flagged]), *ends)
+    bottoms, tops = (placed(edge, np.isfinite(band[known].sum(axis=1))) for edge in band[known].T)
+    return Strip(title, series, _area(tops, bottoms), _line(dots), "", _dots(dots[flagged]), *ends)
 
 
 def _range(values: Floats, flagged: Bools) -> tuple[float, float]:
@@ -139,6 +134,21 @@ def _range(values: Floats, flagged: Bools) -> tuple[float, float]:
 def _dots(dots: Ints) -> str:
     _, kept = np.unique((dots // _GRAIN) @ [HEIGHT + 1, 1], return_index=True)
     return "".join(f"M{x} {y}h0" for x, y in dots[kept].tolist())
+
+
+def _area(tops: Ints, bottoms: Ints) -> str:
+    """Between two lines, and around all the rows of each step. It does not bridge a pause."""
+    if len(tops) < 2:
+        return ""
+    starts = np.flatnonzero(np.diff(tops[:, 0] // _GRAIN, prepend=-1))
+    xs = tops[starts, 0]
+    corners = np.column_stack([xs, np.minimum.reduceat(tops[:, 1], starts), np.maximum.reduceat(bottoms[:, 1], starts)])
+    steps = np.diff(xs, prepend=xs[0])
+    paths = []
+    for part in np.split(corners, np.flatnonzero(steps > _PAUSE * np.median(steps))):
+        outline = [*part[:, [0, 1]].tolist(), *part[::-1, [0, 2]].tolist()]
+        paths.append("M" + "L".join(f"{x} {y}" for x, y in outline) + "Z")
+    return "".join(paths)
 
 
 def _line(dots: Ints) -> str:

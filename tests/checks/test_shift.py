@@ -1,0 +1,9 @@
+from occdash.checks.series.shift import Shift
+
+
+def test_an_average_that_has_moved_surprises_though_each_value_is_ordinary(on_log, noise):
+    noise[1200:] += 2
+    shift, later = on_log(Shift, noise)
+    surprises = shift.surprises(later)
+    assert surprises[:200].max() < 4.6 < surprises[240:].min()
+    assert shift.reason(later, 400).startswith("x has averaged")
