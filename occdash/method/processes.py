@@ -8,7 +8,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
@@ -22,13 +22,13 @@ Result = TypeVar("Result")
 Task = tuple[Callable[..., Result], tuple[Any, ...]]  # a function and its arguments
 
 _MOST_FOR_ONE_PROBLEM = 8  # its tasks are few, and each further worker costs more memory than it saves time
-_forking = ContextVar("forking", default=False)
+_forks = ContextVar[Callable[[int], Executor] | None]("forks", default=None)  # gives the pool of so many workers
 
 
 def run_tasks(tasks: Iterable[Task[Result]], jobs: int = -1) -> Iterator[Result]:
     """The tasks' results in order, as they finish, on joblib's current backend."""
-    if _forking.get() and jobs > 1:
-        return _run_in_forks(tasks, jobs)
+    if (forks := _forks.get()) and jobs > 1:
+        return _run_in_forks(forks(jobs), tasks, jobs)
     from joblib import Parallel, delayed
 
     # Memory-mapping large arguments costs more than it saves on tasks this short.
@@ -43,20 +43,24 @@ def workers_for_one_problem(jobs: int = -1) -> int:
 
 @contextmanager
 def sharing_imports() -> Iterator[None]:
-    """For a command on one table: let its workers be forks, which import nothing. That is safe on Linux alone."""
-    token = _forking.set(sys.platform == "linux" and threading.active_count() == 1)
-    try:
-        yield
-    finally:
-        _forking.reset(token)
+    """Let a command's workers be forks, which import nothing and serve all its tables. That is safe on Linux alone."""
+    with ExitStack() as pools:
+
+        @cache
+        def forks(jobs: int) -> Executor:
+            import_module("scipy.spatial.distance")
+            context = multiprocessing.get_context("fork")
+            return pools.enter_context(ProcessPoolExecutor(jobs, context, end_with, (os.getpid(),)))
+
+        token = _forks.set(forks if sys.platform == "linux" and threading.active_count() == 1 else None)
+        try:
+            yield
+        finally:
+            _forks.reset(token)
 
 
-def _run_in_forks(tasks: Iterable[Task[Result]], jobs: int) -> Iterator[Result]:
-    import_module("scipy.spatial.distance")
-    with (
-        _thread_pools().limit(limits=1),
-        ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), end_with, (os.getpid(),)) as pool,
-    ):
+def _run_in_forks(pool: Executor, tasks: Iterable[Task[Result]], jobs: int) -> Iterator[Result]:
+    with _thread_pools().limit(limits=1):
         # Each task holds a copy of its rows, so only a few are made ahead.
         yield from in_order(pool, tasks, 2 * jobs)
 
