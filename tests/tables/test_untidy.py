@@ -247,6 +247,12 @@ def test_the_empty_label_can_be_the_normal_class(target):
     assert suggest_targets(read_labels(table, Choices("fault"))) == (EMPTY_LABEL,)
 
 
+@pytest.mark.parametrize(("label", "normal"), [("PumpFail", "0"), ("is_fraud", "0"), ("no fault", "1"), ("class", "1")])
+def test_under_the_name_of_a_fault_its_absence_is_normal_however_rare(label, normal):
+    table = as_table(PLAIN.assign(**{label: [1] * 40 + [0] * 20}))
+    assert suggest_targets(read_labels(table, Choices(label))) == (normal,)
+
+
 def test_labels_in_single_quotes_match_without_them():
     labels = read_labels(read_table(CASES / "quoted_single.csv"), Choices("column 4", ("-1",)))
     assert labels.is_target.sum() == (CASES / "quoted_single.csv").read_text().count("'-1'")
@@ -300,6 +306,11 @@ def test_json_lines_may_nest_and_leave_out_keys(saved):
     table = read_table(saved('{"a": 1, "b": {"c": 2}}\n{"b": {"c": 3}, "d": null}\n{"a": true}\n'))
     assert table.columns == ["a", "b.c", "d"]
     np.testing.assert_equal(table.numbers[:, :2], [[1, 2], [np.nan, 3], [1, np.nan]])
+
+
+def test_a_remark_above_json_lines_is_named_and_does_not_make_them_csv(saved):
+    with pytest.raises(InputError, match=r"Line 1 is not one JSON object\. Mend or remove it"):
+        read_table(saved("// exported on Monday\n" + (CASES / "lines.jsonl").read_text()))
 
 
 def test_arff_with_tabs_comments_and_sparse_weights(saved):

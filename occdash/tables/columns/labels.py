@@ -28,6 +28,7 @@ _NORMAL_NAMES = (
     *("normal", "inlier", "target", "ok", "good", "benign", "healthy", "pass", "passed", "legitimate", "genuine"),
     *("nominal", "no fault", "no failure"),
 )
+_DENIALS = ("0", "false", "no")
 _ODD_NAME = re.compile(rf"{_FAULTS}|bad|nok|ng|abnormal|broken|error|malignant|reject(ed)?")
 
 
@@ -49,6 +50,7 @@ class Labels:
     is_target: Bools
     is_outlier: Bools
     unlabelled: Bools
+    column: str = ""
 
     @property
     def labelled(self) -> Bools:
@@ -73,7 +75,7 @@ def read_labels(table: Table, choices: Choices) -> Labels:
     if EMPTY_LABEL in wanted and blank.any():
         classes = (ClassCount(EMPTY_LABEL, int(blank.sum()), target=True), *classes)
         is_target |= blank
-    return Labels(classes, is_target, (categories.codes >= 0) & ~is_target, blank & ~is_target)
+    return Labels(classes, is_target, (categories.codes >= 0) & ~is_target, blank & ~is_target, choices.label)
 
 
 def check_targets(labels: Labels, choices: Choices) -> None:
@@ -145,11 +147,17 @@ def is_label_name(name: str) -> bool:
 
 
 def suggest_targets(labels: Labels) -> tuple[str, ...]:
-    """The class whose name says that it is normal, or else the largest. That may be the empty label, as for faults."""
+    """The class whose name says that it is normal, as “no” does under “failed”, or else the largest.
+
+    That may be the empty label, as in a column of faults.
+    """
     names = [count.name for count in labels.classes]
-    if labels.unlabelled.sum() > labels.labelled.sum() and not {"0", "false", "no"} & set(map(_key, names)):
+    if labels.unlabelled.sum() > labels.labelled.sum() and not set(_DENIALS) & set(map(_key, names)):
         names.insert(0, EMPTY_LABEL)
-    return tuple([name for name in names if _key(name) in _NORMAL_NAMES][:1] or names[:1])
+    words = _words(labels.column).split()
+    asks_for_fault = any(map(_ODD_NAME.fullmatch, words)) and not {"no", "non", "not", "free", "pass"} & set(words)
+    normal = (*_NORMAL_NAMES, *(_DENIALS if asks_for_fault else ()))
+    return tuple([name for name in names if _key(name) in normal][:1] or names[:1])
 
 
 def names_faults(labels: Labels) -> bool:

@@ -15,13 +15,15 @@ from occdash.tables.table import ReadOptions, Table, unsettled_table
 
 _NUMBER = r"[-+]?[\d.]+(?:[eE][-+]?\d+)?"
 _LIBSVM = re.compile(rf"{_NUMBER}(?:\s+qid:\d+)?(?:\s+\d+:{_NUMBER})*\s*(?:#.*)?")
+_OBJECT = re.compile(r'\{\s*".*\}')
 _FEWEST_ROWS = 10
 _PAIR = re.compile(r"\s(\d+):(\S+)")
 
 
 def looks_like_json_lines(lines: list[str]) -> bool:
-    first = next(filter(None, map(str.strip, lines)), "")
-    return re.fullmatch(r'\{\s*".*\}', first) is not None
+    """By its first line or by most, so that a remark above the objects does not make a table of their commas."""
+    is_object = [_OBJECT.fullmatch(line) is not None for line in map(str.strip, lines) if line]
+    return any(is_object[:1]) or 2 * sum(is_object) > len(is_object)
 
 
 def parse_json_lines(stream: TextIO, limits: Limits) -> Table:
@@ -34,7 +36,8 @@ def parse_json_lines(stream: TextIO, limits: Limits) -> Table:
         try:
             cells = dict(_flattened(record := json.loads(line)))
         except (ValueError, AttributeError, RecursionError) as error:
-            raise InputError(f"Line {row + 1} is not one JSON object. The file may have been cut short.") from error
+            remedy = "Mend or remove it." if line.endswith("\n") else "The file may have been cut short."
+            raise InputError(f"Line {row + 1} is not one JSON object. {remedy}") from error
         for name, cell in cells.items():
             column = columns.setdefault(name, [])
             column += [*[None] * (row - len(column)), cell]
