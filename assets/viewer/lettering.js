@@ -39,24 +39,29 @@ export class Lettering {
     return widths.get(css + text);
   }
 
-  /** A text's lines, broken at its spaces. */
+  /** A text's lines, broken at its spaces, and at the underscores and hyphens that part the words of a file's name. */
   wrapped(text, font, width) {
-    const lines = [];
-    for (const word of text.split(" ")) {
-      const fits = lines.length && this.width(`${lines.at(-1)} ${word}`, font) <= width;
-      lines.push(fits ? `${lines.pop()} ${word}` : word);
-    }
-    return lines;
+    return this.#broken(text, font, width).map((line) => line.trimEnd());
   }
 
   /** As `wrapped`, but cut with an ellipsis so that it fits on `most` lines. */
   fitted(text, font, width, most) {
-    const lines = this.wrapped(text, font, width);
-    return [...lines.slice(0, most - 1), lines.slice(most - 1).join(" ")].filter(Boolean).map((line) => {
-      let cut = line;
-      for (let length = line.length - 1; length && this.width(cut, font) > width; length--) cut = `${line.slice(0, length).trimEnd()}…`;
+    const lines = this.#broken(text, font, width);
+    return [...lines.slice(0, most - 1), lines.slice(most - 1).join("")].filter(Boolean).map((line) => {
+      let cut = line.trimEnd();
+      for (let length = cut.length - 1; length && this.width(cut, font) > width; length--) cut = `${line.slice(0, length).trimEnd()}…`;
       return cut;
     });
+  }
+
+  /** Each line still ends in the space at which it was broken. */
+  #broken(text, font, width) {
+    const lines = [];
+    for (const word of text.split(/(?<=[ _]|\S-)(?! )/)) {
+      const fits = lines.length && this.width((lines.at(-1) + word).trimEnd(), font) <= width;
+      lines.push(fits ? lines.pop() + word : word);
+    }
+    return lines;
   }
 
   /** The width and the height of some lines. */

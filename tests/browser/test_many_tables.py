@@ -83,3 +83,13 @@ def test_fifty_tables_are_all_named_and_all_have_a_cell(visit, crowded, width, h
     box = page.locator("#map").bounding_box()
     cells = [tile["middle"] for tile in wait_for_shapes(page, "tile") if tile["id"].startswith("table-")]
     assert sum(0 < x - box["x"] < box["width"] and 0 < y - box["y"] < box["height"] for x, y in cells) == 50
+
+
+def test_file_names_that_begin_alike_are_told_apart_in_the_gallery(visit, small_atlas, tmp_path):
+    placed = occdash.place(frame(), atlas=small_atlas, jobs=1, label="state", target="good")
+    names = ["pump_readings_north", "pump_readings_south"]
+    occdash.show(placements=dict.fromkeys(names, placed)).save(path := tmp_path / "team.html")
+    page = visit(url=path.as_uri())
+    press(page, "Gallery")
+    wait_for_shapes(page, "tile")
+    assert set(names) <= {text.replace(" ", "") for text in texts_of(page, "name")}

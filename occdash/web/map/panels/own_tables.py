@@ -106,7 +106,7 @@ def _record(scene: Scene, upload: UploadView, like: Likeness) -> dict[str, Any]:
 def _row(scene: Scene, upload: UploadView, like: Likeness, line: str) -> html.Tr:
     """It carries its `line` of the CSV, which the browser saves in the order shown."""
     record = _record(scene, upload, like)
-    kind = like.region if like.mean_auc is None else f"{like.region} · AUC {auc_text(like.mean_auc)}"
+    kind = like.region if like.mean_auc is None else f"{like.region} · mean AUC {auc_text(like.mean_auc)}"
     remove = icon_button("close", f"Take {upload.name} off the map", **does("hideUpload"), **data(id=upload.id))
     cells = [
         html.Th([_opening(upload.id, upload.name), html.Small(kind)], scope="row"),

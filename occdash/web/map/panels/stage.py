@@ -25,7 +25,7 @@ def stage() -> html.Section:
     ]
     keys = [html.Div(id=f"{name}-key") for name in ("class", "colour", "results", "suite", "mark")]
     fading = html.Button("Only mine", className="chip only-mine", title="Fade the atlas", **toggles("only_mine"))
-    corners = [html.Div([*keys, fading], id="legend", className="legend-card"), html.Div(tools, className="map-tools")]
+    corners = [html.Div(keys, id="legend", className="legend-card"), html.Div([fading, *tools], className="map-tools")]
     children = [
         toolbar(),
         html.Div(id="tour", className="tour"),
