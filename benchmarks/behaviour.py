@@ -15,14 +15,14 @@ from sklearn.metrics import roc_auc_score
 
 import occdash
 from benchmarks import families
-from occdash.scoring import calibration
+from occdash.checks import tuning
 from occdash.tables.catalogue.listing import sources
 from occdash.tables.catalogue.loading import load_frame
 
 RATE = 0.05
 CAPS = {
     "always 2,000": (2000, 2000),
-    "as occdash chooses": (calibration.MAX_FITTED_ROWS, calibration.MAX_DETAILED_ROWS),
+    "as occdash chooses": (tuning.DETECTOR_ROWS, tuning.KEPT_ROWS),
     "all": (10_000, 10_000),
 }
 

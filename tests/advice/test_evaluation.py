@@ -81,8 +81,11 @@ def test_the_shipped_evidence_is_that_of_the_shipped_atlas_and_the_docs():
     evidence = evidence_for(atlas)
     assert evidence.atlas_fingerprint == atlas.fingerprint
     page = (Path(__file__).parents[2] / "docs" / "accuracy.md").read_text(encoding="utf-8")
-    quoted = re.findall(r"^(\| .* \| 0\.\d+) \|$", page.partition("## The advice on the atlas")[2], re.MULTILINE)
-    assert quoted and all(row in evidence_markdown(evidence).partition("**Tables with real")[0] for row in quoted)
+    of_advice, _, of_gains = page.partition("## The advice on the atlas")[2].partition("## What more data would bring")
+    printed = evidence_markdown(evidence)
+    for section, source in [(of_advice, printed.partition("**Tables with real")[0]), (of_gains, printed)]:
+        quoted = re.findall(r"^(\| .* \| 0\.\d+) \|$", section, re.MULTILINE)
+        assert quoted and all(row in source for row in quoted)
     assert make(evidence.all_round.detector).name == evidence.all_round.detector
     # A rule from the profile would have to be shipped if this ever failed.
     assert evidence.comparisons["all"].strategies[PROFILE_RULE].over_all_round.low <= 0

@@ -20,6 +20,17 @@ def test_a_clump_of_outliers_or_of_copies_does_not_hide_itself(shift, spread, ro
     assert scores.flagged[:clump].all() and scores.flagged[clump:].mean() < 0.02
 
 
+@pytest.mark.parametrize("count", [600, 9000])
+def test_many_faults_of_one_kind_do_not_bury_a_lone_one_of_another(count, normal):
+    rows = normal(count)
+    many = np.arange(count // 15)
+    rows[many, 0] = np.linspace(30, 60, len(many))
+    rows[-1, 1] = np.nan
+    scores = occdash.find(rows)
+    first = np.argsort(-scores.scores)[: len(many) + 3]
+    assert first[0] == count - 1 and set(many) < set(first) and scores.flagged[many].all()
+
+
 def test_no_row_vouches_for_itself(normal):
     # In 300 dimensions a row that found itself among its neighbours would score far below the rest.
     scores = occdash.find(normal(2400, 300)).scores

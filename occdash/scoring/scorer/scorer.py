@@ -48,12 +48,10 @@ class Scorer:
 
     def scores(self, rows: Rows) -> Floats:
         """Each row's score by checks that did not learn from it: a reference row keeps the one from its fold."""
-        scores = self._combination.scores(self.checks.measure(rows))
-        places = self._places_among_reference(rows)
-        own = self.calibration.own_scores[places]
-        if rows.are_counted:  # Another row with the same values may have faults of its own, such as being a copy.
-            own = np.where(self.reference.normal.positions[places] == rows.positions, own, np.maximum(own, scores))
-        return np.where(places >= 0, own, scores)
+        table = self.reference.table
+        if table is None or not rows.are_counted:
+            return self._held_out_scores(rows)
+        return self._scores_in_table[rows.places_in(table)]
 
     def p_values(self, scores: Floats) -> Floats:
         """The conformal p-value: the share of held-out rows that score as high, counting the row itself.
@@ -70,6 +68,30 @@ class Scorer:
     @cached_property
     def _combination(self) -> Combination:
         return combination_for(self.reference, self.calibration.measures)
+
+    @cached_property
+    def _scores_in_table(self) -> Floats:
+        """Where the reference holds a whole table, its faults are counted too, as its blanks and categories are.
+
+        Rows that fail the same test share what they score beyond chance, so that many faults of one kind do not bury
+        a lone one of another. Each still stands out, and they keep their order among themselves.
+        """
+        table = self.reference.counted
+        scores = self._held_out_scores(table)
+        by_chance = max(tuning.STANDS_OUT, float(np.log(len(table))))
+        faults = np.flatnonzero(scores > by_chance)
+        tests = self.checks.worst_tests(table.take(faults))
+        _, kinds, alike = np.unique(tests, return_inverse=True, return_counts=True)
+        scores[faults] = by_chance + (scores[faults] - by_chance) / alike[kinds]
+        return scores
+
+    def _held_out_scores(self, rows: Rows) -> Floats:
+        scores = self._combination.scores(self.checks.measure(rows))
+        places = self._places_among_reference(rows)
+        own = self.calibration.own_scores[places]
+        if rows.are_counted:  # Another row with the same values may have faults of its own, such as being a copy.
+            own = np.where(self.reference.normal.positions[places] == rows.positions, own, np.maximum(own, scores))
+        return np.where(places >= 0, own, scores)
 
     def _places_among_reference(self, rows: Rows) -> Ints:
         """Where each row is among the reference rows, going by its content, or -1.
