@@ -20,11 +20,8 @@ from occdash.tables.catalogue.listing import sources
 from occdash.tables.catalogue.loading import load_frame
 
 RATE = 0.05
-CAPS = {
-    "always 2,000": (2000, 2000),
-    "as occdash chooses": (tuning.DETECTOR_ROWS, tuning.KEPT_ROWS),
-    "all": (10_000, 10_000),
-}
+# A model fits more rows where they bring neighbours nearer than this ratio.
+CAPS = {"always 2,000": 0.0, "as occdash chooses": tuning.FINER_DETAIL, "all": np.inf}
 
 
 def by_family(figures: list[dict]) -> pd.DataFrame:
@@ -100,8 +97,8 @@ def cap(data_dir: Path | None) -> Iterator[str]:
             continue
         rows = pd.concat([normal[10_000:12_000], odd[:1000]])
         figures.append({"family": source.family})
-        for title, (most, detailed) in CAPS.items():
-            with patch.multiple(calibration, MAX_FITTED_ROWS=most, MAX_DETAILED_ROWS=detailed):
+        for title, ratio in CAPS.items():
+            with patch.object(tuning, "FINER_DETAIL", ratio):
                 scores = occdash.fit(normal[:10_000]).score(rows, 1e-9).scores
             figures[-1][title] = roc_auc_score(np.arange(len(rows)) >= 2000, np.nan_to_num(scores))
     aucs = by_family(figures)

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.measure import Measurement
 from benchmarks.processes import run_python
-from occdash.detectors.families import reconstruction
+from occdash.detectors.kinds import reconstruction
 from occdash.detectors.rows import TrainingSet
 
 IMPORT = "import scipy.spatial.distance, timeit; print(timeit.timeit('import scipy.optimize', number=1))"

@@ -9,7 +9,7 @@ from occdash import Atlas, Suite
 from occdash.arrays import Bools, Floats
 from occdash.atlas.atlas import Entry
 from occdash.atlas.suites.picking import Pool, random_errors, root_mean_square
-from occdash.atlas.summary import detector_family, family_weights
+from occdash.atlas.summary import detector_kind, family_weights
 from studies.tables import table
 
 SIZES = (10, 20, 40)
@@ -41,7 +41,7 @@ def picks(atlas: Atlas) -> Iterator[Sequence[object]]:
     unseen = sorted({entry.family for entry in entries})[1::2]  # the rule of picking was tuned on the other half
     half = [entry for entry in entries if entry.family in unseen]
     yield ratios("the same, on half of the families", Pool(half, Suite("", atlas, ())), groups)
-    kinds = np.array([detector_family(name) for name in atlas.detectors])
+    kinds = np.array([detector_kind(name) for name in atlas.detectors])
     groups = [kinds == kind for kind in np.unique(kinds)]
     yield ratios("a whole kind of detector", pool, groups)
 

@@ -11,7 +11,7 @@ from occdash.atlas.atlas import AtlasMap
 from occdash.atlas.descriptions import auc_text, sample_size_text
 from occdash.atlas.grid import difficulty_of, sample_size_of
 from occdash.atlas.profile import Profile
-from occdash.atlas.summary import HOME_GROUND, detector_family, shortfalls
+from occdash.atlas.summary import HOME_GROUND, detector_kind, shortfalls
 from occdash.method.distances import pairs
 
 _KINDS = {"neighbours": "neighbour", "prototypes": "prototype", "trees": "tree"}  # as adjectives
@@ -121,7 +121,7 @@ def _largest_gap(atlas_map: AtlasMap, one: Profile, other: Profile) -> Iterator[
     if atlas_map.name != "targets-only":
         sides["outliers"] = np.array([one.outlier_disagreement, other.outlier_disagreement])
     ran = ~np.isnan(sides["normal rows"]).any(axis=0)
-    kinds = np.array([detector_family(name) for name in one.detectors])
+    kinds = np.array([detector_kind(name) for name in one.detectors])
     of_pair = np.sort(kinds[np.column_stack(pairs(len(kinds)))], axis=1)
     means = {
         (rows, *pair.tolist()): both[:, ran & (of_pair == pair).all(axis=1)].mean(axis=1)

@@ -76,8 +76,8 @@ class PairGap:
     share: float
 
 
-def detector_family(name: str) -> str:
-    return DETECTORS.get(name, Plugin).family
+def detector_kind(name: str) -> str:
+    return DETECTORS.get(name, Plugin).kind
 
 
 def common_name(name: str) -> str:

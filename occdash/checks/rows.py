@@ -147,7 +147,7 @@ class Rows:
         if self.gaps[row, column] == UNREAD:
             return cell_text(self.table.frame.iat[place])
         code = self.table.numbers[place]
-        return "blank" if np.isnan(code) else f"{phrases.number(code)}, a filler"
+        return "blank" if np.isnan(code) else f"{phrases.number(code)}, a missing-value code"
 
     def statement(self, row: int, column: int) -> str:
         """How most reasons begin: “temp is 80”."""

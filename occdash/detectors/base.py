@@ -23,7 +23,7 @@ class Detector(ABC):
     """
 
     name: ClassVar[str]
-    family: ClassVar[str]
+    kind: ClassVar[str]
     assumes: ClassVar[str]
     min_rows: ClassVar[int] = 2
     is_density: ClassVar[bool] = False

@@ -6,7 +6,7 @@ import numpy as np
 
 from occdash.arrays import Floats, Ints
 from occdash.detectors.base import Detector, score_units
-from occdash.detectors.families.tails import EmpiricalTails
+from occdash.detectors.kinds.tails import EmpiricalTails
 from occdash.detectors.nearest import NearestRows
 from occdash.detectors.rows import Query, TrainingSet, row_squares
 
@@ -22,7 +22,7 @@ class Blend(Detector):
     """
 
     name = "blend"
-    family = "ensemble"
+    kind = "ensemble"
     assumes = (
         "A normal row is close to some normal rows, lies among them rather than beside them, and has few extreme "
         "values. It is seldom the very best on a table, and seldom far behind."

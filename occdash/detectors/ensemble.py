@@ -17,7 +17,7 @@ class Ensemble(Detector):
     """The mean of the members' standardised scores. Units and threshold come from cross-validation within `fit`."""
 
     name: ClassVar[str] = "ensemble"
-    family: ClassVar[str] = "ensemble"
+    kind: ClassVar[str] = "ensemble"
     assumes: ClassVar[str] = (
         "No single detector suits every table, but their mistakes differ. A row is suspect when the members, "
         "each measured against its own scores for held-out targets, find it unusual on average."

@@ -28,7 +28,7 @@ class Learned(Detector):
     """
 
     name = "learned"
-    family = "ensemble"
+    kind = "ensemble"
     assumes = (
         "Most outliers resemble the known ones, in the columns and directions in which those stand out. "
         "A row far from all normal rows is suspect too, even if it is like no known outlier."

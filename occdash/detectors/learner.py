@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
-from occdash.detectors.families.tails import ranks_among
+from occdash.detectors.kinds.tails import ranks_among
 from occdash.detectors.rows import TrainingSet, row_squares
 
 _FARTHEST = 8

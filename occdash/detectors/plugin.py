@@ -33,7 +33,7 @@ class Plugin(Detector):
     """
 
     name = "plugin"
-    family = "plugin"
+    kind = "plugin"
     assumes = "This detector was added by whoever built the atlas. Its parameters are stored with the atlas."
 
     estimator: Any

@@ -6,7 +6,7 @@ from typing import Any
 from occdash.detectors.base import Detector
 from occdash.detectors.blend import Blend
 from occdash.detectors.ensemble import Ensemble
-from occdash.detectors.families import (
+from occdash.detectors.kinds import (
     boundary,
     gaussian,
     local,

@@ -8,7 +8,7 @@ import numpy as np
 from occdash.arrays import Bools, Floats, Ints
 from occdash.method.expectation import Expectation
 from occdash.method.standardiser import Standardiser, on_grid
-from occdash.tables.columns.wild_values import find_fillers, find_wild, without_fillers
+from occdash.tables.columns.wild_values import find_missing_codes, find_wild, without_missing_codes
 
 # As stored, as the paper has it; in standard deviations; or the same with all that untidy tables call for.
 ScalingRule = Literal["none", "standard", "robust"]
@@ -23,19 +23,19 @@ _LARGEST = 1e30
 class Scaling:
     """Fitted on normal `rows` (rows, features), and then called on any rows. `training` is the result for `rows`.
 
-    Under the robust rule, fillers are blanks, wild values have no say in the scale or the training rows, and a blank
-    becomes the value that the rest of its row leads one to expect. Features that mark blanks come after the others.
-    A value is a filler only in `filler_share` of the rows or more.
+    Under the robust rule, missing-value codes are blanks, wild values have no say in the scale or the training rows,
+    and a blank becomes the value that the rest of its row leads one to expect. Features that mark blanks come after
+    the others. A value is a missing-value code only in `missing_code_share` of the rows or more.
     """
 
     def __init__(
-        self, rows: Floats, categories: Ints | None = None, rule: ScalingRule = "robust", filler_share: float = 0
+        self, rows: Floats, categories: Ints | None = None, rule: ScalingRule = "robust", missing_code_share: float = 0
     ) -> None:
         self.rule = rule
         self.categories = np.full(rows.shape[1], -1) if categories is None else categories
         self.is_number: Bools = self.categories < 0
-        self.fillers = find_fillers(rows, filler_share) if rule == "robust" else []
-        rows = without_fillers(rows, self.fillers)
+        self.missing_codes = find_missing_codes(rows, missing_code_share) if rule == "robust" else []
+        rows = without_missing_codes(rows, self.missing_codes)
         blank = np.isnan(rows)
         self.ordinary = np.where(find_wild(rows) & self.is_number, np.nan, rows) if rule == "robust" else rows
         self.standardiser = Standardiser.fit(self.ordinary)
@@ -57,11 +57,11 @@ class Scaling:
 
     def unfilled(self, rows: Floats) -> Floats:
         """The features, with NaN for a blank."""
-        rows = without_fillers(rows, self.fillers)
+        rows = without_missing_codes(rows, self.missing_codes)
         return self._features(rows, np.isnan(rows))
 
     def blanks(self, rows: Floats) -> Bools:
-        blank: Bools = np.isnan(without_fillers(rows, self.fillers))
+        blank: Bools = np.isnan(without_missing_codes(rows, self.missing_codes))
         return blank
 
     def filled(self, features: Floats) -> Floats:

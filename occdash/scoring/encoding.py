@@ -24,36 +24,36 @@ ANY_SOURCE = ""
 class Encoding:
     """How a table's cells become numbers, and how its rows hang together.
 
-    `fillers` pair a checked column with a missing-value code, such as -9999. `missing` is as in `Choices`.
+    `missing_codes` pair a checked column with a missing-value code, such as -9999. `missing` is as in `Choices`.
     """
 
     encoder: Encoder
     structure: Structure
-    fillers: list[tuple[int, float]]
+    missing_codes: list[tuple[int, float]]
     missing: str | None
 
     @classmethod
     def of(cls, prepared: Prepared) -> Self:
-        return cls(prepared.encoder, prepared.structure, prepared.fillers, prepared.choices.missing)
+        return cls(prepared.encoder, prepared.structure, prepared.missing_codes, prepared.choices.missing)
 
     def rows(self, table: Table, encoded: Encoded | None = None) -> Rows:
         encoded = encoded or self.encoder.encode(table)
         rows = Rows(self.encoder, encoded.values, encoded.gaps, encoded.names, np.arange(len(table)), table)
-        return self.without_fillers(rows)
+        return self.without_missing_codes(rows)
 
-    def without_fillers(self, rows: Rows) -> Rows:
-        if not self.fillers:
+    def without_missing_codes(self, rows: Rows) -> Rows:
+        if not self.missing_codes:
             return rows
         values = rows.values.copy()
         gaps = rows.gaps.copy()
-        for column, filler in self.fillers:
-            is_filler = values[:, column] == filler
-            values[is_filler, column] = np.nan
-            gaps[is_filler, column] = BLANK
+        for column, code in self.missing_codes:
+            is_code = values[:, column] == code
+            values[is_code, column] = np.nan
+            gaps[is_code, column] = BLANK
         return replace(rows, values=values, gaps=gaps)
 
     def usable(self, encoded: Encoded) -> Bools:
-        """The rows to judge. One of nothing but fillers or unread cells is among them: that is what is wrong."""
+        """The rows to judge. One of only missing-value codes or unread cells is among them, since that is a fault."""
         unread = (encoded.gaps[:, : len(self.encoder.columns)] > BLANK).any(axis=1) & (self.missing != "drop")
         return np.asarray(self.encoder.usable(encoded.values, self.missing) | unread)
 

@@ -56,7 +56,8 @@ class Judged:
 
     def similar_rows(self, positions: Ints, blamed: Mapping[int, Reason]) -> Ints:
         """For each, the numbers of three normal rows most like it, in the table that was learnt from; 0 for none."""
-        similar, columns = np.zeros((len(self.rows), tuning.SIMILAR_ROWS), dtype=int), self.encoding.encoder.checked
+        similar = np.zeros((len(self.rows), tuning.SIMILAR_ROWS), dtype=int)
+        columns = self.encoding.encoder.checked
         places = {column.name: place for place, column in enumerate(columns)}
         named = {at: why.cells[0].column for at, why in blamed.items() if why.cells and not why.of_combination}
         odd = {at: places[name] for at, name in named.items() if name in places}
@@ -93,7 +94,8 @@ class Judged:
 
     def notes(self, found: Mapping[int, Reason]) -> Cells:
         """The reasons' texts, and why the other rows are not scored."""
-        notes, unscored = np.full(len(self.rows), "", dtype=object), np.isnan(self.scores)
+        notes = np.full(len(self.rows), "", dtype=object)
+        unscored = np.isnan(self.scores)
         if unscored.any():
             names = np.array([column.name for column in self.encoding.encoder.columns], dtype=object)
             gaps = ~np.isfinite(self.rows.values[unscored, : len(names)])

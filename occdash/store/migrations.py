@@ -67,7 +67,7 @@ def _model_3_from_2(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json,
 
 
 def _model_2_from_1(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, dict[str, NDArray[Any]]]:
-    """Format 1 held a detector's features, with a 0 or 1 for each word and with the fillers still in them."""
+    """Format 1 held a detector's features, with a 0 or 1 for each word and with missing-value codes still in them."""
     words = [len(column["keys"]) for column in about["encoder"]["columns"]]
     starts = np.cumsum([0, *(count if count > 2 else 1 for count in words)])
     values = arrays["normal_rows"][:, starts[:-1]]

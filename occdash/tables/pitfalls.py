@@ -38,16 +38,16 @@ def data_warnings(problem: Problem, encoder: Encoder) -> list[str]:
     return warnings
 
 
-def filler_warnings(
-    fillers: list[tuple[int, float]], values: Floats, encoder: Encoder, row_numbers: Ints
+def missing_code_warnings(
+    missing_codes: list[tuple[int, float]], values: Floats, encoder: Encoder, row_numbers: Ints
 ) -> Iterator[Notice]:
     """One for each value. `values` are those of the rows with these numbers."""
-    for value in list(dict.fromkeys(value for _, value in fillers))[:_MAX_NAMED]:
-        columns = [column for column, filler in fillers if filler == value]
+    for value in list(dict.fromkeys(value for _, value in missing_codes))[:_MAX_NAMED]:
+        columns = [column for column, code in missing_codes if code == value]
         names, rows = [encoder.checked[c].name for c in columns], row_numbers[(values[:, columns] == value).any(axis=1)]
         yield Notice(
             f"{listed(names)} {'are' if len(names) > 1 else 'is'} {value:.10g} in {named_rows(rows)}, far from all "
-            "other values. That is taken for a filler, and counts as a blank.",
+            "other values. That is taken for a missing-value code, and counts as a blank.",
             columns=names,
             kind="filler",
         )

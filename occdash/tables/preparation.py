@@ -24,8 +24,8 @@ from occdash.tables.columns.labels import (
 from occdash.tables.columns.roles import DROPPED, FEATURE_ROLES, ColumnRole, assign_roles, find_gaps
 from occdash.tables.columns.time_column import Clock
 from occdash.tables.columns.two_units import unit_warnings
-from occdash.tables.columns.wild_values import table_fillers, without_states
-from occdash.tables.pitfalls import MAX_CHECKED_ROWS, data_warnings, filler_warnings, totals_row
+from occdash.tables.columns.wild_values import table_missing_codes, without_states
+from occdash.tables.pitfalls import MAX_CHECKED_ROWS, data_warnings, missing_code_warnings, totals_row
 from occdash.tables.problem import Problem
 from occdash.tables.structure import Structure, find_structure
 from occdash.tables.table import Table, counted, listed
@@ -57,20 +57,20 @@ class Prepared:
         return self.table.row_numbers.searchsorted(row_numbers)
 
     @cached_property
-    def fillers(self) -> list[tuple[int, float]]:
+    def missing_codes(self) -> list[tuple[int, float]]:
         """The checked column and the value of each number that stands for a blank in the normal rows."""
         values = rows_of(self.encoded.values, self.positions(self.target_rows[:MAX_CHECKED_ROWS]))
-        found = table_fillers(values, self.encoder.is_number, self.encoder.has_words, 0)
+        found = table_missing_codes(values, self.encoder.is_number, self.encoder.has_words, 0)
         return without_states(found, values, self.encoder.is_number) if self.structure.is_log else found
 
     @cached_property
     def cell_warnings(self) -> tuple[str, ...]:
-        """Of unread cells, fillers and units. They quote cells, so a shared link must not show them."""
+        """Of unread cells, missing-value codes and units. They quote cells, so a shared link must not show them."""
         numeric = (column.name for column in self.columns if column.role == "number")
         unread = UnreadCells().add(self.table, numeric, self.structure.clock).notices()
         values = rows_of(self.encoded.values, self.positions(self.target_rows))
-        fillers = filler_warnings(self.fillers, values, self.encoder, self.target_rows)
-        return (*unread, *fillers, *unit_warnings(values, self.encoder))
+        missing_codes = missing_code_warnings(self.missing_codes, values, self.encoder, self.target_rows)
+        return (*unread, *missing_codes, *unit_warnings(values, self.encoder))
 
 
 def prepare(table: Table, choices: Choices, limits: Limits | None = None) -> Prepared:

@@ -10,7 +10,7 @@ import occdash
 from occdash.atlas.fold import fold_at, fold_between
 from occdash.atlas.likeness import detector_order, how_far, why_together
 from occdash.atlas.placement import place
-from occdash.atlas.summary import detector_family
+from occdash.atlas.summary import detector_kind
 from occdash.method.distances import pairs
 from occdash.tables.problem import Problem
 
@@ -29,7 +29,7 @@ def test_a_distance_is_set_among_all_pairs():
 
 
 def test_two_problems_differ_where_they_were_made_to(wide):
-    kinds = np.array([detector_family(name) for name in wide.detectors])
+    kinds = np.array([detector_kind(name) for name in wide.detectors])
     planted = np.array([{*pair} == {"trees", "density"} for pair in kinds[np.column_stack(pairs(len(kinds)))]])
     level = np.full(len(planted), 0.1)
     one = replace(wide.by_id["iris.iris-setosa"].profile, target_disagreement=level, outlier_disagreement=level)

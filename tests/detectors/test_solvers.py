@@ -13,7 +13,7 @@ from sklearn.cluster import KMeans
 from sklearn.svm import OneClassSVM
 
 from occdash.detectors import make
-from occdash.detectors.families.prototypes import k_means
+from occdash.detectors.kinds.prototypes import k_means
 from occdash.detectors.rows import TrainingSet
 from occdash.detectors.solvers import minimax
 from occdash.detectors.solvers.lbfgs import minimise

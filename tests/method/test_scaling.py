@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from occdash.atlas.files import load_atlas
-from occdash.detectors.families.tails import ranks_among
+from occdash.detectors.kinds.tails import ranks_among
 from occdash.detectors.learner import _label_weights
 from occdash.detectors.nearest import NearestRows
 from occdash.method.expectation import Expectation

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from occdash import InputError
 from occdash.detectors import make
-from occdash.detectors.families.neighbours import NearestNeighbour
+from occdash.detectors.kinds.neighbours import NearestNeighbour
 from occdash.detectors.registry import create
 from occdash.method.folds import make_folds, thin_folds
 from occdash.method.protocol import PAPER, WIDE, Protocol

@@ -45,7 +45,7 @@ def test_the_one_fault_is_first_and_next_to_alone(name, row, reason):
     scores = occdash.find(name)
     assert first(scores, 1)[row].startswith(reason)
     assert row in flagged(scores) and len(flagged(scores)) <= 3
-    assert not any("filler" in warning for warning in scores.warnings)
+    assert not any("missing-value code" in warning for warning in scores.warnings)
 
 
 def test_five_sigma_is_first():

@@ -40,7 +40,7 @@ def test_the_faults_are_flagged_and_few_other_rows(name, rows, reason, cases):
     assert set(rows) <= flagged(scores) and len(flagged(scores)) - len(rows) <= 0.005 * len(scores.frame)
     assert scores.frame["score_note"][rows[0]].startswith(reason)
     assert [(each.first_row, each.last_row) for each in scores.episodes] == [(rows[0], rows[-1])] * (len(rows) > 2)
-    assert "filler" not in " ".join(scores.warnings)
+    assert "missing-value code" not in " ".join(scores.warnings)
 
 
 @pytest.mark.parametrize("quarters", [False, True])
@@ -58,10 +58,10 @@ def test_a_faultless_year_is_left_in_peace(cases):
 
 
 def test_full_load_is_a_value_and_a_missing_value_code_is_still_none(cases):
-    assert "filler" not in " ".join(occdash.find("load_test.csv").warnings)
+    assert "missing-value code" not in " ".join(occdash.find("load_test.csv").warnings)
     rows = visits(600).assign(temp=np.random.default_rng(1).normal(20, 1, 600))
     rows.loc[100:199, "temp"] = -9999
-    assert "filler" in " ".join(occdash.find(rows).warnings)
+    assert "missing-value code" in " ".join(occdash.find(rows).warnings)
 
 
 def test_a_trend_may_go_on_but_not_run_away(cases):

@@ -15,7 +15,7 @@ NO_COLUMN = -1
 
 def scaling_of(rows: Rows, rule: ScalingRule = "robust") -> Scaling:
     """Missing-value codes were made blanks when the rows were encoded, so no other value is taken for one."""
-    return Scaling(rows.features, rows.encoder.categories, rule, filler_share=np.inf)
+    return Scaling(rows.features, rows.encoder.categories, rule, missing_code_share=np.inf)
 
 
 class Neighbours:

@@ -157,7 +157,7 @@ def _is_unique(codes: Floats) -> bool:
 
 
 def _by_nature(counts: Ints) -> Floats:
-    """A slip makes a row twice. The more often it is there, the likelier that it repeats by nature."""
+    """An entry error makes a row twice. The more often it is there, the likelier that it repeats by nature."""
     discount: Floats = 2 * np.log(counts - 1.0)
     return discount
 

@@ -32,7 +32,9 @@ from occdash.tables.export import write_csv
 from occdash.tables.table import counted
 
 FORMAT = 1
-OUTLIER, NORMAL, SKIPPED = "outlier", "normal", "skipped"
+OUTLIER = "outlier"
+NORMAL = "normal"
+SKIPPED = "skipped"
 
 _EXPLAINED_ROWS = 200
 _OLDER = Notice(

@@ -15,14 +15,14 @@ from occdash.scoring.encoding import Encoding
 from occdash.tables.choices import Choices
 from occdash.tables.columns.labels import read_labels
 from occdash.tables.columns.two_units import unit_warnings
-from occdash.tables.columns.wild_values import table_fillers, without_states
-from occdash.tables.pitfalls import filler_warnings
+from occdash.tables.columns.wild_values import table_missing_codes, without_states
+from occdash.tables.pitfalls import missing_code_warnings
 from occdash.tables.preparation import encode_table, left_out_warnings
 from occdash.tables.structure import FEWEST_IN_A_LOG, find_structure
 from occdash.tables.table import Table, counted
 from occdash.tables.unread import UnreadCells
 
-_NAMED_FILLERS = 5
+_NAMED_CODES = 5
 
 
 class SurveyedTable:
@@ -52,8 +52,10 @@ class SurveyedTable:
             table, choices, self._columns, encoder, encoded, _one_class(table, choices, with_values)
         )
         self._is_log = structure.is_log
-        self.encoding = Encoding(encoder, structure, self._fillers(tuning.UNLABELLED_FILLER), choices.missing)
-        self.rows = self.encoding.without_fillers(self._as_read)
+        self.encoding = Encoding(
+            encoder, structure, self._missing_codes(tuning.UNLABELLED_MISSING_CODE), choices.missing
+        )
+        self.rows = self.encoding.without_missing_codes(self._as_read)
         self.times = self.encoding.times(table)
         self.usable: Bools = self.encoding.usable(encoded)
         self.shuffled: Ints = order[self.usable[order]]
@@ -76,20 +78,20 @@ class SurveyedTable:
             *left_out_warnings(self._columns, structure.clock),
             *structure.notices(encoder, self.choices),
             *UnreadCells().add(self.table, numbers, structure.clock).notices(),
-            *filler_warnings(self.encoding.fillers, self._as_read.values, encoder, self.table.row_numbers),
-            *self._possible_fillers(),
+            *missing_code_warnings(self.encoding.missing_codes, self._as_read.values, encoder, self.table.row_numbers),
+            *self._possible_missing_codes(),
             *unit_warnings(self.rows.values, encoder),
         )
 
-    def _fillers(self, least_share: float) -> list[tuple[int, float]]:
+    def _missing_codes(self, least_share: float) -> list[tuple[int, float]]:
         encoder = self._as_read.encoder
-        found = table_fillers(self._sample, encoder.is_number, encoder.has_words, least_share)
+        found = table_missing_codes(self._sample, encoder.is_number, encoder.has_words, least_share)
         return without_states(found, self._sample, encoder.is_number) if self._is_log else found
 
-    def _possible_fillers(self) -> list[Notice]:
+    def _possible_missing_codes(self) -> list[Notice]:
         """Wild values that are repeated, but too rare to be taken for blanks: they may be the very faults."""
         notices = []
-        for column, value in sorted(set(self._fillers(0)) - set(self.encoding.fillers))[:_NAMED_FILLERS]:
+        for column, value in sorted(set(self._missing_codes(0)) - set(self.encoding.missing_codes))[:_NAMED_CODES]:
             name = self.rows.name(column)
             rows = counted(int(np.sum(self.rows.values[:, column] == value)), "row")
             text = f"“{name}” is {value:.10g} in {rows}, far from all its other values."

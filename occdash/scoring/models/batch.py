@@ -20,16 +20,19 @@ class Batch:
     """Takes the verdicts a chunk at a time, and keeps only a few numbers for each row."""
 
     def __init__(self, fitted: Fitted) -> None:
-        self._fitted, self.rows = fitted, 0
+        self._fitted = fitted
+        self.rows = 0
         self._watch = ColumnWatch(fitted.reference.sample, fitted.runs)
-        self._episodes, self._unread = EpisodeLog(fitted.encoding.structure), UnreadCells()
+        self._episodes = EpisodeLog(fitted.encoding.structure)
+        self._unread = UnreadCells()
         self._p_values: list[Floats] = []
         self._blamed: list[tuple[float, str]] = []  # each flagged row's p-value, and its oddest column
         self._strangers: dict[str, None] = {}
         self._notes: dict[str, None] = {}
 
     def add(self, verdicts: Verdicts) -> None:
-        judged, encoder = verdicts.judged, self._fitted.encoding.encoder
+        judged = verdicts.judged
+        encoder = self._fitted.encoding.encoder
         self._watch.add(judged.rows.values[~np.isnan(judged.scores)])
         self._episodes.add(verdicts, judged.p_values)
         names = zip(encoder.match(judged.table), encoder.columns, strict=True)
@@ -48,10 +51,12 @@ class Batch:
         if not self.rows:
             raise InputError("There are no rows to score. Give a second table, or leave the label of some rows empty.")
         p_values = np.concatenate(self._p_values)
-        scored, flagged = int(np.sum(~np.isnan(p_values))), int(np.sum(p_values <= false_alarm))
+        scored = int(np.sum(~np.isnan(p_values)))
+        flagged = int(np.sum(p_values <= false_alarm))
         warnings = self._warnings(scored, flagged, false_alarm, false_discovery)
         episodes = self._episodes.episodes(false_alarm, 1 / (self._fitted.held_rows + 1))
-        name, held = self._fitted.spec.name, self._fitted.held_rows
+        name = self._fitted.spec.name
+        held = self._fitted.held_rows
         return ScoreSummary(
             name,
             false_alarm,

@@ -58,20 +58,29 @@ class ColumnWatch:
     """Keeps a few counts for each column of the new rows, however many there are, to set against `normal` ones."""
 
     def __init__(self, normal: Rows, runs: LongestRuns) -> None:
-        self._names, self._runs = np.array([column.name for column in normal.encoder.columns], dtype=object), runs
-        values, count = normal.values[:, : len(self._names)], len(self._names)
-        self._is_number, self._is_steady = normal.encoder.is_number[:count], normal.is_steady_number[:count]
-        self._units, self._often_blank = Standardiser.fit(values), np.isnan(values).mean(axis=0) >= COMMON_BLANKS
-        self._low, self._high = np.fmin.reduce(values), np.fmax.reduce(values)
+        self._names = np.array([column.name for column in normal.encoder.columns], dtype=object)
+        self._runs = runs
+        values = normal.values[:, : len(self._names)]
+        count = len(self._names)
+        self._is_number = normal.encoder.is_number[:count]
+        self._is_steady = normal.is_steady_number[:count]
+        self._units = Standardiser.fit(values)
+        self._often_blank = np.isnan(values).mean(axis=0) >= COMMON_BLANKS
+        self._low = np.fmin.reduce(values)
+        self._high = np.fmax.reduce(values)
         self._is_log = normal.past is not None
-        self._rows, self._last = 0, np.full((1, count), np.nan)
+        self._rows = 0
+        self._last = np.full((1, count), np.nan)
         self._known, self._below, self._above, self._shift = np.zeros((4, count))
-        self._repeats, self._blanks = Runs(count), Runs(count)
+        self._repeats = Runs(count)
+        self._blanks = Runs(count)
 
     def add(self, values: Floats) -> None:
         rows = values[:, : len(self._names)]
-        blank, chained = np.isnan(rows), np.vstack([self._last, rows])
-        self._rows, self._last = self._rows + len(rows), chained[-1:].copy()
+        blank = np.isnan(rows)
+        chained = np.vstack([self._last, rows])
+        self._rows = self._rows + len(rows)
+        self._last = chained[-1:].copy()
         self._known += len(rows) - blank.sum(axis=0)
         self._below += (rows < self._low - 1e-6 * np.abs(self._low)).sum(axis=0)
         self._above += (rows > self._high + 1e-6 * np.abs(self._high)).sum(axis=0)
@@ -90,7 +99,8 @@ class ColumnWatch:
 
     def warnings(self) -> Iterator[Notice]:
         # More rows hold longer runs by chance.
-        runs, allowed = self._runs, max(3, 2 * np.log(self._rows + 1) / np.log(self._runs.rows))
+        runs = self._runs
+        allowed = max(3, 2 * np.log(self._rows + 1) / np.log(self._runs.rows))
         blank = self._blanks.longest >= np.maximum(allowed * runs.blanks, _FEWEST_ROWS)
         blank |= (self._known <= self._rows / 2) & ~self._often_blank & (self._rows >= _FEWEST_ROWS / 2)
         if blank.any():

@@ -37,7 +37,7 @@ from occdash.store.kinds import MODEL
 from occdash.store.migrations import MODEL_FORMAT, upgraded_model
 from occdash.store.writing import replacing
 from occdash.tables.columns.encoder import Encoder
-from occdash.tables.columns.wild_values import table_fillers
+from occdash.tables.columns.wild_values import table_missing_codes
 from occdash.tables.structure import Structure
 from occdash.tables.table import ReadOptions
 
@@ -68,7 +68,7 @@ def write_model(fitted: Fitted, path: Path) -> None:
         "encoder": encoding.encoder.to_json(),
         "reading": fitted.reading.to_json(),
         "structure": encoding.structure.to_json(),
-        "fillers": encoding.fillers,
+        "fillers": encoding.missing_codes,
         "missing": encoding.missing,
         "scorers": [_about_scorer(source, scorer.reference) for source, scorer in fitted.scorers.items()],
         "run_rows": fitted.runs.rows,
@@ -141,9 +141,9 @@ def _from_parts(about: Json, arrays: Arrays) -> Fitted:
     spec = DetectorSpec(**about["detector"])
     encoder = Encoder.from_json(about["encoder"])
     if about["fillers"] is None:
-        about["fillers"] = table_fillers(arrays["0/values"], encoder.is_number, encoder.has_words, 0)
-    fillers = [(int(column), float(value)) for column, value in about["fillers"]]
-    encoding = Encoding(encoder, Structure.from_json(about["structure"]), fillers, about["missing"])
+        about["fillers"] = table_missing_codes(arrays["0/values"], encoder.is_number, encoder.has_words, 0)
+    missing_codes = [(int(column), float(value)) for column, value in about["fillers"]]
+    encoding = Encoding(encoder, Structure.from_json(about["structure"]), missing_codes, about["missing"])
     # A calibration holds only for the checks that it was made with.
     is_stale = about["revision"] != _revision() or about["checks"] != _check_names()
 
@@ -152,7 +152,7 @@ def _from_parts(about: Json, arrays: Arrays) -> Fitted:
         own = {name.removeprefix(f"{number}/"): array for name, array in arrays.items()}
         rows = _rows(encoding, own)
         reference = Reference(
-            encoding.without_fillers(rows) if is_stale else rows,
+            encoding.without_missing_codes(rows) if is_stale else rows,
             Options(registry.create(spec.name, **spec.params), about["scaling"], stored["fitted"], about["trims"]),
             own["outliers"] if len(own.get("outliers", ())) else None,
             confirmed=own.get("confirmed", ()),
@@ -207,5 +207,5 @@ def _try_out(fitted: Fitted) -> None:
     if fitted.reference.options.scaling not in get_args(ScalingRule) or encoding.missing not in (None, "keep", "drop"):
         raise ValueError("it has an unknown setting")
     p_values = (each.p_values(each.scores(each.reference.normal.take(slice(2)))) for each in fitted.scorers.values())
-    if not (all(column in columns for column, _ in encoding.fillers) and np.isfinite(list(p_values)).all()):
+    if not (all(column in columns for column, _ in encoding.missing_codes) and np.isfinite(list(p_values)).all()):
         raise ValueError("its numbers do not fit together")

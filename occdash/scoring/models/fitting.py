@@ -24,7 +24,8 @@ from occdash.scoring.scorer.scorer import Scorer
 from occdash.tables.pitfalls import named_rows
 from occdash.tables.preparation import Prepared
 
-ALL_ROUND, LEARNED = "blend", "learned"
+ALL_ROUND = "blend"
+LEARNED = "learned"
 OVERRULING_OUTLIERS = 10  # with fewer, another detector's lead over `learned` is never taken for real
 
 

@@ -79,7 +79,8 @@ class Model:
         false_discovery : in its place, the share of the flags that may be false. Flags then depend on the whole batch.
         options : how to read a file, where that should not be detected.
         """
-        table, batch = to_table(new, options, like=self.fitted.reading), Batch(self.fitted)
+        table = to_table(new, options, like=self.fitted.reading)
+        batch = Batch(self.fitted)
         judged = self.fitted.judge(table)
         threshold = _threshold(lambda: [judged], false_alarm, false_discovery)
         batch.add(verdicts := flag(judged, threshold))
@@ -106,7 +107,8 @@ class Model:
     ) -> ScoreSummary:
         """Score rows a chunk at a time, and write them as CSV, or hand a function each chunk and its verdicts."""
         threshold = _threshold(lambda: (judged for _, judged in self.judge(chunks)), false_alarm, false_discovery)
-        batch, done = Batch(self.fitted), 0
+        batch = Batch(self.fitted)
+        done = 0
         for together, judged in self.judge(chunks):
             batch.add(verdicts := flag(judged, threshold))
             for chunk in together:

@@ -11,7 +11,7 @@ from occdash.tables.table import counted
 
 _SAMPLE_ROWS = 5000
 _MOST_COLUMNS = 200
-_FEWEST_VALUES = 5  # distinct ones in each part. Fewer are codes, or slips that a row's own score shows.
+_FEWEST_VALUES = 5  # distinct ones in each part. Fewer are codes, or errors that a row's own score shows.
 _APART = 5  # The parts' middles lie so many standard deviations apart, on a scale of logarithms.
 _LIKE_SPREAD = 2  # Neither spreads more than so many times as widely as the other.
 _OFF_A_POWER = (0.02, 0.15)  # How far their ratio may be from a power of ten, in decades: always, and at the most.

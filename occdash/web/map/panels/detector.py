@@ -11,7 +11,7 @@ from occdash.atlas.summary import (
     HOME_GROUND,
     common_name,
     detector_assumes,
-    detector_family,
+    detector_kind,
     leaderboard,
 )
 from occdash.web.map.components import button, chooses, data_table, facts, section, sets
@@ -37,7 +37,7 @@ def one_detector(scene: Scene) -> list[Component]:
         button("How near the best", **chooses(colour=f"shortfall:{name}")),
     ]
     parts: list[Component] = [
-        heading(name, " · ".join(filter(None, [common_name(name), f"kind: {detector_family(name)}"])), detector=""),
+        heading(name, " · ".join(filter(None, [common_name(name), f"kind: {detector_kind(name)}"])), detector=""),
         html.P(detector_assumes(name)),
         *whose(scene, ground),
     ]

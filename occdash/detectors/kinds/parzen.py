@@ -22,7 +22,7 @@ class Parzen(Detector):
     """The log of the mean of Gaussians around the training rows, all of one `width` (by default, the likeliest)."""
 
     name = "parzen"
-    family = "density"
+    kind = "density"
     assumes = (
         "Normal rows lie where training rows are dense, whatever the shape. "
         "All features share one kernel width, so irrelevant features blur it."
@@ -77,7 +77,7 @@ class NaiveParzen(Detector):
     """The sum over features of one-dimensional Parzen log densities, each binned and with a width of its own."""
 
     name = "naive_parzen"
-    family = "density"
+    kind = "density"
     assumes = (
         "An outlier has unusual values in single features. "
         "It copes with many features and few rows, but cannot see an odd combination of ordinary values."

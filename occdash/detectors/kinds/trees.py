@@ -17,7 +17,7 @@ class IsolationForest(Detector):
     """Isolation Forest (Liu et al., 2008), on scikit-learn's scale: -1 is an outlier, and about -0.5 normal."""
 
     name = "iforest"
-    family = "trees"
+    kind = "trees"
     assumes = (
         "Random cuts isolate an outlier sooner than a normal row. "
         "It is indifferent to units, but weak on broken correlations and blind to constant features."
@@ -68,7 +68,7 @@ class TwoClass(Detector):
     """
 
     name = "two_class"
-    family = "trees"
+    kind = "trees"
     assumes = (
         "Outliers resemble rows with shuffled columns, or noise spread over a wide box. "
         "An ordinary classifier learns to tell those from normal rows, and may miss outliers of other kinds."

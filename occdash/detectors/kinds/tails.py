@@ -20,7 +20,7 @@ class EmpiricalTails(Detector):
     """
 
     name = "ecod"
-    family = "density"
+    kind = "density"
     assumes = (
         "An outlier is extreme in many features, taken one at a time. "
         "It uses ranks alone, so it sees neither correlations nor how far beyond the range a value lies."

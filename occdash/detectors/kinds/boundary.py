@@ -19,7 +19,7 @@ class SupportVectorDescription(Detector):
     """The log of the kernel sum of SVDD (Tax and Duin, 2004), with the kernel exp(-distance² / `sigma`²)."""
 
     name = "svdd"
-    family = "boundary"
+    kind = "boundary"
     assumes = (
         "A smooth closed boundary separates normal rows from the rest; this is the one-class SVM. "
         "It needs no density estimate, but depends much on its kernel width."
@@ -48,7 +48,7 @@ class MinimaxProbabilityMachine(Detector):
     """The single-class MPM (Lanckriet et al., 2003), with the kernel of `svdd`, on a scale that keeps its ranks."""
 
     name = "mpm"
-    family = "boundary"
+    kind = "boundary"
     assumes = (
         "In kernel space, normal rows lie far from the origin compared with their spread. "
         "It fits the training rows very closely, so its own threshold rejects many new ones."
@@ -94,7 +94,7 @@ class LinearProgrammingDescription(Detector):
     """
 
     name = "lpdd"
-    family = "boundary"
+    kind = "boundary"
     assumes = (
         "A normal row has a small weighted distance to a few prototype rows. "
         "It gives a compact, nearly convex region, and ignores holes inside it."
@@ -123,7 +123,7 @@ class L1Ball(Detector):
     """Minus the weighted Manhattan distance to the mean, with the weights under which the farthest row is nearest."""
 
     name = "l1_ball"
-    family = "boundary"
+    kind = "boundary"
     assumes = (
         "Normal rows stay near their mean in a few tightly bounded features. "
         "It ignores the other features, constant ones too."

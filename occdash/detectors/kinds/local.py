@@ -14,7 +14,7 @@ class LocalOutlierFactor(Detector):
     """Minus the local outlier factor (Breunig et al., 2000) in scikit-learn's novelty form; by default k = 2.5 ln n."""
 
     name = "lof"
-    family = "neighbours"
+    kind = "neighbours"
     assumes = (
         "A normal row lies in a region about as dense as that of its neighbours. "
         "It suits clusters of different density, and is unsettled by many duplicates."
@@ -48,7 +48,7 @@ class AverageLocalisedProximity(Detector):
     """
 
     name = "alp"
-    family = "neighbours"
+    kind = "neighbours"
     assumes = (
         "A normal row's first few neighbours are as near as is usual in its part of the data. "
         "Averaging over many neighbours makes it steadier than lof."

@@ -15,7 +15,7 @@ class PrincipalComponents(Detector):
     """Minus the squared residual from the fewest components that hold more than `variance` of the variance."""
 
     name = "pca"
-    family = "reconstruction"
+    kind = "reconstruction"
     assumes = (
         "Normal rows lie near a flat subspace that holds 90% of their variance. "
         "It catches broken correlations, but not a row far out along the subspace."
@@ -41,7 +41,7 @@ class Autoencoder(Detector):
     """
 
     name = "autoencoder"
-    family = "reconstruction"
+    kind = "reconstruction"
     assumes = (
         "Five nonlinear numbers are enough to rebuild a normal row. "
         "It follows gently curved structure, but with five features or fewer it can copy outliers too."

@@ -18,7 +18,7 @@ class NearestNeighbour(Detector):
     """Minus the squared distance to the nearest training row."""
 
     name = "nn"
-    family = "neighbours"
+    kind = "neighbours"
     assumes = (
         "A normal row lies close to some training row. "
         "There is nothing to tune, but one stray training row makes its surroundings normal."
@@ -96,7 +96,7 @@ class NearestNeighbourRatio(Detector):
     """
 
     name = "nn_ratio"
-    family = "neighbours"
+    kind = "neighbours"
     assumes = (
         "A normal row is about as close to its nearest training row as that row is to its own neighbour. "
         "It adapts to uneven density, but one distance is a noisy yardstick."
@@ -132,7 +132,7 @@ class MinimumSpanningTree(Detector):
     """Minus the distance to the nearest edge of the training rows' Euclidean minimum spanning tree."""
 
     name = "mst"
-    family = "neighbours"
+    kind = "neighbours"
     assumes = (
         "Normal rows lie on the lines between neighbouring training rows. "
         "That fills the gaps of a small sample, but can bridge clusters that are really apart."

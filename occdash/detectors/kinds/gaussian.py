@@ -6,7 +6,7 @@ import numpy as np
 
 from occdash.arrays import Floats
 from occdash.detectors.base import Detector, DetectorFailure
-from occdash.detectors.families.prototypes import k_means
+from occdash.detectors.kinds.prototypes import k_means
 from occdash.detectors.logspace import floored_exp, log_weighted_sum
 from occdash.detectors.rows import Query, TrainingSet, row_squares, squared_gaps
 
@@ -18,7 +18,7 @@ class Gauss(Detector):
     """The log density of one Gaussian, with the maximum-likelihood covariance plus `ridge` times the identity."""
 
     name = "gauss"
-    family = "density"
+    kind = "density"
     assumes = (
         "Normal rows form one elliptical cloud. "
         "It needs few rows and catches broken correlations, but misses outliers between clusters."
@@ -41,7 +41,7 @@ class MixtureOfGaussians(Detector):
     """The log density of a mixture with full covariances plus `ridge`, fitted by EM from a k-means start."""
 
     name = "mog"
-    family = "density"
+    kind = "density"
     assumes = (
         "Normal rows form up to three elliptical clouds. "
         "It follows separate regimes, but needs many rows for each feature."
@@ -91,7 +91,7 @@ class MinimumCovarianceDeterminant(Detector):
     """Minus the squared Mahalanobis distance under a reweighted FAST-MCD fit (Rousseeuw and Van Driessen, 1999)."""
 
     name = "mcd"
-    family = "density"
+    kind = "density"
     assumes = (
         "Normal rows form one elliptical cloud, and up to a tenth of the training rows may not belong to it. "
         "It runs only up to 50 features, with at least two rows for each."

@@ -15,7 +15,7 @@ class KMeans(Detector):
     """Minus the distance to the nearest of `k` means."""
 
     name = "kmeans"
-    family = "prototypes"
+    kind = "prototypes"
     assumes = (
         "Normal rows gather in five round clusters of like size. "
         "It is quick and hard to overfit, but blind to thin or curved shapes."
@@ -35,7 +35,7 @@ class KCenters(Detector):
     """Minus the root of the distance (as in the toolbox) to the nearest of `k` rows that cover the rest tightly."""
 
     name = "kcenters"
-    family = "prototypes"
+    kind = "prototypes"
     assumes = (
         "Five equal balls around training rows cover the normal data. "
         "The farthest training rows decide where they go, so it needs clean data."
@@ -59,7 +59,7 @@ class SelfOrganisingMap(Detector):
     """Minus the squared distance to the nearest unit of a `side` by `side` batch SOM."""
 
     name = "som"
-    family = "prototypes"
+    kind = "prototypes"
     assumes = (
         "Normal rows lie near a flexible sheet of 25 prototypes. "
         "It follows curved shapes, and comes close to nn when there are few rows."

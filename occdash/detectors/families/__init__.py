@@ -1,1 +1,0 @@
-"""The map's detectors: one small class each, by family."""

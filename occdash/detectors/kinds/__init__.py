@@ -1,0 +1,1 @@
+"""The map's detectors: one small class each, by kind."""
