@@ -80,14 +80,13 @@ def advise(
 
 def _measured_reasons(best: Ranked, learned: Ranked, ranking: Sequence[Ranked], held: HeldOut) -> Iterator[str]:
     count, first = len(np.unique(held.row[held.is_outlier])), ranking[0]
-    outliers = counted(count, "known outlier")
     if not is_built_in(first.detector):
         yield f"Your plugin {first.detector} ranks first, with AUC {first.auc:.3f}."
     if best is not learned:
-        yield f"It is clearly ahead of {LEARNED}, which learns from your {outliers} and reaches {learned.auc:.3f}."
+        yield f"It is clearly ahead of {LEARNED}, which learns from your known outliers and reaches {learned.auc:.3f}."
         yield f"Its AUC is optimistic, because it was picked as the best of {len(ranking)} on these same rows."
         return
-    yield f"It learns from your {outliers}, and still flags rows that are odd in new ways."
+    yield "It learns from your known outliers, and still flags rows that are odd in new ways."
     yield "Its AUC is from rows, normal and not, that it had not seen."
     if first is not learned and is_built_in(first.detector):
         doubt = f"fewer than {OVERRULING_OUTLIERS}" if count < OVERRULING_OUTLIERS else "so few"

@@ -26,12 +26,12 @@ def still_rising(curve: Curve) -> bool:
 
 def _sample_size(curve: Curve) -> str:
     (fewer, before), (most, after) = _last_doubling(curve)
-    change = f"from {before:.3f} with {fewer:g} normal rows to {after:.3f} with {most:g}"
+    change = f"from {before:.3f} with {fewer:,g} normal rows to {after:.3f} with {most:,g}"
     if still_rising(curve):
-        return f"The best AUC was still rising, {change}."
+        return f"The best detector's AUC was still rising, {change}."
     if after < _CHANCE:
-        return f"The best AUC goes {change}, which is near chance."
-    return f"The best AUC goes {change}, which is no clear rise."
+        return f"The best detector's AUC goes {change}, which is near chance."
+    return f"The best detector's AUC goes {change}, which is no clear rise."
 
 
 def _features(curve: Curve) -> str:
@@ -39,10 +39,10 @@ def _features(curve: Curve) -> str:
     fewest, auc = curve[-max(held, 2)]
     change = f"from {full:.3f} with {counted(int(most), 'feature')} to {auc:.3f} with {fewest:g} chosen at random"
     if held == 1:
-        return f"The best AUC falls {change}: the features that were left out matter."
+        return f"The best detector's AUC falls {change}: the features that were left out matter."
     if full < _CHANCE:
-        return f"The best AUC goes {change}: it is near chance with all of them, so there is little to lose."
-    return f"The best AUC holds up, going {change}: this choice of features does as well as all of them."
+        return f"The best detector's AUC goes {change}: it is near chance with all of them, so there is little to lose."
+    return f"The best detector's AUC holds up, going {change}: this choice of features does as well as all of them."
 
 
 def _label_flip(curve: Curve) -> str:
@@ -50,19 +50,22 @@ def _label_flip(curve: Curve) -> str:
     start = f"{least:g}" if least else "the true labels"
     change = f"from {before:.3f} with {start} to {after:.3f} with {counted(int(most), 'label')} swapped each way"
     if held == len(curve):
-        return f"The best AUC goes {change}: so many wrong labels would hardly show in it."
+        return f"The best detector's AUC goes {change}: so many wrong labels would hardly show in it."
     first, auc = curve[held]
-    return f"The best AUC goes {change}. Swapping {first:g} costs {before - auc:.3f}: wrong labels matter from there."
+    cost = f"Swapping {first:g} costs {before - auc:.3f}: wrong labels matter from there."
+    return f"The best detector's AUC goes {change}. {cost}"
 
 
 def _mean_shift(curve: Curve) -> str:
     (nearest, before), (farthest, after) = curve[0], curve[-1]
     change = f"from {before:.3f} at {nearest:g} to {after:.3f} at {farthest:g} times the distance between the means"
     if after - before >= _NOTICEABLE:
-        return f"The best AUC rises {change}: outliers that differ more, in the same way, are easier to catch."
+        return (
+            f"The best detector's AUC rises {change}: outliers that differ more, in the same way, are easier to catch."
+        )
     if before >= 1 - _NOTICEABLE:
-        return f"The best AUC goes {change}: the outliers stand out even at the shortest distance tried."
-    return f"The best AUC goes {change}: the difference in means is not what sets the outliers apart."
+        return f"The best detector's AUC goes {change}: the outliers stand out even at the shortest distance tried."
+    return f"The best detector's AUC goes {change}: the difference in means is not what sets the outliers apart."
 
 
 def _held(curve: Curve) -> int:

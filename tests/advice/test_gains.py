@@ -48,8 +48,10 @@ def test_hard_and_small_tables_have_more_to_gain(wide):
 def test_beyond_the_sizes_measured_nothing_is_forecast(wide):
     gains = growth_for(wide).gains
     assert gains(100_000, 50, 0.8) == gains(500, 5000, 0.8) == gains(100_000, 0, None) == Gains()
-    steps = next_steps(Gains(), 100_000, 50, 0.8)
-    assert "no forecast" in steps[0] and all("beyond the sizes that were measured" in step for step in steps[1:])
+    [answer] = next_steps(Gains(), 100_000, 50, 0.8)
+    assert "no forecast" in answer and "beyond the sizes that were measured" in answer
+    _, of_outliers, of_rows, _ = next_steps(gains(4000, 50, 0.8), 4000, 50, 0.8)
+    assert "typically change by" in of_outliers and "beyond the sizes that were measured" in of_rows
 
 
 @pytest.mark.parametrize(
@@ -57,6 +59,8 @@ def test_beyond_the_sizes_measured_nothing_is_forecast(wide):
     [
         (0.03, 0.01, 0.8, "More normal rows would help most."),
         (0.01, 0.03, 0.8, "More known outliers would help most."),
+        (0.01, 0.004, 0.8, "More normal rows would help most, but only a little, so look for other columns too."),
+        (0.01, 0.004, 0.97, "More normal rows would help most."),
         (0.015, 0.014, 0.8, "about equally"),
         (None, 0.03, 0.8, "More known outliers would help."),
         (0.005, 0.002, 0.8, "so look for other columns"),

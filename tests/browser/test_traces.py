@@ -28,7 +28,7 @@ def test_an_uploads_trace_can_be_cancelled_run_again_and_shared(visit, monkeypat
         answer.get_by_role("button", name="Cancel").click()
         expect(answer).to_contain_text("Cancelled")
     answer.get_by_role("button", name="Try again").click()
-    expect(answer).to_contain_text("The best AUC")
+    expect(answer).to_contain_text("The best detector's AUC")
     expect(answer.locator(".job")).to_have_count(0)
     expect(answer).to_contain_text("At 6 normal rows, mcd drops out")
     wait_for_shapes(page, "step", "shapes.length >= 3")

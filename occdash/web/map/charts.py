@@ -74,12 +74,12 @@ def trace_chart(trace: Trace, colour: str) -> Markup:
         ]
         key = _PLOT["left"] + 100 * number
         parts.append(f'<g class="curve" stroke="{ink}"><path d="M{line}M{key},8h14"/>{"".join(dots)}</g>')
-        parts.append(_text(key + 48, 12, name))
+        parts.append(_text(key + 19, 12, name, "start"))
     label = f"AUC against {QUANTITIES[trace.vary]}"
     return Markup(
         f'<svg class="chart" viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{label}">{"".join(parts)}</svg>'
     )
 
 
-def _text(x: float, y: float, words: str) -> str:
-    return Markup('<text x="{:.1f}" y="{:.1f}">{}</text>').format(x, y, words)
+def _text(x: float, y: float, words: str, anchor: str = "middle") -> str:
+    return Markup('<text x="{:.1f}" y="{:.1f}" text-anchor="{}">{}</text>').format(x, y, anchor, words)

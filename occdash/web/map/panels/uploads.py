@@ -50,7 +50,7 @@ def _short_answer(scene: Scene, placed: UploadView) -> list[html.Div]:
     answer = ShortAnswer.of(placed.advice, placed.placement, scene.atlas, *names, names_columns=scene.live)
     return [
         html.Div(
-            [html.H3(point.title), html.P(point.lead), html.P(" ".join(point.details), className="hint")],
+            [html.H3(point.title), html.P(point.lead), html.Ul(list(map(html.Li, point.details)), className="hint")],
             className="point",
         )
         for point in (answer.points if answer else ())
