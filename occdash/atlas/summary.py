@@ -107,8 +107,11 @@ def best_detectors(profile: Profile) -> list[str]:
 
 
 def shortfalls(profiles: Sequence[Profile]) -> Floats:
-    """How far (problems, detectors) each AUC is below the problem's best, with failures at 0.5."""
-    below: Floats = (best_aucs(profiles)[:, None] - ranking_aucs(profiles)).clip(0)
+    """How far (problems, detectors) each AUC is below the problem's best, with failures at 0.5.
+
+    It is rounded, so that 1 less 0.98 is not above 0.02.
+    """
+    below: Floats = (best_aucs(profiles)[:, None] - ranking_aucs(profiles)).clip(0).round(9)
     return below
 
 

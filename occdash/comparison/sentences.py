@@ -71,7 +71,7 @@ def addition(results: Results, plugin: str) -> str:
         return f"With fewer than {FEWEST_FAMILIES} families, there is no portfolio for it to enter."
     found = results.contributions[plugin]
     portfolio = f"the portfolio of {len(results.portfolio.detectors)}"
-    subject = "As the only plugin, it" if len(results.outcomes) > 1 else "It"
+    subject = "Without your other detectors, it" if len(results.outcomes) > 1 else "It"
     if found.place:
         entry = f"{subject} enters {portfolio} as member {found.place}, and displaces {' and '.join(found.displaces)}."
     else:
@@ -79,8 +79,9 @@ def addition(results: Results, plugin: str) -> str:
     added = found.added
     if added == Estimate(0, 0, 0):
         return f"{entry} It adds nothing to the share covered, which is {found.covered:.0%}."
+    cause = "With it as a candidate," if found.place else "It is chosen only when some families are left out, so"
     return (
-        f"{entry} With it as a candidate, the share covered goes from {found.covered - added.mean:.0%} to "
+        f"{entry} {cause} the share covered goes from {found.covered - added.mean:.0%} to "
         f"{found.covered:.0%}: {100 * added.mean:+.1f} points (95% interval {100 * added.low:+.1f} to "
         f"{100 * added.high:+.1f})."
     )

@@ -42,5 +42,12 @@ def test_by_keyboard_from_a_comparison_to_the_portfolio_and_a_detector(visit, sm
     enter("nn")
     expect_heading(page, "nn")
     expect(page.locator(".detector-map .chosen")).to_be_focused()
+    press(page, "Real anomalies")
+    expect(page.locator("#panel")).to_contain_text("by the filter: real anomalies")
+    press(page, "All")
+    page.get_by_role("searchbox").fill("blobs 1")
+    remark = "no figures for your own filters" if is_saved else "by the filter: search"
+    expect(page.locator("#panel").get_by_text(remark)).to_be_in_viewport()
+    page.get_by_role("searchbox").fill("")
     page.locator("#colour").select_option("lead:mine")
     wait_for_shapes(page, "dimmed", "shapes.length === 7")

@@ -15,6 +15,7 @@ from occdash.web.map.colouring import colouring
 from occdash.web.map.marks import compared_guests
 from occdash.web.map.panels.detector import one_detector
 from occdash.web.map.panels.detectors import detectors
+from occdash.web.map.panels.welcome import welcome
 from occdash.web.map.scene import Scene
 from occdash.web.map.view import read_link
 
@@ -49,6 +50,11 @@ def test_the_map_is_coloured_by_the_best_member_and_crossed_where_none_is_close(
         aucs = [entry.profile.auc_by_detector[name] or 0 for name in chosen.detectors]
         assert shade is None or aucs[shade] == max(aucs)
     assert colouring(scene.with_view(select=("sonar.rock",))) == colours
+
+
+def test_the_first_member_covers_as_much_as_the_leaderboard_says(wide):
+    best = occdash.leaderboard(wide.entries)[0]
+    assert occdash.portfolio(1, wide).covered[0] == pytest.approx(best.home_ground)
 
 
 def test_detectors_lie_by_how_they_disagree(wide):
@@ -96,6 +102,19 @@ def test_a_comparisons_link_colours_the_compared_and_fades_the_rest(compared_on_
     elsewhere = read_link(query.replace("atlas=wide", "atlas=paper"), {"paper": paper}, lambda *_: False)
     assert (elsewhere.view.results, elsewhere.view.colour) == ((), "sample_size")
     assert "of another atlas" in elsewhere.notices[0]
+
+
+def test_whoever_is_sent_a_comparison_reads_what_it_is(compared_on_wide, words):
+    leads = np.round(list(compared_on_wide.leads("mine").by_id.values()), 3)
+    text = words(welcome(occdash.show(compared_on_wide).scene))
+    assert "A new detector: mine" in text and f"run on {len(leads)} problems" in text
+    assert f"or more on {(leads >= 0.01).sum()}, and trails as far on {(leads <= -0.01).sum()}." in text
+
+
+def test_a_detectors_name_stays_text_on_their_map(wide, select):
+    found = detector_map(wide.main_map, wide.entries[:1])
+    found = replace(found, names=('<b>it\'s "{0}"</b>', *found.names[1:]))
+    assert select([detector_chart.detector_chart(found, {})], "button")[0].text == found.names[0]
 
 
 def test_compared_problems_that_the_atlas_lacks_are_drawn_too(compared_on_wide):

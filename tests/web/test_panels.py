@@ -203,7 +203,7 @@ def test_the_leaderboard_gives_real_anomalies_separately(scene_of, small_atlas, 
 def test_a_share_that_counts_families_says_so_beside_the_plain_count(scene_of, paper, words):
     ran = sum("mcd" not in entry.profile.failures for entry in paper.entries)
     text = words(one_detector(scene_of(detector="mcd")))
-    assert f"Each family counts once. Counted one by one, it runs on {ran} of them" in text
+    assert f"Each family counts once. Counted one by one, it runs on {ran} of the" in text
     assert "of problems" not in text
 
 

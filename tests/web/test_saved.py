@@ -32,7 +32,7 @@ def held(page):
 def part(data, name, **keys):
     """The first part of that name that a page holds for these keys of the view."""
     places = next(places for subject, places in data["parts"][name] if keys.items() <= subject.items())
-    return [data["pieces"][place] for place in places] if isinstance(places, list) else data["pieces"][places]
+    return [data["pieces"][str(place)] for place in places] if isinstance(places, list) else data["pieces"][str(places)]
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ const { opening, choices, pieces, parts, unheld, not_followed: notFollowed } = a
 
 const contentOf = (places) => (Array.isArray(places) ? places.map((place) => pieces[place]) : pieces[places]);
 
-/** A part as the file holds it. If it has the part only for other values of its `loose` keys, a panel says so. */
+/** A part as the file holds it. If it has the part only for other values of its `loose` keys, a panel says so below its heading. */
 function heldPart(name, view) {
   const keys = keysOf(name, view);
   const { loose } = settings.parts[name];
@@ -20,7 +20,7 @@ function heldPart(name, view) {
   const exact = matching(keys);
   const found = exact ?? matching(keys.filter((key) => !loose.includes(key)));
   const content = found && contentOf(found[1]);
-  return !exact && Array.isArray(content) ? [...content, notFollowed] : content;
+  return !exact && Array.isArray(content) ? content.toSpliced(1, 0, notFollowed) : content;
 }
 
 /** The value of a link's key, in the type of its default, or undefined if the file's `choices` do not allow it. */

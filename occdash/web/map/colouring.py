@@ -175,7 +175,7 @@ def _best_members(scene: Scene) -> Colouring:
     below = scene.columns.shortfall[:, [scene.atlas.detectors.index(name) for name in members]]
     kinds: list[str | None] = []
     hover = []
-    for row, mean_auc in zip(np.nan_to_num(below, nan=np.inf).round(9), scene.columns.mean_auc, strict=True):
+    for row, mean_auc in zip(np.nan_to_num(below, nan=np.inf), scene.columns.mean_auc, strict=True):
         best = members[row.argmin()]
         kinds.append(best if row.min() <= HOME_GROUND else None)
         if np.isfinite(row.min()):

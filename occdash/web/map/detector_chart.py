@@ -8,6 +8,7 @@ from markupsafe import Markup
 from occdash.arrays import Floats
 from occdash.atlas.detector_map import DetectorMap
 from occdash.web.map.components import sets
+from occdash.web.map.markup import markup, tag
 
 # In pixels of a chart that is `_SIZE` large. The style sheet scales the whole of it, text included, to the panel.
 _SIZE = np.array([340, 270])
@@ -20,7 +21,6 @@ _DIRECTIONS = np.array([(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (1, 1), (-1, 
 
 _CHART = '<div class="detector-map" role="group" aria-label="Map of the detectors">{}{}</div>'
 _LINES = '<svg viewBox="0 0 {} {}" aria-hidden="true"><path class="leaders" d="{}"/><path class="dots" d="{}"/></svg>'
-_NAME = '<button type="button" class="{}" style="left:{:.1f}%;top:{:.1f}%" data-set=\'{}\'>{}</button>'
 
 
 def detector_chart(found: DetectorMap, roles: Mapping[str, str]) -> Markup:
@@ -34,10 +34,14 @@ def detector_chart(found: DetectorMap, roles: Mapping[str, str]) -> Markup:
     leaders = _path(np.hstack([dots, ends]), "M{:.0f} {:.0f}L{:.0f} {:.0f}")
     lines = Markup(_LINES).format(*_SIZE, leaders, _path(dots, "M{:.0f} {:.0f}h0"))
     names = [
-        Markup(_NAME).format(roles.get(name, ""), *place, sets(detector=name)["data-set"], name)
+        tag("button", name, className=roles.get(name), style=_at(*place), **sets(detector=name))
         for name, place in zip(found.names, (100 * centres / _SIZE).tolist(), strict=True)
     ]
-    return Markup(_CHART).format(lines, Markup("").join(names))
+    return Markup(_CHART).format(lines, Markup(markup(names)))
+
+
+def _at(left: float, top: float) -> dict[str, str]:
+    return {"left": f"{left:.1f}%", "top": f"{top:.1f}%"}
 
 
 def _path(rows: Floats, step: str) -> str:
@@ -52,9 +56,12 @@ def _label_centres(dots: Floats, halves: Floats) -> Floats:
     boxes = np.vstack([dots, np.full(dots.shape, np.inf)])  # A name is infinitely far away until it has its place.
     box_halves = np.vstack([np.full(dots.shape, _DOT), halves])
     crowding = np.sort(np.linalg.norm(dots[:, None] - dots, axis=2), axis=1)[:, :4].sum(axis=1)
+    offsets = (_DIRECTIONS * (halves[:, None, None] + _DOT + _GAPS[:, None, None])).reshape(len(dots), -1, 2)
+    places = (dots[:, None] + offsets).clip(halves[:, None], _SIZE - halves[:, None])
     for row in crowding.argsort(kind="stable"):
-        offsets = (_DIRECTIONS * (halves[row] + _DOT + _GAPS[:, None, None])).reshape(-1, 2)
-        places = (dots[row] + offsets).clip(halves[row], _SIZE - halves[row])
-        overlaps = np.maximum(halves[row] + box_halves - np.abs(places[:, None] - boxes), 0)
-        boxes[len(dots) + row] = places[(overlaps[..., 0] * overlaps[..., 1]).sum(axis=1).argmin()]
+        across, upward = (
+            np.maximum(halves[row, axis] + box_halves[:, axis] - np.abs(places[row, :, axis, None] - boxes[:, axis]), 0)
+            for axis in (0, 1)
+        )
+        boxes[len(dots) + row] = places[row, (across * upward).sum(axis=1).argmin()]
     return boxes[len(dots) :]

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Json
-from occdash.atlas.atlas import Region
+from occdash.atlas.atlas import REAL_ORIGINS, Region
 from occdash.web.map.columns import MapColumns
 from occdash.web.map.view import View
 
@@ -46,17 +46,21 @@ def filter_columns(columns: MapColumns) -> Json:
 def matching(columns: MapColumns, view: View) -> Bools:
     """Whether each problem passes."""
     passes = np.ones(len(columns.ids), dtype=bool)
-    for key, column in filter_columns(columns)["filters"].items():
+    for key in FILTERS:
         if wanted := getattr(view, key):
+            column = filter_columns(columns)["filters"][key]
             passes &= [_TESTS[column["test"]](wanted, value) for value in column["values"]]
     return passes
 
 
 def in_words(view: View, region: Region | None = None) -> list[str]:
     """Each filter that is set."""
-    lists = {"domain": view.domain, "origin": view.origin, "region": [f"“{region.name}”"] if region else []}
+    is_real = set(view.origin) == set(REAL_ORIGINS)
+    origins = () if is_real else view.origin
+    lists = {"domain": view.domain, "origin": origins, "region": [f"“{region.name}”"] if region else []}
     return [
         *([f"search “{view.search}”"] if view.search.strip() else []),
+        *(["real anomalies"] if is_real else []),
         *(f"{key} {' or '.join(items)}" for key, items in lists.items() if any(items)),
         *(
             f"{title} {bounds[0]:,.10g} to {bounds[1]:,.10g}"

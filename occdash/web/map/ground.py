@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from occdash.arrays import Floats
 from occdash.atlas.atlas import AtlasMap, Entry, Identity
 from occdash.atlas.detector_map import DetectorMap, detector_map
 from occdash.atlas.portfolio import FEWEST_FAMILIES, Candidates, Portfolio
+from occdash.atlas.summary import FEWEST_IN_REGION, Standing, leaderboard
 from occdash.web.map.scene import Scene
 
 
@@ -24,6 +26,19 @@ class Ground:
     @cached_property
     def detector_map(self) -> DetectorMap | None:
         return detector_map(self.atlas_map, self.entries) if self.entries else None
+
+    @cached_property
+    def leaderboard(self) -> list[Standing]:
+        return leaderboard(self.entries)
+
+    @cached_property
+    def regions(self) -> list[str]:
+        """The name of each candidate problem's region."""
+        return [self.atlas_map.region_of(entry.profile).name for entry in self.candidates.entries]
+
+    @cached_property
+    def near_best_by_region(self) -> dict[str, Floats]:
+        return self.candidates.near_best_by(self.regions, FEWEST_IN_REGION)
 
     @property
     def has_portfolio(self) -> bool:

@@ -14,10 +14,12 @@ def markup(node: Any) -> str:
     """Of components, text and lists of them. Text is escaped unless it is `Markup`."""
     if isinstance(node, str):
         return str(node) if isinstance(node, Markup) else escape(node, quote=False)
-    if isinstance(node, list | tuple):
+    if node is None:
+        return ""
+    if isinstance(node, (list, tuple)):
         return "".join(map(markup, node))
     if not isinstance(node, Component):
-        return "" if node is None else escape(str(node))
+        return escape(str(node))
     # `to_plotly_json` would take several times as long.
     given = {name: value for name, value in vars(node).items() if name[0] != "_" and name not in _NO_PROPERTIES}
     return str(tag(type(node).__name__.lower(), node.children, **given))

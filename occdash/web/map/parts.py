@@ -138,7 +138,7 @@ PARTS = {
     "tour": Part(lambda scene: _html(tour=tour_card(scene)), (*_LAYOUT, "tour")),
     "rows": Part(lambda scene: {"rows": table_rows(scene)}, (*_MAP, "uploads", *FILTERS), follows_jobs=True),
     # The faces of the panel.
-    "welcome": Part(_face(welcome), (*_LAYOUT, "gallery", *_ADDED), follows_jobs=True),
+    "welcome": Part(_face(welcome), (*_LAYOUT, "gallery", "results", *_ADDED), follows_jobs=True),
     "problem": Part(_face(details), (*_MAP, *_NEAREST, *_ADDED), follows_jobs=True),
     "comparison": Part(_face(comparison), (*_MAP, *_NEAREST, *_ADDED, "compare"), follows_jobs=True),
     "selection": Part(_face(selection), (*_MAP, "select"), follows_jobs=True, loose=("select",)),

@@ -6,14 +6,8 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from occdash.atlas.summary import (
-    FEWEST_IN_REGION,
-    HOME_GROUND,
-    common_name,
-    detector_assumes,
-    detector_kind,
-    leaderboard,
-)
+from occdash.atlas.summary import FEWEST_IN_REGION, HOME_GROUND, common_name, detector_assumes, detector_kind
+from occdash.web import formatting
 from occdash.web.map.components import button, chooses, data_table, facts, section, sets
 from occdash.web.map.ground import Ground, grounds
 from occdash.web.map.panels.detectors import detectors, drawn_map, whose
@@ -60,7 +54,7 @@ def one_detector(scene: Scene) -> list[Component]:
 
 
 def _record(ground: Ground, name: str) -> list[Component]:
-    board = leaderboard(ground.entries)
+    board = ground.leaderboard
     if not board:
         return []
     place, standing = next((place, standing) for place, standing in enumerate(board, 1) if standing.detector == name)
@@ -79,23 +73,24 @@ def _record(ground: Ground, name: str) -> list[Component]:
             "Runs on": [f"{standing.coverage:.0%}", html.Small("by family")],
         }
     ran = sum(name not in entry.profile.failures for entry in ground.entries)
-    basis = f"Each family counts once. Counted one by one, it runs on {ran:,} of them."
+    basis = "Each family counts once."
+    if ran < len(ground.entries):
+        basis += f" Counted one by one, it runs on {ran:,} of the {len(ground.entries):,} problems."
     return [facts(figures), *[html.P(basis, className="hint")] * (len(ground.entries) > 1)]
 
 
 def _home(ground: Ground, name: str) -> list[html.Section]:
     """Every detector is often near the best where problems are easy, so each region is set against the average one."""
-    regions = [ground.atlas_map.region_of(entry.profile).name for entry in ground.candidates.entries]
-    near = ground.candidates.near_best_by(regions, FEWEST_IN_REGION)
+    near = ground.near_best_by_region
     if not near:
         return []
     column = ground.candidates.names.index(name)
     order = sorted(near, key=lambda region: near[region].mean() - near[region][column])
     rows = [(region, f"{near[region][column]:.0%}", f"{near[region].mean():.0%}") for region in order]
-    hint = f"How often it is within {HOME_GROUND} of the best. It is most ahead of the average detector in the first."
-    if len(near) < len(set(regions)):
+    hint = f"How often it is within {HOME_GROUND} of the best, beside the average detector. Its best region is first."
+    if len(near) < len(set(ground.regions)):
         hint += f" Regions with fewer than {FEWEST_IN_REGION} families are left out."
-    return [section("Where it is at home", data_table(("Region", "It", "Average"), rows), hint=hint)]
+    return [section("Where it is at home", data_table(("Region", name, "Average"), rows), hint=hint)]
 
 
 def _others(title: str, figures: dict[str, float], hint: str) -> list[html.Section]:
@@ -115,12 +110,12 @@ def _extremes(ground: Ground, name: str) -> list[html.Section]:
     own = candidates.aucs[:, column]
     leads = own - np.fmax.reduce(np.delete(candidates.aucs, column, axis=1), axis=1)
 
-    def listed(title: str, sign: int) -> list[html.Section]:
+    def listed(title: str, side: str, sign: int) -> list[html.Section]:
         items = []
         for row in np.argsort(-sign * leads, kind="stable")[: min(_LISTED, np.count_nonzero(sign * leads > 0))]:
             entry = candidates.entries[row]
-            detail = f"AUC {own[row]:.2f}, {leads[row]:+.3f} on the best of the others"
+            detail = f"AUC {formatting.auc(own[row])}, {abs(leads[row]):.3f} {side} the best of the others"
             items.append(html.Li(problem_button(entry.id, entry.name, detail)))
         return [section(title, html.Ul(items, className="items"))] if items else []
 
-    return [*listed("Where it wins by most", 1), *listed("Where it loses by most", -1)]
+    return [*listed("Where it wins by most", "above", 1), *listed("Where it loses by most", "below", -1)]

@@ -48,7 +48,7 @@ def whose(scene: Scene, ground: Ground) -> list[Component]:
 
 
 def _portfolio(scene: Scene, ground: Ground) -> html.Section:
-    title = "The few that cover them"
+    title = "A portfolio: the few that cover them"
     try:
         chosen = ground.portfolio(scene.view.members)
     except InputError as error:
@@ -61,13 +61,16 @@ def _portfolio(scene: Scene, ground: Ground) -> html.Section:
         for name, own, other in steps
     ]
     leaders = ", ".join(chosen.by_mean_auc)
-    key = f"The tick and the last column are for as many of the best by mean AUC: {leaders}. {COVERED_NOTE}"
+    key = (
+        "A bar is the share that the members so far cover. The tick and the last column are that of as many "
+        f"detectors with the top mean AUC: {leaders}. {COVERED_NOTE}"
+    )
     return section(
         title,
         html.Div(html.Div(sizes, className="segments", role="group", **aria(label="How many"))),
         html.P(f"{chosen.headline} {PICKING_NOTE}"),
         *(note(text, "warning") for text in chosen.warnings),
-        ranking(("Member", "", "So far", "By AUC"), rows, "two"),
+        ranking(("Member", "", "So far", "Top AUC"), rows, "two"),
         html.P(key, className="hint"),
         html.Div(button("Colour the map by the best member", **chooses(colour="winner"))),
     )
@@ -85,7 +88,8 @@ def _map_section(ground: Ground) -> list[html.Section]:
 def drawn_map(ground: Ground, found: DetectorMap, roles: Mapping[str, str]) -> list[Component]:
     absent = [name for name in ground.atlas_map.protocol.names if name not in found.names]
     rows = "normal rows" if ground.atlas_map.name == "targets-only" else "rows"
-    words = f"Two lie close when they flag the same {rows}. Choose one to see where it is at home."
+    shown = "where it is at home" if len(ground.entries) > 1 else "what it is most like"
+    words = f"Two lie close when they flag the same {rows}. Choose one to see {shown}."
     if absent:
         words += f" Failed, and so not drawn: {', '.join(absent)}."
     return [html.Div(detector_chart(found, roles)), html.P(words, className="hint")]

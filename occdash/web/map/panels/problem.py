@@ -126,12 +126,13 @@ def _picture(scene: Scene, subject: Subject) -> list[Component]:
 
 def shortcuts(parts: list[Component]) -> html.Nav:
     """Buttons that scroll to those of the sections among `parts` that people come for."""
-    titles = [part.children[0].children for part in parts if isinstance(part, html.Section)]
-    buttons = [
-        button(_SHORTCUTS[title], "quiet small", **does("jump"), **data(section=title))
-        for title in titles
-        if title in _SHORTCUTS
-    ]
+    titles = (part.children[0].children for part in parts if isinstance(part, html.Section))
+    return _shortcuts_to(tuple(title for title in titles if title in _SHORTCUTS))
+
+
+@lru_cache(maxsize=16)
+def _shortcuts_to(titles: tuple[str, ...]) -> html.Nav:
+    buttons = [button(_SHORTCUTS[title], "quiet small", **does("jump"), **data(section=title)) for title in titles]
     return html.Nav(buttons, className="shortcuts", **aria(label="Sections"))
 
 
@@ -166,11 +167,7 @@ def detector_aucs(profile: Profile) -> html.Section:
 def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
     if not scene.point(subject.id):
         return []
-    limits = {"others": "Leave out its own family"} if subject.entry else {}
-    if scene.view.real or any(entry.real_anomalies for entry in scene.map.entries):
-        limits["real"] = "Real anomalies only"
-    chips = [html.Button(text, className="chip", **toggles(key)) for key, text in limits.items()]
-    parts: list[Component] = [html.Div(chips, className="row")] if scene.live else []
+    parts: list[Component] = [_limits(scene, subject)] if scene.live else []
     hint = "The most alike first, each with its mean AUC and its distance."
     if neighbours := scene.neighbours(subject):
         hint += f" For scale, two problems are typically {usual_distance(scene.map):.2f} apart."
@@ -186,6 +183,14 @@ def nearest(scene: Scene, subject: Subject) -> list[html.Section]:
         row = html.Div(buttons, className="row")
         parts.append(row if len(buttons) <= _FEW_UPLOADS else fold("Compare with another upload", row))
     return [section("Nearest problems", *parts, _disagreement(scene, subject.profile), hint=hint)]
+
+
+def _limits(scene: Scene, subject: Subject) -> html.Div:
+    limits = {"others": "Leave out its own family"} if subject.entry else {}
+    if scene.view.real or any(entry.real_anomalies for entry in scene.map.entries):
+        limits["real"] = "Real anomalies only"
+    chips = [html.Button(text, className="chip", **toggles(key)) for key, text in limits.items()]
+    return html.Div(chips, className="row")
 
 
 def _strips(scene: Scene, subject: Subject, neighbours: Sequence[Neighbour]) -> list[Component]:

@@ -23,9 +23,12 @@ def stage() -> html.Section:
         icon_button("minus", "Zoom out", **does("zoomOut")),
         icon_button("fit", "Show the whole map", **does("resetZoom")),
     ]
-    keys = [html.Div(id=f"{name}-key") for name in ("class", "colour", "results", "suite", "mark")]
+    keys = [html.Div(id=f"{name}-key") for name in ("colour", "results", "suite", "mark")]
     fading = html.Button("Only mine", className="chip only-mine", title="Fade the atlas", **toggles("only_mine"))
-    corners = [html.Div(keys, id="legend", className="legend-card"), html.Div([fading, *tools], className="map-tools")]
+    legend = html.Div(
+        [html.Div(id="class-key"), html.Div(keys, className="legend-keys")], id="legend", className="legend-card"
+    )
+    corners = [legend, html.Div([fading, *tools], className="map-tools")]
     children = [
         toolbar(),
         html.Div(id="tour", className="tour"),

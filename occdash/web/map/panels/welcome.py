@@ -3,8 +3,22 @@
 from dash import html
 from dash.development.base_component import Component
 
+from occdash.comparison.leads import LEAD_STEPS
+from occdash.tables.table import counted
 from occdash.web import formatting
-from occdash.web.map.components import aria, button, data, does, icon, icon_button, link_button, note, section, sets
+from occdash.web.map.components import (
+    aria,
+    button,
+    chooses,
+    data,
+    does,
+    icon,
+    icon_button,
+    link_button,
+    note,
+    section,
+    sets,
+)
 from occdash.web.map.marks import path_colour
 from occdash.web.map.panels.own_tables import own_tables
 from occdash.web.map.panels.pieces import problem_button, standings
@@ -14,6 +28,7 @@ from occdash.web.map.panels.uploads import upload_action
 from occdash.web.map.panels.what_if import QUESTIONS
 from occdash.web.map.playground.pieces import playground_link
 from occdash.web.map.scene import Scene
+from occdash.web.map.view import leads_of
 
 _MEANINGS = {
     "mean_auc": ("Class overlap.", "Where outliers overlap with the normal rows, no detector tells them apart well."),
@@ -31,6 +46,7 @@ def welcome(scene: Scene) -> list[Component]:
         *(note(text, "warning") for text in scene.atlas.warnings),
         *([own_tables(scene)] if len(scene.uploads) > 1 else []),
         *_on_the_map(scene),
+        *_compared(scene),
         html.Div(_invitation(scene) if scene.live else _origin(scene), className="stack section"),
         _reading(scene),
         region_list(scene),
@@ -76,6 +92,23 @@ def _reading(scene: Scene) -> html.Section:
         tour = tour_link(1, [icon("play"), "Take the tour"], "button")
         parts.append(html.Div([tour, playground_link("button", "Open the playground")], className="row"))
     return section("Reading the map", *parts)
+
+
+def _compared(scene: Scene) -> list[html.Section]:
+    """For someone who was sent a comparison, and has not seen its report."""
+    least = min(map(abs, LEAD_STEPS))
+    sections = []
+    for colour, found in leads_of(scene.view, scene.atlas).items():
+        ahead = sum(lead >= least for lead in found.by_id.values())
+        behind = sum(lead <= -least for lead in found.by_id.values())
+        words = (
+            f"It was run on {counted(len(found.by_id), 'problem')}, where {found.rival} ranks best of the atlas's "
+            f"detectors. It leads {found.rival} by {least} of AUC or more on {ahead:,}, and trails as far on "
+            f"{behind:,}."
+        )
+        colouring = html.Div(button("Colour the map by its lead", **chooses(colour=colour)))
+        sections.append(section(f"A new detector: {found.plugin}", html.P(words), colouring))
+    return sections
 
 
 def _on_the_map(scene: Scene) -> list[html.Section]:

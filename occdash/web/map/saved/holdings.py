@@ -18,8 +18,9 @@ from occdash.web.map.parts import PARTS
 from occdash.web.map.scene import Scene
 from occdash.web.map.view import AXES, LAYOUTS, View, colours_of, domain_key, has_gallery, leads_of
 
-MOST_DETAILED = 1500  # problems whose portraits and details a page holds; at about 3 kB each, they take half of it
+MOST_DETAILED = 1500  # problems whose portraits and details a page holds; at about 4 kB each, they take 6 MB
 
+_KIND = 50  # characters of a piece, which reach into its heading
 # Changing these would need a server.
 _FIXED = ("uploads", "traces", "results", "others", "real", "suite", "pick", "among")
 
@@ -49,7 +50,8 @@ def holdings(scene: Scene, tabs: list[str]) -> Json:
     return {
         "opening": scene.view.to_json(),
         "choices": _choices(scene, tabs),
-        "pieces": list(map(json.loads, places)),
+        # Pieces of a kind compress better side by side.
+        "pieces": {places[text]: json.loads(text) for text in sorted(places, key=lambda text: text[:_KIND])},
         "parts": {name: list(held.values()) for name, held in parts.items()},
         "unheld": {"panel": list(map(markup, unheld)), "nearest": {"ids": []}},
         "not_followed": markup(note("This is a saved page, so it has no figures for your own filters or selection.")),
@@ -94,6 +96,8 @@ def _views(scene: Scene, detailed: list[str]) -> Iterator[tuple[str, View]]:
         for region in atlas.map(view.map).grid:
             yield from ((name, replace(view, region=region.id)) for name in ("region", "filters", "detectors"))
     by_origin = [replace(view, origin=origins) for view, origins in product(unfiltered, ORIGIN_CHOICES.values())]
+    for view, name in product(by_origin, atlas.detectors):
+        yield "detector", replace(view, detector=name)
     for view, size in product([*by_origin, *as_saved], _sizes(scene)):
         yield from ((name, replace(view, colour="winner", members=size)) for name in ("detectors", "colouring"))
     for view in as_saved:
