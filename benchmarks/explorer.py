@@ -62,14 +62,6 @@ TIME_DETAILS = f"""async (argument) => {{
   while (subject() === before) await new Promise(requestAnimationFrame);
   return (await {PAINTED}) - start;
 }}"""
-ORIGIN = "document.querySelectorAll('#panel [aria-label^=Which] button')[argument].click()"  # which outliers
-TIME_PORTFOLIO = f"""async (argument) => {{
-  const panel = document.getElementById('panel');
-  const [before, start] = [panel.querySelector('.ranking').textContent, performance.now()];
-  {ORIGIN};
-  while (panel.querySelector('.ranking').textContent === before) await new Promise(requestAnimationFrame);
-  return (await {PAINTED}) - start;
-}}"""
 
 
 def bare_app(count):
@@ -170,10 +162,4 @@ def run(atlas_name=DEFAULT_ATLAS) -> list[Measurement]:
             (page.evaluate(TIME_DETAILS, name), time_gesture(bare, BARE_RECOLOUR)) for name in gestures["Selecting"][1]
         ]
         results.append(compared("Selecting in the gallery, until the details are painted too", pairs))
-        page, _ = open_page(browser, f"{url}?atlas={atlas_name}&panel=detectors")
-        page.locator(".detector-map").wait_for()
-        pairs = [
-            (page.evaluate(TIME_PORTFOLIO, 1 + turn % 2), time_gesture(bare, BARE_RECOLOUR)) for turn in range(GESTURES)
-        ]
-        results.append(compared("Filtering in the dots, until the Detectors panel is painted too", pairs))
     return results

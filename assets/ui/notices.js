@@ -4,8 +4,11 @@ import { byId, make } from "./dom.js";
 const LEAST_MS = 4000;
 const MS_PER_LETTER = 55; // a slow reader's pace
 
-/** A notice replaces an earlier one on the same `topic`. An `offer` is a button, with its `label` and what to `run`. */
-export function notify(text, { topic = text, offer } = {}) {
+/**
+ * A notice replaces an earlier one on the same `topic`, and one that `awaitsNext` stays until then.
+ * An `offer` is a button, with its `label` and what to `run`.
+ */
+export function notify(text, { topic = text, offer, awaitsNext = false } = {}) {
   const shelf = byId("notices");
   const notice = make("div.notice", { topic }, text);
   const dismiss = () => notice.remove();
@@ -19,5 +22,5 @@ export function notify(text, { topic = text, offer } = {}) {
   shelf.append(notice);
 
   const expire = () => (notice.matches(":hover, :focus-within") ? setTimeout(expire, LEAST_MS) : dismiss());
-  setTimeout(expire, LEAST_MS + MS_PER_LETTER * text.length);
+  if (!awaitsNext) setTimeout(expire, LEAST_MS + MS_PER_LETTER * text.length);
 }

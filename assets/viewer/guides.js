@@ -8,7 +8,7 @@ const BOTTOM_BAND = 37; // pixels for the edge below the map
 const LEFT_BAND = 40;
 const TICK_LENGTH = 4;
 const FLOOR_LINES = 4;
-const DOTS_PER_PIXEL = 0.06; // how many covered dots weigh as much as one pixel from a region's middle
+const SHARE_PER_PIXEL = 0.00005; // the share of the dots that, if covered, weighs as much as one pixel from a region's middle
 
 /** What is left for the map within a page that has these edges. */
 export function areaWithin({ width, height }, edges) {
@@ -99,7 +99,7 @@ export function regionNames(regions, dots, { projection, lettering }) {
     const [width, height] = lettering.sizeOf(lines, REGION_FONT);
     const pixels = spots.map((spot) => projection.pixel(spot));
     const covered = ([x, y]) => dots.reduce((count, [across, down]) => count + (2 * Math.abs(across - x) < width && 2 * Math.abs(down - y) < height), 0);
-    const costs = new Map(pixels.map((pixel) => [pixel, covered(pixel) + DOTS_PER_PIXEL * Math.hypot(pixel[0] - pixels[0][0], pixel[1] - pixels[0][1])]));
+    const costs = new Map(pixels.map((pixel) => [pixel, covered(pixel) / dots.length + SHARE_PER_PIXEL * Math.hypot(pixel[0] - pixels[0][0], pixel[1] - pixels[0][1])]));
     const best = pixels.toSorted((one, other) => costs.get(one) - costs.get(other));
     return lettering.atFirstFree({ kind: "region", region: id, lines, font: REGION_FONT, fill: "text" }, best);
   });

@@ -21,7 +21,7 @@ _OWN_DETECTORS = {
     "learned": "occdash's detector that learns from known outliers, and still flags rows that are odd in new ways",
     "blend": "occdash's all-round detector, which learns from normal rows alone",
 }
-_CHECKS = "The model is that detector with checks included: tests for extreme values, rare words and broken rules."
+_CHECKS = "The model is that detector, checks included: tests for extreme values, rare categories and broken rules."
 _EARLIER = ("An earlier version of occdash gave this advice, which has no forecast. Place the table again for one.",)
 
 

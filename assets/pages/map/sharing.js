@@ -12,7 +12,7 @@ import { ask } from "./dash.js";
 const MENU_WIDTH = 250;
 
 async function save(format) {
-  if (format === "page") notify("Making the page…", { topic: "export" });
+  if (format === "page") notify("Making the page…", { topic: "export", awaitsNext: true });
   const layers = all("[data-layer][aria-pressed=true]").map((chip) => chip.dataset.layer);
   const wanted = { view, format, layers, size: byId("picture-size").value, theme: viewer.sheet?.theme };
   const { name, text, type, picture, notice } = await ask("export", wanted).catch((error) => ({ notice: error.message }));

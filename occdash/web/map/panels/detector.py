@@ -83,7 +83,8 @@ def _home(ground: Ground, name: str) -> list[html.Section]:
     """Every detector is often near the best where problems are easy, so each region is set against the average one."""
     near = ground.near_best_by_region
     if not near:
-        return []
+        lack = f"No region has the {FEWEST_IN_REGION} families that a conclusion about it needs."
+        return [section("Where it is at home", hint=lack)] if len(ground.regions) > 1 else []
     column = ground.candidates.names.index(name)
     order = sorted(near, key=lambda region: near[region].mean() - near[region][column])
     rows = [(region, f"{near[region][column]:.0%}", f"{near[region].mean():.0%}") for region in order]
@@ -112,7 +113,9 @@ def _extremes(ground: Ground, name: str) -> list[html.Section]:
 
     def listed(title: str, side: str, sign: int) -> list[html.Section]:
         items = []
-        for row in np.argsort(-sign * leads, kind="stable")[: min(_LISTED, np.count_nonzero(sign * leads > 0))]:
+        for row in np.argsort(-sign * leads, kind="stable")[
+            : min(_LISTED, np.count_nonzero(sign * leads.round(3) > 0))
+        ]:
             entry = candidates.entries[row]
             detail = f"AUC {formatting.auc(own[row])}, {abs(leads[row]):.3f} {side} the best of the others"
             items.append(html.Li(problem_button(entry.id, entry.name, detail)))

@@ -63,16 +63,17 @@ def _portfolio(scene: Scene, ground: Ground) -> html.Section:
     leaders = ", ".join(chosen.by_mean_auc)
     key = (
         "A bar is the share that the members so far cover. The tick and the last column are that of as many "
-        f"detectors with the top mean AUC: {leaders}. {COVERED_NOTE}"
+        f"of the best by mean AUC: {leaders}. {COVERED_NOTE}"
     )
     return section(
         title,
         html.Div(html.Div(sizes, className="segments", role="group", **aria(label="How many"))),
         html.P(f"{chosen.headline} {PICKING_NOTE}"),
         *(note(text, "warning") for text in chosen.warnings),
-        ranking(("Member", "", "So far", "Top AUC"), rows, "two"),
+        ranking(("Member", "", "So far", "By AUC"), rows, "two"),
         html.P(key, className="hint"),
         html.Div(button("Colour the map by the best member", **chooses(colour="winner"))),
+        html.P("A cross then marks where no member comes close: there another detector is needed.", className="hint"),
     )
 
 
