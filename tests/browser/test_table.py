@@ -65,6 +65,25 @@ def test_the_portrait_and_the_grid_point_at_each_other_and_an_answer_changes_bot
     expect(page.get_by_label("Show it in links")).to_be_checked()
 
 
+def test_a_double_entry_opens_its_twin_and_the_headers_stay_over_their_cells(visit):
+    page = visit(width=1200, height=800)
+    pick(page, (Path(__file__).parents[1] / "cases" / "entered_twice.csv").read_bytes())
+    go_to_its_page(page)
+    open_tab(page, "Rows")
+    page.locator("#grid .reason").get_by_role("link", name="row 121").click()
+    expect(page.locator("#chosen h2")).to_contain_text("Row 121")
+    page.keyboard.press("Escape")
+    expect(page.locator("#chosen")).to_have_count(0)
+    page.goto(page.url.partition("?")[0] + "?tab=rows")
+    page.locator("#grid .reason").get_by_role("link", name="row 651").press("Enter")
+    expect(page.locator("#chosen h2")).to_contain_text("Row 651")
+    lefts = "(cells) => cells.filter((cell) => cell.offsetWidth).map((cell) => cell.getBoundingClientRect().left)"
+    headers = page.locator("#grid thead tr > *").evaluate_all(lefts)
+    cells = page.locator("#grid tr[aria-current] > *").evaluate_all(lefts)
+    assert len(headers) == 3 and cells == headers
+    expect_whole_reasons(page)
+
+
 def test_a_healthy_stretch_is_chosen_by_mouse_keyboard_and_finger_and_a_log_can_be_denied(visit):
     page = visit(width=1200, height=900, touch=True)
     pick(page, pump_csv(2, faults=True).encode())
