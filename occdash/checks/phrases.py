@@ -67,9 +67,11 @@ def rounded_for(value: float, spread: float) -> float:
     return round(float(value), 1 - math.floor(math.log10(spread))) if 0 < spread < math.inf else value
 
 
-def share(part: int, whole: int) -> str:
-    """Rounded down, so that only all rows are all."""
-    return f"all {whole:,} rows" if part == whole else f"{math.floor(1000 * part / whole) / 10:g}% of rows"
+def share(part: int, whole: int, of_table: bool) -> str:
+    """Rounded down, so that only all rows are all. A model has counted only the rows that it learnt, and says so."""
+    if part < whole:
+        return f"{math.floor(1000 * part / whole) / 10:g}% of rows"
+    return f"all {whole:,} rows" if of_table else f"all {whole:,} learnt rows"
 
 
 def rows(count: int) -> str:

@@ -7,7 +7,7 @@ def test_a_blank_surprises_only_where_blanks_are_rare(fitted, shipments):
     blank = fitted(Blank, shipments.assign(tax=shipments.tax.mask(shipments.index % 3 == 0)))
     assert blank.surprises(shipments[:1].assign(tax=np.nan))[0] < 2
     assert blank.surprises(shipments[:1].assign(fee=np.nan))[0] > 10
-    assert blank.reason(shipments[:1].assign(fee=np.nan)) == "fee is blank; it has a value in all 1,000 rows"
+    assert blank.reason(shipments[:1].assign(fee=np.nan)) == "fee is blank; it has a value in all 1,000 learnt rows"
 
 
 def test_text_among_numbers_is_quoted(fitted, shipments):

@@ -8,7 +8,7 @@ def test_a_shipment_before_its_order_surprises(fitted, shipments):
     order = fitted(Order, shipments)
     early = shipments[:1].assign(shipped=shipments.ordered[0] - pd.Timedelta(days=3))
     assert order.surprises(shipments).max() == 0 and order.surprises(early)[0] > 8
-    assert "shipped is not before ordered, in all 1,000 rows" in order.check.rules()
+    assert "shipped is not before ordered, in all 1,000 learnt rows" in order.check.rules()
 
 
 def test_columns_in_different_units_have_no_order(fitted):

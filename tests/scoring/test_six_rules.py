@@ -115,10 +115,16 @@ def test_a_rule_counts_all_the_rows_that_it_covers(seed):
     assert shares == [99.5, 99.5]
 
 
+def test_a_model_does_not_say_of_all_rows_what_holds_only_in_those_that_it_learnt():
+    assert re.fullmatch(r"total = qty x price, in all 69\d learnt rows", occdash.fit(orders(0)[0]).rules[0])
+
+
 @pytest.mark.parametrize("columns", [{}, {"time": "date"}])
 def test_a_clock_loses_none_of_the_customers_errors(columns, cases):
-    flagged = occdash.find("customers.csv", **columns).flagged
-    assert flagged[[86, 453, 1030]].all() and flagged.mean() <= 0.01
+    found = occdash.find("customers.csv", **columns)
+    assert found.flagged[[86, 453, 1030]].all() and found.flagged.mean() <= 0.01
+    assert found.frame["score_note"][87] == "qty is blank; it has a value in 99.9% of rows"
+    assert found.frame["score_note"][1031].endswith("it is Greece, in 390 of 391 rows")
 
 
 def test_a_machines_fault_that_was_shown_is_not_learnt(cases):

@@ -38,7 +38,7 @@ class Blank(Check):
         if rows.gaps[row, test] == UNREAD:
             kind = "a date" if rows.encoder.is_date[test] else "a number"
             return Finding(test, f"{rows.statement(row, test)}, which cannot be read as {kind}", kind)
-        share = phrases.share(self._counts[_FILLED, test], self._rows)
+        share = phrases.share(self._counts[_FILLED, test], self._rows, rows.are_counted)
         return Finding.of_cell(rows, row, test, f"it has a value in {share}")
 
 

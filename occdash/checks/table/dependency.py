@@ -97,11 +97,12 @@ class Dependency(Check):
         one = rows.take(slice(row, row + 1))
         vote = max(self._by_test[test], key=lambda vote: vote.surprises(one)[0])
         place = vote.find(rows.values[row, [vote.key]])[0][0]
-        among = f"{vote.votes[place]:,} of" if vote.votes[place] < vote.rows[place] else "all"
-        usual = (
-            f"where {rows.statement(row, vote.key)} it is {rows.show(vote.column, vote.usual[place])}, "
-            f"in {among} {phrases.rows(vote.rows[place])}"
+        votes = vote.votes[place]
+        group = vote.rows[place]
+        among = (
+            f"{votes:,} of {phrases.rows(group)}" if votes < group else phrases.share(votes, group, rows.are_counted)
         )
+        usual = f"where {rows.statement(row, vote.key)} it is {rows.show(vote.column, vote.usual[place])}, in {among}"
         return Finding.of_cell(rows, row, vote.column, usual, (vote.key,))
 
     def rules(self) -> list[str]:
@@ -118,7 +119,7 @@ class Dependency(Check):
         weakest = min(votes, key=lambda vote: vote.agreeing / vote.covered)
         names = phrases.enumeration([self._rows.name(vote.column) for vote in votes])
         each = "each in at least" if len(votes) > 1 and weakest.agreeing < weakest.covered else "in"
-        share = phrases.share(weakest.agreeing, weakest.covered)
+        share = phrases.share(weakest.agreeing, weakest.covered, self._rows.are_counted)
         return f"{self._rows.name(weakest.key)} settles {names}, {each} {share}"
 
 

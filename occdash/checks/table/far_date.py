@@ -33,7 +33,7 @@ class FarDate(Check):
 
     def explain(self, rows: Rows, row: int, test: int) -> Finding:
         period = self._periods[test]
-        share = phrases.share(period.dates - period.far, period.dates)
+        share = phrases.share(period.dates - period.far, period.dates, rows.are_counted)
         usual = f"it is from {phrases.moment(period.start)} to {phrases.moment(period.end)} in {share}"
         return Finding.of_cell(rows, row, period.column, usual)
 

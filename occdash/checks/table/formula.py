@@ -92,7 +92,7 @@ class Formula(Check):
         ]
 
     def _share(self, test: int) -> str:
-        return phrases.share(self._covered[test] - self._broken[test], self._covered[test])
+        return phrases.share(self._covered[test] - self._broken[test], self._covered[test], self._rows.are_counted)
 
 
 def find_equations(reference: Reference) -> list[Equation]:

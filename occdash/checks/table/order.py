@@ -64,7 +64,7 @@ class Order(Check):
         return f"{'before' if self._rows.encoder.is_date[lower] else 'below'} {self._rows.name(lower)}"
 
     def _share(self, test: int) -> str:
-        return phrases.share(self._covered[test] - self._broken[test], self._covered[test])
+        return phrases.share(self._covered[test] - self._broken[test], self._covered[test], self._rows.are_counted)
 
 
 def _count(rows: Rows, lower: int, upper: int) -> tuple[int, int]:

@@ -37,7 +37,7 @@ class Twin(Check):
     drifts = False
 
     def __init__(self, reference: Reference) -> None:
-        self._found = [] if reference.table is None else reference.table.shared(_find_twins)
+        self._found = reference.counted.shared(_find_twins) if reference.counted.are_counted else []
         self.tests = len(self._found)
 
     def surprises(self, rows: Rows) -> Floats:

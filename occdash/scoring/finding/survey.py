@@ -182,7 +182,7 @@ class Survey:
         return cross_fit(prepare_training(replace(reference, table=whole)), self.bar)
 
     def _series_scorer(self, series: Rows) -> Scorer:
-        """It learns from the whole series, but for the faults that last."""
+        """It learns from the whole series, but for the faults that last, and counts all its rows."""
         assert series.past is not None
         is_healthy = ~series.past.rhythm.faulty(len(series)) | np.isin(series.positions, self.knowledge.normal)
         is_learnt = is_healthy & self._is_candidate[series.positions]
@@ -190,7 +190,7 @@ class Survey:
         history = history.take(np.sort(history.shuffled[: 2 * history.affordable(tuning.SAMPLE_ROWS)]))
         known = self.known_rows(history.positions, tuning.CONTAMINATION)
         reference = known.reference(history, series, Options(Learned()), self.surveyed.encoding.structure.group)
-        return cross_fit(prepare_training(reference, stretches_of(history)), self.bar)
+        return cross_fit(prepare_training(replace(reference, table=series), stretches_of(history)), self.bar)
 
 
 def numbered(verdicts: Verdicts) -> pd.DataFrame:
