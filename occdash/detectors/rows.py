@@ -98,12 +98,10 @@ class Query:
     def _manhattan(self) -> Floats:
         from scipy.spatial.distance import cdist, pdist, squareform
 
-        distances: Floats = (
-            squareform(pdist(self.rows, "cityblock"))
-            if self is self.train
-            else cdist(self.rows, self.train.rows, "cityblock")
-        )
-        return distances
+        train, blocks = self.train.rows, column_blocks(self.train.rows)
+        if self is self.train:
+            return np.asarray(squareform(sum(pdist(train[:, some].copy(), "cityblock") for some in blocks)))
+        return np.asarray(sum(cdist(self.rows[:, some], train[:, some], "cityblock") for some in blocks))
 
 
 class TrainingSet(Query):
@@ -131,8 +129,8 @@ class TrainingSet(Query):
     @cached_property
     def typical_distance(self) -> float:
         """The median distance between rows that differ; 1 if none do."""
-        apart = self.squared_distances[np.triu(self.squared_distances > 0)]
-        return float(np.sqrt(np.median(apart))) if len(apart) else 1.0
+        apart = np.sort(self.squared_distances[np.triu(self.squared_distances > 0)])  # quicker than np.median
+        return float(np.sqrt(apart[(len(apart) - 1) // 2 : len(apart) // 2 + 1].mean())) if len(apart) else 1.0
 
     @cached_property
     def decomposition(self) -> Decomposition:
@@ -161,7 +159,7 @@ class TrainingSet(Query):
 def column_blocks(rows: Floats) -> list[slice]:
     """For work that treats each column by itself. On a wide table, that is several times as quick block by block."""
     width = max(_CACHED_CELLS // max(len(rows), 1), _FEWEST_COLUMNS)
-    return [slice(start, start + width) for start in range(0, rows.shape[1], width)]
+    return [slice(start, start + width) for start in range(0, max(rows.shape[1], 1), width)]
 
 
 def row_squares(rows: Floats) -> Floats:

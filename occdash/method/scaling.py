@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
+from occdash.detectors.rows import column_blocks
 from occdash.method.expectation import Expectation
 from occdash.method.standardiser import Standardiser, on_grid
 from occdash.tables.columns.wild_values import find_missing_codes, find_wild, without_missing_codes
@@ -34,10 +35,10 @@ class Scaling:
         self.rule = rule
         self.categories = np.full(rows.shape[1], -1) if categories is None else categories
         self.is_number: Bools = self.categories < 0
-        self.missing_codes = find_missing_codes(rows, missing_code_share) if rule == "robust" else []
+        self.missing_codes = _missing_codes(rows, missing_code_share) if rule == "robust" else []
         rows = without_missing_codes(rows, self.missing_codes)
         blank = np.isnan(rows)
-        self.ordinary = np.where(find_wild(rows) & self.is_number, np.nan, rows) if rule == "robust" else rows
+        self.ordinary = np.where(_wild(rows) & self.is_number, np.nan, rows) if rule == "robust" else rows
         self.standardiser = Standardiser.fit(self.ordinary)
         # A category is blank in all its features at once, so its first speaks for it.
         self.leads_column: Bools = self.is_number | (np.diff(self.categories, prepend=-1) != 0)
@@ -92,3 +93,12 @@ class Scaling:
         if (marked := self.often_blank & self.leads_column).any():
             features = np.hstack([features, _CATEGORY_STEP * blank[:, marked]])
         return on_grid(features)
+
+
+def _missing_codes(rows: Floats, least_share: float) -> list[tuple[int, float]]:
+    blocks = column_blocks(rows)
+    return [(some.start + at, value) for some in blocks for at, value in find_missing_codes(rows[:, some], least_share)]
+
+
+def _wild(rows: Floats) -> Bools:
+    return np.hstack([find_wild(rows[:, some]) for some in column_blocks(rows)])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from occdash.arrays import Bools, Floats
+from occdash.detectors.rows import column_blocks
 
 DEPARTURE = 10.0  # any change in a column that was constant counts as this many standard deviations
 _ROUNDING_ERROR = 8 * np.finfo(float).eps
@@ -27,17 +28,8 @@ class Standardiser:
 
     @classmethod
     def fit(cls, rows: Floats) -> "Standardiser":
-        rows = np.ascontiguousarray(rows, dtype=float).clip(-_LARGEST, _LARGEST)
-        known = ~np.isnan(rows)
-        low, high, count = np.fmin.reduce(rows), np.fmax.reduce(rows), known.sum(axis=0).clip(1)
-        constant = ~(high - low > _ROUNDING_ERROR * np.abs(high))
-        mean = np.where(constant, high, np.where(known, rows, 0).sum(axis=0) / count)
-        span = np.where(constant, 1.0, high - low)
-        # Dividing by the span first keeps the squares of very large or very small units in range.
-        centred = np.where(known, (rows - mean) / span, 0)
-        spread = np.where(constant, 1.0, np.sqrt(np.einsum("ij,ij->j", centred, centred) / count))
-        first_off_centre = centred[(np.abs(centred) > _STEP).argmax(axis=0), np.arange(rows.shape[1])]
-        return cls(mean, np.copysign(spread * span, first_off_centre), constant)
+        parts = [_units(rows[:, some]) for some in column_blocks(rows)]
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def __call__(self, rows: Floats) -> Floats:
         """The rows in standard units, rounded to about a millionth so that ties stay ties in any units."""
@@ -47,6 +39,21 @@ class Standardiser:
         changed = np.abs(scaled[:, self.constant]) > np.finfo(np.float32).eps * np.abs(expected)  # 0.1 in any file
         scaled[:, self.constant] = DEPARTURE * changed
         return on_grid(np.clip(scaled, -_FARTHEST, _FARTHEST, out=scaled))
+
+
+def _units(rows: Floats) -> tuple[Floats, Floats, Bools]:
+    """Each column's mean and scale, and whether it is constant."""
+    rows = np.ascontiguousarray(rows, dtype=float).clip(-_LARGEST, _LARGEST)
+    known = ~np.isnan(rows)
+    low, high, count = np.fmin.reduce(rows), np.fmax.reduce(rows), known.sum(axis=0).clip(1)
+    constant = ~(high - low > _ROUNDING_ERROR * np.abs(high))
+    mean = np.where(constant, high, np.where(known, rows, 0).sum(axis=0) / count)
+    span = np.where(constant, 1.0, high - low)
+    # Dividing by the span first keeps the squares of very large or very small units in range.
+    centred = np.where(known, (rows - mean) / span, 0)
+    spread = np.where(constant, 1.0, np.sqrt(np.einsum("ij,ij->j", centred, centred) / count))
+    first_off_centre = centred[(np.abs(centred) > _STEP).argmax(axis=0), np.arange(rows.shape[1])]
+    return mean, np.copysign(spread * span, first_off_centre), constant
 
 
 def on_grid(values: Floats) -> Floats:

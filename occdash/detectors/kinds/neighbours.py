@@ -149,7 +149,7 @@ class MinimumSpanningTree(Detector):
             reach += closed
             order.append(int(reach.argmin()))
         joined = np.array(order)
-        earlier = np.where(np.tri(train.count, k=-1, dtype=bool), squared[joined][:, joined], np.inf)
+        earlier = np.where(np.tri(train.count, k=-1, dtype=bool), squared[joined].take(joined, axis=1), np.inf)
         self.starts, self.ends = joined[1:], joined[earlier[1:].argmin(axis=1)]
         self.squared_lengths = squared[self.starts, self.ends]
 

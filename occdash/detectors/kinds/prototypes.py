@@ -108,9 +108,8 @@ def k_means(rows: Floats, k: int, rng: np.random.Generator) -> Floats:
 def _k_centres(squared: Floats, centres: Ints) -> Ints:
     """Move each centre to the member of its cluster whose farthest fellow is nearest, until none moves."""
     for _ in range(50):
-        cluster = squared[centres].argmin(axis=0)
-        members = cluster == np.arange(len(centres))[:, None]
-        farthest = (squared * members[cluster]).max(axis=0)
+        members = squared[centres].argmin(axis=0) == np.arange(len(centres))[:, None]
+        farthest = np.array([squared.compress(fellows, axis=0).max(axis=0, initial=0) for fellows in members])
         moved = np.where(members.any(axis=1), np.where(members, farthest, np.inf).argmin(axis=1), centres)
         if (moved == centres).all():
             break

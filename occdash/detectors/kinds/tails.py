@@ -1,6 +1,5 @@
 """A detector that counts how far out in each feature's tails a row lies."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,39 +26,38 @@ class EmpiricalTails(Detector):
     )
 
     def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
-        self.columns = np.sort(train.rows.T.copy(), axis=1)
+        self.columns = train.rows.T.copy()
+        self.columns.sort(axis=1)
 
     def _score(self, query: Query) -> Floats:
         if query is not query.train:
             return self.log_tails(query.rows, np.ones(query.count, dtype=bool))
-        ranks = (_own_ranks(self.columns[some], query.rows[:, some]) for some in column_blocks(query.rows))
-        return self._summed(ranks, np.zeros(query.count, dtype=bool))
+        parts = (_own_log_tails(self.columns[some], query.rows[:, some]) for some in column_blocks(query.rows))
+        return _tied(sum(parts, np.zeros(query.count)))
 
     def log_tails(self, rows: Floats, is_new: Bools) -> Floats:
         """A row that `is_new` is not among the training rows, and is counted with them."""
-        return self._summed([ranks_among(self.columns, rows)], is_new)
-
-    def _summed(self, ranks: Iterable[tuple[Ints, Ints]], is_new: Bools) -> Floats:
         count = self.columns.shape[1]
-        total = np.zeros(len(is_new))
-        for below, up_to in ranks:
-            tails = np.maximum(np.minimum(up_to, count - below) + is_new, 1) / (count + is_new)
-            total += np.log(tails).sum(axis=0)
-        return total.round(9)  # equal ranks in another order are a tie
+        below, up_to = ranks_among(self.columns, rows)
+        tails = np.maximum(np.minimum(up_to, count - below) + is_new, 1) / (count + is_new)
+        return _tied(np.log(tails).sum(axis=0))
 
 
-def _own_ranks(columns: Floats, rows: Floats) -> tuple[Ints, Ints]:
-    """As `ranks_among`, for the very rows that the columns were sorted from, which need no search."""
-    features, count = columns.shape
+def _tied(sums: Floats) -> Floats:
+    """Equal ranks in another order are a tie."""
+    return sums.round(9)
+
+
+def _own_log_tails(columns: Floats, rows: Floats) -> Floats:
+    """As `log_tails`, for the very rows that the columns were sorted from, which need no search."""
+    count = len(rows)
     is_first = np.ones(columns.shape, dtype=bool)
     is_first[:, 1:] = columns[:, 1:] != columns[:, :-1]
     starts = np.flatnonzero(is_first)  # of each run of equal values, in all the columns end to end
     lengths = np.diff(starts, append=columns.size)
-    places = (rows.T.copy().argsort(axis=1) + count * np.arange(features)[:, None]).ravel()
-    below, up_to = np.empty((2, columns.size), dtype=int)
-    below[places] = np.repeat(starts % count, lengths)
-    up_to[places] = np.repeat(starts % count + lengths, lengths)
-    return below.reshape(columns.shape), up_to.reshape(columns.shape)
+    below = starts % count
+    logs = np.log(np.minimum(below + lengths, count - below) / count)
+    return np.bincount(rows.T.copy().argsort(axis=1).ravel(), np.repeat(logs, lengths)).astype(float)
 
 
 def ranks_among(columns: Floats, rows: Floats) -> tuple[Ints, Ints]:

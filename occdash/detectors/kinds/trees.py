@@ -49,7 +49,8 @@ class IsolationForest(Detector):
         order = _shuffles(train.count, self.trees, rng)
         self.forest, leaves = Forest.grow(rows, order[:, :size], int(np.ceil(np.log2(size))), split)
         sizes = np.bincount(leaves.ravel(), minlength=len(self.forest.depth))
-        self.lengths = (self.forest.depth + _mean_path(sizes)) / (_mean_path(np.array(size)) * self.trees)
+        paths = _mean_path(np.arange(size + 1))
+        self.lengths = (self.forest.depth + paths.take(sizes)) / (paths[size] * self.trees)
         # Growing has already sent most training rows down each tree.
         leaves = np.hstack([leaves, self.forest.leaves(rows, order[:, size:])])
         self.training_lengths = np.bincount(order.ravel(), self.lengths.take(leaves).ravel())

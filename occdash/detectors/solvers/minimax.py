@@ -29,17 +29,23 @@ def minimise_worst(costs: Floats, cap: float, tolerance: float = 1e-8) -> tuple[
 
 
 def _few_columns_at_a_time(costs: Floats, cap: float, worst_alone: Floats) -> tuple[Floats, float, float]:
-    """Weights, radius and a lower bound. Of very many columns few get a weight, so each round tries the likeliest."""
+    """Weights, radius and a lower bound.
+
+    Of very many columns few get a weight, so each round tries those that had one, and the likeliest of the others.
+    """
     tried = np.arange(costs.shape[1]) if costs.shape[1] <= _ALL_AT_ONCE else costs.mean(axis=0).argsort()[:_A_ROUND]
+    previous = np.inf
     for _ in range(_MOST_ROUNDS):
         some, radius, shares = _dual_simplex(costs[:, tried], cap, int(worst_alone[tried].argmin()))
-        prices = shares @ costs
-        likeliest = np.setdiff1d(prices.argsort()[:_A_ROUND], tried)
-        if not prices[likeliest].min(initial=np.inf) < prices[tried].min() - _TOLERANCE:
+        weights, prices = np.zeros(costs.shape[1]), shares @ costs
+        weights[tried] = some
+        value = prices[tried].min()
+        if not prices.min() < value - _TOLERANCE:
             break
-        tried = np.append(tried, likeliest)
-    weights = np.zeros(costs.shape[1])
-    weights[tried[: len(some)]] = some
+        # Dropping columns after a round that gained nothing could lead in a circle.
+        kept = tried[some > 0] if value < previous - _TOLERANCE else tried
+        tried = np.union1d(kept, prices.argsort()[:_A_ROUND])
+        previous = value
     return weights, radius, float(prices.min())
 
 
