@@ -5,7 +5,7 @@ from typing import TextIO, Unpack
 
 import numpy as np
 
-from occdash.scoring.episodes import Episode
+from occdash.scoring.episodes.episode import Episode
 from occdash.scoring.finding.survey import EXPLAINED_ROWS, Survey, numbered
 from occdash.scoring.finding.table import SurveyedTable
 from occdash.scoring.inputs import ColumnOptions, TableLike, to_table_and_choices, with_index_of

@@ -189,6 +189,7 @@ TREND_SHARE = 0.05  # Its moving level spans this share of the history. Logs.
 TREND_WINDOWS = (8, 256)  # But so many rows at the least, and at the most. Logs.
 SIGNAL_RANGE = (0.002, 0.998)  # The quantiles that count as a history's range. Logs.
 GROSS_READING = 1.5  # The standard deviations beyond that range from which a reading is gross. Cases.
+GROSS_SPIKE = 14.0  # So is one that misses its expectation by so many scales. Cases.
 CONTROL_QUANTILE = 0.99  # The quantile of a history's windows that a control limit starts from. Convention.
 CONTROL_LIMITS = {  # Its least value, its margin, and the weight of a short history. Logs.
     "shift": (0.5, 1.0, 10.0),

@@ -14,7 +14,7 @@ from occdash.jobs.columns import ColumnSurvey, leading_columns, odd_cells, posit
 from occdash.jobs.context import Work
 from occdash.jobs.parts import Part, rows_like
 from occdash.jobs.state import JobProgress
-from occdash.scoring.episodes import Episode
+from occdash.scoring.episodes.episode import Episode
 from occdash.scoring.verdicts import Judged, Verdicts
 from occdash.store.rows import Row, RowStore
 from occdash.tables.preparation import Prepared

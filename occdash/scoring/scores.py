@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from occdash.arrays import Bools, Floats
-from occdash.scoring.episodes import Episode
+from occdash.scoring.episodes.episode import Episode
 
 
 @dataclass(frozen=True, eq=False, repr=False)

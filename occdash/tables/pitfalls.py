@@ -17,13 +17,14 @@ _MAX_NAMED = 5
 
 
 def data_warnings(problem: Problem, encoder: Encoder) -> list[str]:
-    warnings = []
+    warnings: list[str] = []
     checked = problem.targets[:MAX_CHECKED_ROWS]
     if (share := 1 - len({hash(row.tobytes()) for row in checked}) / len(checked)) > _MANY_DUPLICATES:
-        warnings.append(
-            f"{share:.0%} of the targets are duplicates of another. A copy in the training rows makes a held-out row "
-            "look familiar, so detectors may seem better than they are."
+        text = (
+            f"{share:.0%} of the normal rows are duplicates of another. A copy in the training rows makes a held-out "
+            "row look familiar, so detectors may seem better than they are."
         )
+        warnings.append(Notice(text, kind="duplicates"))
     if names := _giveaways(problem, encoder):
         warnings.append(
             Notice(

@@ -23,6 +23,7 @@ FEWEST_IN_A_LOG = 50
 _ROWS, _COLUMNS = 20_000, 100
 _MOST_SERIES = 100
 _RESEMBLING = 0.25  # the correlation of a column's value with the next
+_STEADY = 0.75  # the share of a steady clock's steps that are alike, as four of a working week's five are
 
 
 @dataclass(frozen=True)
@@ -177,7 +178,7 @@ def _is_log(ranks: pd.DataFrame, times: Floats | None, series: Floats, is_plain:
             else False
         )
     step = np.median(pauses)
-    is_steady = is_plain and np.mean(np.abs(pauses - step) <= step / 4) > 0.9
+    is_steady = is_plain and np.mean(np.abs(pauses - step) <= step / 4) > _STEADY
     return bool(is_steady or 4 * resembling.sum() >= max(varied.sum(), 1))
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import occdash
-from occdash.scoring.episodes import find_episodes
+from occdash.scoring.episodes.runs import find_runs
 from occdash.tables import reading
 
 
@@ -68,13 +68,14 @@ def test_flagged_rows_that_are_close_in_time_make_episodes(model, pumps):
     assert [episode.reason.split()[0] for episode in scores.episodes] == ["vibration", "temp", "current"]
 
 
-def test_a_pause_in_the_log_parts_two_episodes():
-    assert [len(rows) for rows in find_episodes(np.r_[:50, 999:1049.0], np.abs(np.arange(100) - 49.5) < 10, 0.05)] == [
-        10,
-        10,
-    ]
+@pytest.mark.parametrize(("pause", "rows"), [(5, [20]), (500, [10, 10])])
+def test_a_pause_in_the_log_parts_two_episodes(pause, rows, model, pumps):
+    minutes = pd.to_timedelta(np.r_[:50, 50 + pause : 100 + pause], "min")
+    log = pumps(100, seed=1).assign(at=pd.Timestamp("2026-04-01") + minutes)
+    log.loc[40:59, "temp"] += 30
+    assert [episode.rows for episode in model.score(log, 0.01).episodes] == rows
 
 
 def test_false_alarms_alone_seldom_make_one():
     batches = np.random.default_rng(0).random((100, 2000)) < 0.05
-    assert sum(len(find_episodes(np.arange(2000.0), flags, 0.05)) for flags in batches) <= 10
+    assert sum(len(find_runs(places, 0 * places, 0.05, 2000)) for places in map(np.flatnonzero, batches)) <= 10

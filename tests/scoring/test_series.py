@@ -53,6 +53,58 @@ def test_months_and_quarters_by_name_are_a_clock(quarters, cases):
     assert scores.frame["score_note"][96].startswith("sales is 175.5; in January")
 
 
+@pytest.mark.parametrize("unit", ["s", "ms", "ns"])
+def test_a_count_from_1970_is_a_clock_with_days(unit, tmp_path):
+    rows = visits(24 * 30)
+    rows.loc[24 * 25 + 12, "visits"] = 40
+    rows["time"] = rows.time.dt.as_unit(unit).astype("int64")
+    occdash.fit(rows[:500]).save(tmp_path / "model")
+    for scores in (occdash.find(rows), occdash.load_model(tmp_path / "model").score(rows[500:])):
+        assert scores.frame["score_note"][24 * 25 + 12].startswith("visits is 40; at 12:00 it is usually 3")
+
+
+@pytest.mark.parametrize("written", ["%Y-%m-%d", "%Y%m%d"])
+def test_working_days_are_a_clock_with_weeks(written):
+    days = pd.bdate_range("2022-01-03", periods=700)
+    sales = 1000 + 0.8 * np.arange(700) + np.array([200, 0, 0, 50, -250])[days.day_of_week]
+    sales += np.random.default_rng(0).normal(0, 25, 700) - 450 * (np.arange(700) == 600)
+    text = pd.DataFrame({"date": days.strftime(written), "sales": sales.round()}).to_csv(index=False)
+    rows = pd.read_csv(io.StringIO(text))
+    for scores in (occdash.find(rows), occdash.score(rows[:500], rows[500:], false_alarm=0.01)):
+        assert "on Mondays" in scores.frame["score_note"][600] and scores.flagged.sum() <= 3
+        assert "duplicates" not in " ".join(scores.warnings)
+
+
+def test_years_are_a_clock():
+    people = 1e6 * 1.015 ** np.arange(120) * np.random.default_rng(0).normal(1, 0.003, 120)
+    rows = pd.DataFrame({"Jahr": np.arange(1900, 2020), "people": people.round()})
+    rows.loc[100, "people"] *= 1.2
+    for scores in (occdash.find(rows), occdash.score(rows[:80], rows[80:])):
+        assert scores.frame.index[scores.flagged].tolist() == [100]
+
+
+def test_a_shop_that_closes_at_night_has_a_day_and_no_week():
+    hours = visits(24 * 60).time
+    hours = hours[hours.dt.hour.between(8, 17)].reset_index(drop=True)
+    buyers = np.random.default_rng(5).poisson(100 + 300 * np.exp(-((hours.dt.hour - 12.5) ** 2) / 2))
+    rows = pd.DataFrame({"time": hours, "buyers": np.where(hours.index == 504, 100, buyers)})
+    assert occdash.find(rows).frame["score_note"][504].startswith("buyers is 100; at 12:00 it is usually 3")
+
+
+def test_a_spike_within_the_range_spoils_no_later_row():
+    rows = visits(2000)[["visits"]].assign(smooth=np.sin(np.arange(2000) / 30).round(3))
+    rows["smooth"] += np.random.default_rng(1).normal(0, 0.02, 2000)
+    rows.loc[1650, "smooth"] += 1.5
+    for scores in (occdash.find(rows, log=True), occdash.score(rows[:1400], rows[1400:], false_alarm=0.01, log=True)):
+        assert scores.frame.outlier[1650] and scores.frame.outlier.loc[1651:1750].sum() <= 1
+
+
+def test_a_counter_that_is_reset_now_and_then_makes_no_episode():
+    rows = visits(6000).assign(memory=np.arange(6000) % 1500 / 100 + np.random.default_rng(1).normal(40, 0.1, 6000))
+    for scores in (occdash.find(rows), occdash.score(rows[:4000], rows[4000:], false_alarm=0.01)):
+        assert not scores.episodes
+
+
 def test_a_faultless_year_is_left_in_peace(cases):
     assert not occdash.find("year_of_weather.csv").flagged.any()
 
@@ -146,9 +198,10 @@ def test_a_log_with_cycles_and_a_trend_scores_the_same_in_chunks_and_when_saved(
     rows[1000:].to_csv(tmp_path / "later.csv", index=False)
     model = occdash.load_model(tmp_path / "model")
     monkeypatch.setattr(reading, "CHUNK_CELLS", 1500)
-    model.write(lambda: model.read(tmp_path / "later.csv"), out := io.StringIO())
-    expected = occdash.score(rows[:1000], rows[1000:]).scores
-    np.testing.assert_allclose(pd.read_csv(io.StringIO(out.getvalue()))["score"], expected, atol=1e-5)
+    summary = model.write(lambda: model.read(tmp_path / "later.csv"), out := io.StringIO())
+    expected = occdash.score(rows[:1000], rows[1000:])
+    np.testing.assert_allclose(pd.read_csv(io.StringIO(out.getvalue()))["score"], expected.scores, atol=1e-5)
+    assert summary.episodes == expected.episodes and len(summary.episodes) == 1
 
 
 def test_a_sensor_that_is_off_for_weeks_is_an_episode_though_the_seasons_move_further():

@@ -141,7 +141,7 @@ def test_gappy_columns_go_before_they_empty_the_table_together(clean):
 
 
 def test_many_duplicates_are_warned_of(clean):
-    assert "50% of the targets are duplicates" in said(pd.concat([clean, clean]))
+    assert "50% of the normal rows are duplicates" in said(pd.concat([clean, clean]))
 
 
 @pytest.mark.parametrize("leak", [[0] * 20 + [1] * 6, [2] * 20 + [1, 3] * 3, ["a", "b"] * 10 + ["c", "d"] * 3])

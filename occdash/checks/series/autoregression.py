@@ -4,6 +4,8 @@ Two robust regressions follow each other, as the two factors of a seasonal ARIMA
 lines. The second is on what the first missed one, two and three cycles away.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
@@ -64,10 +66,18 @@ class Autoregression:
         if spikes.any():
             trusted[spikes] -= misses[spikes]
             again = self._misses(values, trusted, levels, timeline, echoes)
-            misses = np.where(np.abs(again) < np.abs(misses), again, misses)
+            for other in (again, *self._steps_beside(spikes, values, timeline)):
+                misses = np.where(np.abs(other) < np.abs(misses), other, misses)
             is_usual = ~(is_gross | spikes)
             scales = spreads * self._local_scale(np.where(is_usual, misses / spreads, np.nan), timeline)
         return misses, scales
+
+    def _steps_beside(self, spikes: Bools, values: Floats, timeline: Timeline) -> Iterator[Floats]:
+        """What seems a spike may be a step to a new level. So the lines beside it may go by their own side alone."""
+        back, ahead = timeline.earlier, timeline.later
+        for towards, own_side in [(back, ahead), (ahead, back)] if self._both_ways else [(back, back)]:
+            nearby = sum(towards(spikes.astype(float), steps) > 0 for steps in range(1, tuning.NEIGHBOURS + 1))
+            yield np.where((nearby > 0) & ~spikes, values - own_side(values, 1), np.nan)
 
     def _misses(self, values: Floats, trusted: Floats, levels: Floats, timeline: Timeline, echoes: Echoes) -> Floats:
         expected = levels + _predicted(self._neighbours(trusted, levels, timeline), self._slopes)

@@ -38,7 +38,11 @@ class Cycle:
     @classmethod
     def fit(cls, values: Floats, times: Floats, period: float, step: float) -> Self | None:
         """None unless the other cycles foretell each one clearly better than its own mean does."""
-        rows = round(period / step)
+        # A log may have no rows at night or at weekends, so those of a cycle are counted.
+        ordered = np.maximum.accumulate(times)
+        rows = int(np.median(ordered.searchsorted(ordered + period - step / 2) - np.arange(len(times))))
+        if rows < tuning.FEWEST_IN_A_CYCLE:
+            return None
         detrended = pd.Series(values - straight_line(values))
         means = detrended.interpolate(limit=rows // tuning.FEWEST_PHASES + 1).rolling(rows, center=True).mean()
         swings = (detrended - means.interpolate(limit_direction="both")).to_numpy()
@@ -46,7 +50,7 @@ class Cycle:
         if len(known) < tuning.FEWEST_CYCLES * rows:
             return None
         swings = swings[known]
-        count = min(rows, tuning.MOST_PHASES)
+        count = min(round(period / step), tuning.MOST_PHASES)
         cycles, phases = np.divmod(_ticks(times[known], times[0], period, count), count)
         folds = cycles % tuning.FOLDS
 

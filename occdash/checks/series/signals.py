@@ -55,9 +55,10 @@ class Signals:
         return np.asarray(rows.shared(self.filled).clip(self._low, self._high))
 
     def gross(self, rows: Rows) -> Bools:
-        """The readings well beyond the history's range. Once they are over, they must not spoil the rows after them."""
+        """Spikes, and readings well beyond the history's range. Once over, they must not spoil the rows after them."""
         plain = rows.shared(self.plain)
-        return np.asarray((plain < self._low) | (plain > self._high))
+        is_spike = np.abs(rows.stretch[0].course.misses[:, self._places]) > tuning.GROSS_SPIKE
+        return np.asarray(is_spike | (plain < self._low) | (plain > self._high))
 
     def going_on(self, rows: Rows) -> Bools:
         """For the rows alone: the readings that are gross, or not yet back from two recent ones that were."""

@@ -15,7 +15,8 @@ from occdash.detectors.learned import Learned
 from occdash.detectors.registry import create
 from occdash.method.protocol import DetectorSpec
 from occdash.notices import Notice
-from occdash.scoring.episodes import Episode, EpisodeLog
+from occdash.scoring.episodes.episode import Episode
+from occdash.scoring.episodes.log import EpisodeLog
 from occdash.scoring.finding.table import SurveyedTable
 from occdash.scoring.scorer.learning import cross_fit, prepare_training
 from occdash.scoring.scorer.reasons import Reason

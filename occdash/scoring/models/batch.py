@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from occdash.arrays import Floats
 from occdash.errors import InputError
 from occdash.notices import Notice
-from occdash.scoring.episodes import EpisodeLog
+from occdash.scoring.episodes.log import EpisodeLog
 from occdash.scoring.models.drift import ColumnWatch
 from occdash.scoring.models.fitted import Fitted
 from occdash.scoring.models.flagging import beyond_chance, too_few_for_discovery, too_few_for_rate
@@ -17,7 +16,7 @@ from occdash.tables.unread import UnreadCells
 
 
 class Batch:
-    """Takes the verdicts a chunk at a time, and keeps only a few numbers for each row."""
+    """Takes the verdicts a chunk at a time, and keeps nothing of a row that is not flagged."""
 
     def __init__(self, fitted: Fitted) -> None:
         self._fitted = fitted
@@ -25,7 +24,7 @@ class Batch:
         self._watch = ColumnWatch(fitted.reference.sample, fitted.runs)
         self._episodes = EpisodeLog(fitted.encoding.structure)
         self._unread = UnreadCells()
-        self._p_values: list[Floats] = []
+        self._scored = 0
         self._blamed: list[tuple[float, str]] = []  # each flagged row's p-value, and its oddest column
         self._strangers: dict[str, None] = {}
         self._notes: dict[str, None] = {}
@@ -38,7 +37,7 @@ class Batch:
         names = zip(encoder.match(judged.table), encoder.columns, strict=True)
         numbers = (name for name, column in names if column.role == "number")
         self._unread.add(judged.table, numbers, self._fitted.encoding.structure.clock)
-        self._p_values.append(judged.p_values)
+        self._scored += int(np.count_nonzero(~np.isnan(judged.p_values)))
         self._blamed += [(judged.p_values[row], reason.cells[0].column) for row, reason in verdicts.reasons.items()]
         if len(self._fitted.scorers) > 1 and self._fitted.encoding.structure.is_log:
             new = (name for name in dict.fromkeys(judged.series) if category_key(name) not in self._fitted.scorers)
@@ -50,9 +49,8 @@ class Batch:
         """At the rate at which the verdicts were made, or at any lower one."""
         if not self.rows:
             raise InputError("There are no rows to score. Give a second table, or leave the label of some rows empty.")
-        p_values = np.concatenate(self._p_values)
-        scored = int(np.sum(~np.isnan(p_values)))
-        flagged = int(np.sum(p_values <= false_alarm))
+        scored = self._scored
+        flagged = sum(1 for p_value, _ in self._blamed if p_value <= false_alarm)
         warnings = self._warnings(scored, flagged, false_alarm, false_discovery)
         episodes = self._episodes.episodes(false_alarm, 1 / (self._fitted.held_rows + 1))
         name = self._fitted.spec.name

@@ -11,7 +11,7 @@ from occdash.detectors.registry import create
 from occdash.errors import InputError
 from occdash.method.folds import MIN_OUTLIERS
 from occdash.method.protocol import WIDE, DetectorSpec, Protocol
-from occdash.notices import Notice
+from occdash.notices import Notice, as_notice
 from occdash.scoring.encoding import ANY_SOURCE, Encoding
 from occdash.scoring.models.drift import LongestRuns
 from occdash.scoring.models.fitted import Fitted
@@ -52,7 +52,10 @@ def fit_pattern(prepared: Prepared, spec: DetectorSpec, pattern: Detector, stand
     """`pattern` is the unfitted detector that `spec` names."""
     Blocks.of(prepared, tuning.FOLDS)  # This refuses a time or a group that was given, and cannot part the rows.
     options = Options(pattern, "robust" if standardise else "none")
-    return fit_known(known_rows(prepared), spec, options, (*prepared.warnings, *prepared.cell_warnings))
+    warnings = (*prepared.warnings, *prepared.cell_warnings)
+    if prepared.structure.is_log:  # There, the same values at another time are no copy.
+        warnings = tuple(warning for warning in warnings if as_notice(warning).kind != "duplicates")
+    return fit_known(known_rows(prepared), spec, options, warnings)
 
 
 def known_rows(prepared: Prepared) -> KnownRows:

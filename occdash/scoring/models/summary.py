@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from occdash.scoring.episodes import Episode
+from occdash.scoring.episodes.episode import Episode
 from occdash.tables.table import counted
 
 

@@ -28,6 +28,8 @@ _MANY_SUBJECTS = 100  # With fewer values, a column named ID may hold inner diam
 _MOST_RANGES = 4
 _RANGE_GAP = 20  # times the median gap. Among evenly spread numbers, one gap in a million is as wide.
 _EPOCH = (6e8, 2.3e9)  # 1989 to 2042
+_EPOCH_UNITS = (1, 1e3, 1e6, 1e9)
+_YEARS = (1700, 2100)
 
 
 def is_id_name(name: str) -> bool:
@@ -69,9 +71,11 @@ def clock_reason(name: str, values: Floats) -> str:
     steps = np.diff(values)
     moves = steps[steps != 0]
     one_way = max(np.mean(moves > 0), np.mean(moves < 0)) >= 0.9 and len(moves) > 1
-    if _in_epoch(distinct) and (one_way or timely or (whole and _spread_over_days(values))):
+    if epoch_unit(distinct) and (one_way or timely or (whole and _spread_over_days(values))):
         return CLOCK
     if clock_name and ((one_way and not _piles_up(values)) or distinct[0] > 1e7):
+        return CLOCK
+    if whole and len(distinct) == len(values) and _are_years(distinct):
         return CLOCK
     # Hours of the day come in steady steps too, but never leave their range.
     if _steady(steps) and len(distinct) > len(values) / 6:
@@ -135,9 +139,20 @@ def _is_issued(distinct: Floats, repeats: int) -> bool:
     return bool(is_long and len(main) >= _MANY_ISSUED and unevenness < _UNEVEN_PACE)
 
 
-def _in_epoch(distinct: Floats) -> bool:
-    """Whether the values could count seconds, or their thousandths and so on, from 1970."""
-    return any(_EPOCH[0] * unit < distinct[0] and distinct[-1] < _EPOCH[1] * unit for unit in (1, 1e3, 1e6, 1e9))
+def epoch_unit(distinct: Floats) -> float:
+    """How many of the values make a second, if they could count seconds or their thousandths and so on from 1970."""
+    return next((unit for unit in _EPOCH_UNITS if _EPOCH[0] * unit < distinct[0] <= distinct[-1] < _EPOCH[1] * unit), 0)
+
+
+def calendar_format(distinct: Floats) -> str:
+    """How to read the values as dates, if they are years or like 20240131."""
+    if len(distinct) < 2 or (distinct % 1).any():
+        return ""
+    return "%Y" if _are_years(distinct) else "%Y%m%d" * _is_calendar(distinct)
+
+
+def _are_years(distinct: Floats) -> bool:
+    return bool(_YEARS[0] < distinct[0] and distinct[-1] < _YEARS[1] and _steady(np.diff(distinct)))
 
 
 def _spread_over_days(values: Floats) -> bool:

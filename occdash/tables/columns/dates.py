@@ -52,6 +52,11 @@ def to_seconds(cells: pd.Series, like: str) -> Floats:
     return _read(cells, best_format(cells, like) if like else date_format(cells))
 
 
+def calendar_seconds(numbers: Floats, format: str) -> Floats:
+    """Of dates that are whole numbers, such as 20240131."""
+    return _seconds(pd.Series(numbers).map("{:.0f}".format), format)
+
+
 def _formats(cells: pd.Series) -> list[str]:
     first = next((text for cell in cells if is_date(text := cell_text(cell))), "")
     if not (numbers := _NUMBERS.match(first)):

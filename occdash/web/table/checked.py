@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints, Json
-from occdash.scoring.episodes import Episode
+from occdash.scoring.episodes.episode import Episode
 from occdash.store.jobs import StoredJob
 from occdash.store.rows import Row, RowStore
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
 from occdash.reports.strips import HEIGHT, WIDTH, Strip
-from occdash.scoring.episodes import Episode
+from occdash.scoring.episodes.episode import Episode
 from occdash.web.table.checked import Checked
 
 _GRAIN = 3  # Dots are drawn once for each square of this side, and a line once for each such step.
