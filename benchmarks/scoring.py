@@ -37,7 +37,9 @@ def in_turns(turns: int, *commands: tuple[object, ...]) -> list[Run]:
 def run() -> list[Measurement]:
     with tempfile.TemporaryDirectory() as name:
         return [
-            found for part in (scoring, small_jobs, finding, logs, growth, categories) for found in part(Path(name))
+            found
+            for part in (scoring, small_jobs, finding, logs, wide_log, growth, categories)
+            for found in part(Path(name))
         ]
 
 
@@ -88,6 +90,17 @@ def logs(folder: Path) -> list[Measurement]:
     return [
         Measurement("`score` on a log of a million rows x 10, against them shuffled", log.seconds, "s", table.seconds),
         Measurement("its memory, against a quarter of the log", log.gigabytes, "GB", short.gigabytes),
+    ]
+
+
+def wide_log(folder: Path) -> list[Measurement]:
+    values = pd.DataFrame(np.random.default_rng(0).normal(size=(5000, 5000))).ewm(alpha=0.1).mean().round(2)
+    frame = values.add_prefix("x").assign(time=pd.date_range("2026-01-01", periods=len(values), freq="s"))
+    frame.to_csv(folder / "wide.csv", index=False)
+    found = run_python(*OCCDASH, "find", folder / "wide.csv", "--top", 10)
+    numbers = values.size * 8 / 1e9
+    return [
+        Measurement("memory of `find` on a log of 5,000 x 5,000, against its numbers", found.gigabytes, "GB", numbers)
     ]
 
 

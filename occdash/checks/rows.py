@@ -12,6 +12,7 @@ from occdash.arrays import Bools, Floats, Ints
 from occdash.checks import phrases, tuning
 from occdash.checks.series.past import Past
 from occdash.checks.statistics.hashing import row_hashes, shuffled_by_content
+from occdash.checks.statistics.quantiles import SQUARABLE
 from occdash.tables.cells import cell_text
 from occdash.tables.columns.encoder import UNREAD, Encoder
 from occdash.tables.table import Table
@@ -48,6 +49,8 @@ class Rows:
         return len(self.values)
 
     def take(self, rows: Bools | Ints | slice) -> Self:
+        if isinstance(rows, np.ndarray) and len(rows) == len(self) and np.array_equal(rows, np.arange(len(self))):
+            rows = slice(None)  # A view spares a copy of the whole table.
         lines = None if self.lines is None else self.lines[rows]
         return replace(
             self, values=self.values[rows], gaps=self.gaps[rows], positions=self.positions[rows], lines=lines
@@ -98,11 +101,6 @@ class Rows:
         assert self.past is not None and self.lines is not None
         return self.past.around(self.lines)
 
-    @cached_property
-    def adjusted(self) -> Floats:
-        """The values of that stretch, with each moving column as its departure from what was expected."""
-        return self.stretch[0].adjusted()
-
     @property
     def is_steady_number(self) -> Bools:
         """The columns of numbers whose range the reference rows show."""
@@ -112,7 +110,9 @@ class Rows:
     def features(self) -> Floats:
         """What detectors see. Of a moving column that is its departure, and without a past it is nothing."""
         if self.past is not None and self.lines is not None:
-            return self.encoder.expand(self.past.features(self.lines))
+            values = self.values.clip(-SQUARABLE, SQUARABLE)
+            values[:, self.past.rhythm.columns] = self.past.features(self.lines)
+            return self.encoder.expand(values)
         is_moving = np.isin(np.arange(self.values.shape[1]), self.moving)
         return self.encoder.expand(np.where(is_moving, 0, self.values) if self.moving else self.values)
 

@@ -8,7 +8,7 @@ import numpy as np
 from occdash.arrays import Bools, Floats, Ints
 from occdash.checks import tuning
 from occdash.checks.rows import Rows
-from occdash.checks.series.past import Past, Rhythm
+from occdash.checks.series.past import Past
 from occdash.checks.series.timeline import Timeline
 from occdash.tables.cells import category_key
 from occdash.tables.columns.encoder import BLANK, Encoded, Encoder
@@ -77,18 +77,20 @@ class Encoding:
         """One series' rows in order of time, with the rhythm that they show. `times` are all the table's."""
         rows = rows.take(np.argsort(times[rows.positions], kind="stable"))
         timeline = self._timeline(rows, times)
-        values = rows.values[:, : len(self.encoder.columns)]
-        return rows.within(self.past_of(values, timeline, both_ways), np.arange(len(rows)))
+        count = len(self.encoder.columns)
+        return rows.within(
+            self.past_of(rows.values[:, :count], np.arange(count), timeline, both_ways), np.arange(len(rows))
+        )
 
-    def past_of(self, values: Floats, timeline: Timeline, both_ways: bool = False) -> Past:
-        is_number = (self.encoder.is_number & ~self.encoder.is_date)[: values.shape[1]]
-        return Rhythm(values, timeline, is_number, both_ways).follow(values, timeline)
+    def past_of(self, values: Floats, columns: Ints, timeline: Timeline, both_ways: bool = False) -> Past:
+        """From the `values` that some `columns` had in a history."""
+        return Past.of_history(values, columns, self.encoder.is_number & ~self.encoder.is_date, timeline, both_ways)
 
     def following(self, rows: Rows, times: Floats, before: Past, goes_on: bool = False) -> Rows:
         """More rows of a series, in order of time. They go on from `before` if a clock says so, or if that is known."""
         rows = rows.take(np.argsort(times[rows.positions], kind="stable"))
         timeline = self._timeline(rows, times, before.timeline)
-        values = rows.values[:, : len(self.encoder.columns)]
+        values = rows.values[:, before.rhythm.columns]
         if goes_on or before.timeline.times[-1] <= timeline.times[0]:
             remembered = slice(-before.rhythm.memory, None)
             values = np.vstack([before.values[remembered], values])

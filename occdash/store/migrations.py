@@ -59,10 +59,11 @@ def upgraded_model(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, 
 
 
 def _model_3_from_2(about: Json, arrays: dict[str, NDArray[Any]]) -> tuple[Json, dict[str, NDArray[Any]]]:
-    """Format 2 kept the checks' measures by their position in a list, and a log's times without their zone."""
+    """Format 2 kept the checks' measures by their position in a list, and all of a log's columns but not its zone."""
     for name in [name for name in arrays if name.endswith("/times")]:
         arrays[name.replace("times", "local")] = arrays[name]
         arrays[name.replace("times", "shifts")] = np.zeros(len(arrays[name]))
+        arrays[name.replace("times", "followed")] = np.arange(arrays[name.replace("times", "past")].shape[1])
     return about | {"checks": [], "trims": False, "scorers": about["baselines"]}, arrays
 
 

@@ -191,6 +191,13 @@ def test_a_lasting_change_in_one_column_hides_nothing_in_another():
         assert [each.rows for each in scores.episodes] == pytest.approx([600, 30], abs=1)
 
 
+def test_many_columns_that_move_at_once_are_one_episode():
+    rows = pd.DataFrame(np.random.default_rng(0).normal(size=(1000, 30))).add_prefix("x")
+    rows[600:660] += 9
+    (episode,) = occdash.find(rows.assign(time=visits(1000).time)).episodes
+    assert (episode.first_row, episode.last_row) == (601, 660)
+
+
 def test_a_log_with_cycles_and_a_trend_scores_the_same_in_chunks_and_when_saved(tmp_path, monkeypatch):
     rows = visits(6000, start="2026-08-03", tz="Europe/Berlin")
     rows["visits"] += np.arange(6000) // 20 + 300 * rows.index.isin([2000, *range(4500, 4600)])

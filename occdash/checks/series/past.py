@@ -13,26 +13,25 @@ from occdash.checks.series.pattern import Course, Pattern
 from occdash.checks.series.timeline import Timeline
 from occdash.checks.statistics.hashing import row_hashes
 from occdash.checks.statistics.quantiles import SQUARABLE, filled
+from occdash.method.threads import on_threads
 
 
 class Rhythm:
-    """The `patterns` of the `columns` of numbers that vary in a history. Those that are `moving` follow the time.
+    """The `patterns` of some `columns` of numbers, from their `values` in a history. The `moving` ones follow the time.
 
     `find` looks `both_ways` in the very series that it learns from. A model looks only back.
     """
 
-    def __init__(self, values: Floats, timeline: Timeline, is_number: Bools, both_ways: bool = False) -> None:
+    def __init__(self, values: Floats, columns: Ints, timeline: Timeline, both_ways: bool = False) -> None:
+        self.columns = columns
         self.step = timeline.step
         self.both_ways = both_ways
         self._offsets = echo_offsets(timeline)
-        varies = (np.fmax.reduce(values) > np.fmin.reduce(values)) & (filled(values) >= tuning.FEWEST_FOR_A_TAIL)
-        self.columns: Ints = np.flatnonzero(is_number & varies)[: tuning.MOST_COLUMNS]
         echoes = self._echoes(timeline)
-        faulty = faults_in_relations(values[:, self.columns]) if both_ways else [None] * len(self.columns)
-        self.patterns = [
-            Pattern(values[:, column].copy(), timeline, echoes, own)
-            for column, own in zip(self.columns, faulty, strict=True)
-        ]
+        faulty = faults_in_relations(values) if both_ways else [None] * len(columns)
+        self.patterns = on_threads(
+            lambda place: Pattern(values[:, place].copy(), timeline, echoes, faulty[place]), range(len(columns))
+        )
         self.moving: Bools = np.array([pattern.moves for pattern in self.patterns], dtype=bool)
 
     @property
@@ -51,8 +50,11 @@ class Rhythm:
     def follow(self, values: Floats, timeline: Timeline) -> "Past":
         echoes = self._echoes(timeline)
         courses = np.empty((len(Course._fields), len(self.columns), len(values)))
-        for place, (column, pattern) in enumerate(zip(self.columns, self.patterns, strict=True)):
-            courses[:, place] = pattern.course(values[:, column].copy(), timeline, echoes)
+
+        def follow_one(place: int) -> None:
+            courses[:, place] = self.patterns[place].course(values[:, place].copy(), timeline, echoes)
+
+        on_threads(follow_one, range(len(self.columns)))
         return Past(values, timeline, self, Course(*courses.transpose(0, 2, 1)))
 
     def _echoes(self, timeline: Timeline) -> Echoes:
@@ -62,12 +64,20 @@ class Rhythm:
 
 @dataclass(frozen=True, eq=False)
 class Past:
-    """A line of `values` for each moment of the `timeline`. The `course` has a column for each of the rhythm's."""
+    """The `values` and the `course` have a line for each moment of the `timeline`, and the rhythm's columns."""
 
     values: Floats
     timeline: Timeline
     rhythm: Rhythm
     course: Course
+
+    @classmethod
+    def of_history(cls, values: Floats, columns: Ints, is_number: Bools, timeline: Timeline, both_ways: bool) -> "Past":
+        """From the `values` of some `columns`. It follows the first of those that hold numbers and vary."""
+        varies = (np.fmax.reduce(values) > np.fmin.reduce(values)) & (filled(values) >= tuning.FEWEST_FOR_A_TAIL)
+        places = np.flatnonzero(is_number[columns] & varies)[: tuning.MOST_COLUMNS]
+        values = values[:, places]
+        return Rhythm(values, columns[places], timeline, both_ways).follow(values, timeline)
 
     def around(self, lines: Ints) -> tuple[Self, Ints]:
         """The stretch that it takes to judge these lines, and their places in it."""
@@ -80,16 +90,14 @@ class Past:
     def adjusted(self, lines: Ints | slice = slice(None)) -> Floats:
         """The values, with each moving column as its departure."""
         values = self.values[lines].clip(-SQUARABLE, SQUARABLE)
-        moving = self.rhythm.moving
-        values[:, self.rhythm.columns[moving]] = self.course.departures[lines][:, moving]
-        return values
+        return np.where(self.rhythm.moving, self.course.departures[lines], values)
 
     def features(self, lines: Ints) -> Floats:
         """As `adjusted`. A detector must not take a reading between two steps of a coarse sensor for a stranger."""
         values = self.adjusted(lines)
-        for column, pattern in zip(self.rhythm.columns, self.rhythm.patterns, strict=True):
+        for place, pattern in enumerate(self.rhythm.patterns):
             if not pattern.moves:
-                values[:, column] = pattern.rounding.as_in_history(values[:, column])
+                values[:, place] = pattern.rounding.as_in_history(values[:, place])
         return values
 
     def baseline(self, place: int, lines: Ints, departure: float = 0) -> Floats:
@@ -110,4 +118,4 @@ class Past:
 
     def _moved(self, place: int, lines: Ints, change: Floats) -> Floats:
         pattern = self.rhythm.patterns[place]
-        return pattern.unscaled(pattern.scaled(self.values[lines, self.rhythm.columns[place]]) + change)
+        return pattern.unscaled(pattern.scaled(self.values[lines, place]) + change)

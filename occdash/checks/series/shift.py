@@ -86,7 +86,7 @@ class Shift(WindowCheck):
         """In the columns' own units."""
         past, lines = rows.stretch
         return past.timeline.averages(
-            past.values[:, self.signals.columns].clip(-SQUARABLE, SQUARABLE), tuning.SHIFT_WINDOWS[test]
+            past.values[:, self.signals.places].clip(-SQUARABLE, SQUARABLE), tuning.SHIFT_WINDOWS[test]
         )[lines]
 
     def _usual_averages(self, rows: Rows, test: int) -> Floats:

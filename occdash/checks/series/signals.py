@@ -12,18 +12,21 @@ _WILDEST = 1e6  # standard deviations, so that sums of squares stay finite in si
 
 
 class Signals:
-    """The `columns` that vary, as departures where they move. Methods give a line for each of the rows' stretch."""
+    """The `columns` that vary, at these `places` among the rhythm's, and as departures where they move.
+
+    Methods give a line for each of the rows' stretch.
+    """
 
     def __init__(self, reference: Reference) -> None:
-        sample = reference.sample
-        values = sample.adjusted[sample.stretch[1]]
+        past, lines = reference.sample.stretch
+        values = past.adjusted(lines)
         bounds = quantiles(values, tuning.SIGNAL_RANGE)
-        self._places = np.flatnonzero((bounds[1] > bounds[0])[reference.rhythm.columns])
-        self.columns: Ints = reference.rhythm.columns[self._places]
-        ordinary = values.clip(*bounds)[:, self.columns]
+        self.places = np.flatnonzero(bounds[1] > bounds[0])
+        self.columns: Ints = reference.rhythm.columns[self.places]
+        ordinary = values.clip(*bounds)[:, self.places]
         self._centre = np.nanmean(ordinary, axis=0)
         self.units: Floats = np.nanstd(ordinary, axis=0)
-        low, high = (bounds[:, self.columns] - self._centre) / self.units
+        low, high = (bounds[:, self.places] - self._centre) / self.units
         self._low = low - tuning.GROSS_READING
         self._high = high + tuning.GROSS_READING
 
@@ -32,17 +35,17 @@ class Signals:
         past, lines = rows.stretch
         if self.columns[place] not in rows.moving:
             return float(self.units[place])
-        own = int(self._places[place])
+        own = int(self.places[place])
         low, high = (past.baseline(own, lines[[row]], side * self.units[place] / 2)[0] for side in (-1, 1))
         return float(high - low)
 
     def coarse(self, rows: Rows) -> Bools:
         """The readings that are written with too few digits to show the usual steps."""
-        return rows.stretch[0].course.roundings[:, self._places] > 0
+        return rows.stretch[0].course.roundings[:, self.places] > 0
 
     def plain(self, rows: Rows) -> Floats:
         """With NaN for a blank."""
-        plain: Floats = (rows.adjusted[:, self.columns] - self._centre) / self.units
+        plain: Floats = (rows.stretch[0].adjusted()[:, self.places] - self._centre) / self.units
         return plain.clip(-_WILDEST, _WILDEST)
 
     def filled(self, rows: Rows) -> Floats:
@@ -57,7 +60,7 @@ class Signals:
     def gross(self, rows: Rows) -> Bools:
         """Spikes, and readings well beyond the history's range. Once over, they must not spoil the rows after them."""
         plain = rows.shared(self.plain)
-        is_spike = np.abs(rows.stretch[0].course.misses[:, self._places]) > tuning.GROSS_SPIKE
+        is_spike = np.abs(rows.stretch[0].course.misses[:, self.places]) > tuning.GROSS_SPIKE
         return np.asarray(is_spike | (plain < self._low) | (plain > self._high))
 
     def going_on(self, rows: Rows) -> Bools:

@@ -20,10 +20,11 @@ class Steps:
     def blame(self, rows: Rows, row: int, finding: Finding) -> list[Finding]:
         """In place of a finding about several columns, one for each that made the latest step, if some did not."""
         past, lines = rows.stretch
-        involved = np.array([column for column in (finding.column, *finding.others) if column < len(self._usual)])
+        places = {column: place for place, column in enumerate(past.rhythm.columns.tolist())}
+        involved = np.array([column for column in (finding.column, *finding.others) if column in places])
         if len(involved) < 2:
             return [finding]
-        latest = rows.shared(self._latest_steps)[lines[row], involved]
+        latest = rows.shared(self._latest_steps)[lines[row], [places[column] for column in involved]]
         earliest_remembered = max(lines[row] - tuning.MEMORY + 2 * tuning.STEP_WINDOW, 0)
         has_stepped = (latest >= latest.max() - tuning.STEP_WINDOW) & (latest > earliest_remembered)
         if not has_stepped.any() or has_stepped.all():

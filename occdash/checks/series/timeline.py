@@ -76,10 +76,10 @@ class Timeline:
         Halves are added up, so that a sum is the same to the last bit wherever a chunk of the file begins.
         """
         while have < window:
-            doubled = signal.copy()
-            doubled[have:] += signal[:-have]
-            is_young = self.age < have
-            doubled[is_young] = signal[is_young]
+            doubled = np.empty_like(signal)
+            np.add(signal[have:], signal[:-have], out=doubled[have:])
+            young = np.flatnonzero(self.age < have)
+            doubled[young] = signal[young]
             signal = doubled
             have *= 2
         return signal

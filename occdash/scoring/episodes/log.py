@@ -102,10 +102,10 @@ class EpisodeLog:
             episode = _episode(first, run, series, record.scored)
             yield first["time"], episode
             taken = run["place"].iloc[-1]
-            # A fault in other columns that comes and goes meanwhile is an episode of its own.
+            # A fault in other columns that begins meanwhile is an episode of its own.
             others = [tuple(name for name in names if name not in episode.columns) for names in run["blamed"]]
             for inner in runs(run.assign(blamed=others)[list(map(bool, others))]):
-                if len(inner) >= tuning.LATELY:
+                if min(len(inner), inner["place"].iloc[0] - run["place"].iloc[0]) >= tuning.LATELY:
                     yield inner["time"].iloc[0], _episode(inner.iloc[0], inner, series, record.scored)
 
 

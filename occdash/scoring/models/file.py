@@ -132,7 +132,7 @@ def _arrays_of(scorer: Scorer) -> Arrays:
         arrays["outliers"] = scorer.reference.outliers
     if rows.past and rows.lines is not None:
         timeline = rows.past.timeline
-        arrays |= {"past": rows.past.values, "lines": rows.lines}
+        arrays |= {"past": rows.past.values, "followed": rows.past.rhythm.columns, "lines": rows.lines}
         arrays |= {"times": timeline.times, "local": timeline.local, "shifts": timeline.shifts}
     return arrays
 
@@ -184,7 +184,7 @@ def _rows(encoding: Encoding, arrays: Arrays) -> Rows:
     if "past" not in arrays:
         return rows
     timeline = Timeline.of(arrays["times"], arrays["local"], arrays["shifts"], encoding.are_dates)
-    return rows.within(encoding.past_of(arrays["past"], timeline), arrays["lines"])
+    return rows.within(encoding.past_of(arrays["past"], arrays["followed"], timeline), arrays["lines"])
 
 
 def _blocks(reference: Reference, structure: Structure) -> Blocks | None:

@@ -64,8 +64,7 @@ def cross_fit(training: Training, bar: float = np.inf) -> Scorer:
     reference = training.reference
     rows = reference.normal
     held_out = [_in_time_order(rows, fold.targets) for fold in training.folds]
-    fitted = on_threads(lambda fold: fit_fold(reference, fold.train), training.folds)
-    measures = np.vstack([checks.measure(rows.take(held)) for checks, held in zip(fitted, held_out, strict=True)])
+    measures, fitted = _measure_held_out(training, held_out)
     sampled_measures = measures[:: len(measures) // tuning.KEPT_ROWS + 1]
     combination = combination_for(reference, sampled_measures)
     scores = np.empty(len(rows))
@@ -80,6 +79,21 @@ def cross_fit(training: Training, bar: float = np.inf) -> Scorer:
     return Scorer(checks, Calibration(sampled_measures, np.sort(calibrating), scores[kept]))
 
 
+def _measure_held_out(training: Training, held_out: list[Ints]) -> tuple[Floats, list[FittedChecks]]:
+    """The measures of each fold's held-out rows in turn, and its checks if there are only two folds.
+
+    Checks hold several copies of their rows, so those that cannot be used again are let go at once.
+    """
+    reference = training.reference
+
+    def measure(number: int) -> tuple[Floats, list[FittedChecks]]:
+        checks = fit_fold(reference, training.folds[number].train)
+        return checks.measure(reference.normal.take(held_out[number])), [checks] * (len(held_out) == 2)
+
+    folds = on_threads(measure, range(len(held_out)))
+    return np.vstack([measures for measures, _ in folds]), [checks for _, kept in folds for checks in kept]
+
+
 def _checks_to_keep(training: Training, fitted: list[FittedChecks], suspect: Ints) -> tuple[Ints, FittedChecks]:
     """The checks that judge all other rows, and the places of the rows that they learnt from.
 
@@ -92,7 +106,7 @@ def _checks_to_keep(training: Training, fitted: list[FittedChecks], suspect: Int
     # Among equals the first fold wins. With blocks in time it lacks the oldest rows, which matter least.
     best = int(np.argmax([min(len(fold.train), most) for fold in training.folds]))
     train = training.folds[best].train
-    if len(training.folds) == 2 and len(train) >= most and not len(suspect):
+    if fitted and len(train) >= most and not len(suspect):
         return train[: len(fitted[best].reference.normal)], fitted[best]
     kept = np.arange(rows)
     if not reference.options.detector.has_own_units:

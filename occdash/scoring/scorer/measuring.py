@@ -1,5 +1,6 @@
 """Putting rows to every check."""
 
+import gc
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -25,6 +26,8 @@ _FEWEST_IN_A_BATCH = 100  # rows, since some checks go through the columns one b
 
 def fit_checks(reference: Reference, wanted: Callable[[type[Check]], bool] = lambda kind: True) -> list[Check]:
     """Those of the `wanted` checks that apply to the reference rows, and have anything to test."""
+    if reference.normal.values.size > _BATCH_CELLS:
+        gc.collect()  # Checks refer to each other, so the arrays of earlier fits would pile up.
     is_log = reference.normal.past is not None
     kinds = [kind for kind in checks.CHECKS if wanted(kind) and (is_log or not kind.needs_past)]
     return [check for check in map(reference.shared, kinds) if check.tests]
