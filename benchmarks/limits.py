@@ -1,16 +1,25 @@
 """The corners of the limits, as whole processes on tables of digits.
 
 Memory stands beside the table's numbers at 8 bytes each, and a refusal's time beside that for a file that is not there.
+The floor of `place` is what two of its 24 detectors take by themselves: `alp`, which needs all Manhattan distances in
+every fold, and `l1_ball`, which solves a linear program there.
 """
 
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from benchmarks.measure import Measurement
 from benchmarks.processes import run_python
+from occdash.detectors.registry import create
+from occdash.detectors.rows import TrainingSet
+from occdash.method.processes import workers_for_one_problem
+from occdash.method.protocol import Protocol
+from occdash.method.scaling import Scaling
 
 _READ = "import occdash, sys; occdash.read_table(sys.argv[1]).numbers"
 
@@ -36,17 +45,35 @@ def corners(folder: Path) -> Iterator[Measurement]:
         "reading": ("-c", _READ, path),
         "`find`": ("-m", "occdash", "find", path, "--top", 10),
         "`fit`": ("-m", "occdash", "fit", path, "--out", folder / "model"),
-        "`place`": ("-m", "occdash", "place", path),
     }
-    widest = ("reading", "`find`", "`fit`")
-    for rows, columns, names in ((2900, 20_000, widest), (1_200_000, 50, widest), (300, 20_000, ("`place`",))):
+    for rows, columns in ((2900, 20_000), (2_000_000, 30)):
         write_digits(path, rows, columns)
-        for name in names:
-            run = run_python(*commands[name])
+        for name, words in commands.items():
+            run = run_python(*words)
             yield Measurement(f"{name}, {rows:,} x {columns:,}", run.seconds, "s")
             yield Measurement("its memory", run.gigabytes, "GB", rows * columns * 8 / 1e9)
 
 
+def widest_placing(folder: Path, rows: int = 300, columns: int = 20_000) -> Iterator[Measurement]:
+    run = run_python("-m", "occdash", "place", write_digits(folder / "table.csv", rows, columns))
+    yield Measurement(f"`place`, {rows:,} x {columns:,}, against its floor", run.seconds, "s", _floor(rows, columns))
+    yield Measurement("its memory", run.gigabytes, "GB", rows * columns * 8 / 1e9)
+
+
+def _floor(rows: int, columns: int) -> float:
+    """In seconds: one fold is timed, and all the folds are shared among the cores."""
+    protocol = Protocol()
+    digits = np.random.default_rng(0).integers(10, size=(rows, columns)).astype(float)
+    scaled, held_out = Scaling(digits).training, rows // protocol.folds
+    query = TrainingSet(scaled[held_out:]).query(scaled[:held_out])
+    with threadpool_limits(1):
+        start = time.perf_counter()
+        for name in ("alp", "l1_ball"):
+            create(name).fit(query.train).score(query)
+        seconds = time.perf_counter() - start
+    return seconds * protocol.folds * protocol.repeats / workers_for_one_problem()
+
+
 def run() -> list[Measurement]:
     with tempfile.TemporaryDirectory() as folder:
-        return [*refusals(Path(folder)), *corners(Path(folder))]
+        return [*refusals(Path(folder)), *corners(Path(folder)), *widest_placing(Path(folder))]

@@ -241,9 +241,14 @@ def place(
     loaded = load_atlas(atlas)
     prepared = to_prepared(data, loaded.protocol.missing, **columns)
     held = validate(prepared.problem, loaded, plugins=plugins, jobs=jobs, on_progress=on_progress)
-    placement = locate(Profile.of(prepared.problem, held), loaded)
+    placement = _cached_placement(Profile.of(prepared.problem, held), loaded)
     advise = partial(_cached_advice, prepared, loaded, held, placement.profile, plugins, jobs)
     return Placed(prepared, loaded, placement, advise)
+
+
+def _cached_placement(profile: Profile, atlas: Atlas) -> Placement:
+    key = (profile.to_json(), atlas.name, atlas.fingerprint, atlas.warnings)
+    return Placement.from_json(remembered(lambda: locate(profile, atlas).to_json(), "placement", *key))
 
 
 def _cached_advice(

@@ -2,7 +2,10 @@
 
 import io
 import json
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +14,7 @@ import pytest
 
 import occdash
 from occdash.advice import advising
+from occdash.api import placing
 from occdash.cli import main
 
 LABELS = ["--label", "state", "--label", "fraud", "--target", "ok", "--target", "0"]
@@ -127,3 +131,19 @@ def test_advice_is_worked_out_once_and_only_where_it_is_shown(run, small_atlas, 
     advice(frame.assign(note=frame.note[::-1].tolist()))
     advice(frame, drop="note")
     assert len(calls) == 4
+
+
+def test_a_table_seen_before_gets_the_same_position_without_a_search(small_atlas, empty_home, monkeypatch):
+    first = occdash.place(table(2, 0), atlas=small_atlas, jobs=1)
+    monkeypatch.setattr(placing, "locate", None)
+    again = occdash.place(table(2, 0), atlas=small_atlas, jobs=1)
+    assert again.to_json() == first.to_json() and "targets-only map" in again.warnings[0]
+
+
+def test_workers_that_serve_a_whole_folder_give_the_results_of_one_process(team, small_atlas_folder, tmp_path):
+    def output(jobs):
+        words = ["place", "team", *LABELS, "--atlas", small_atlas_folder, "--jobs", jobs]
+        home = os.environ | {"OCCDASH_HOME": str(tmp_path / jobs)}
+        return subprocess.run([sys.executable, "-m", "occdash", *words], env=home, capture_output=True, check=True)
+
+    assert output("2").stdout == output("1").stdout
