@@ -179,7 +179,8 @@ def _best_members(scene: Scene) -> Colouring:
         best = members[row.argmin()]
         kinds.append(best if row.min() <= HOME_GROUND else None)
         if np.isfinite(row.min()):
-            hover.append(f"Best member: {best}, {row.min():.3f} below the best detector")
+            standing = f"{row.min():.3f} below" if row.min().round(3) else "level with"
+            hover.append(f"Best member: {best}, {standing} the best detector")
         else:
             hover.append(_NO_OUTLIERS if np.isnan(mean_auc) else "Every member failed")
     return replace(
