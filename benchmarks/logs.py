@@ -20,7 +20,7 @@ from benchmarks import real_logs
 from occdash.checks import tuning
 
 FIGURES = ["kept", "caught", "AUC", "AP"]
-SETTINGS = {"LOG_MARGIN": (1.4, 1.8, 2.4), "TREND_WANDER": (3.0, 6.0)}  # those that trade false alarms for faults
+SETTINGS = {"LOG_MARGIN": (1.4, 1.8, 2.4), "SHIFT_WEIGHT": (0.5, 0.8)}  # those that trade false alarms for faults
 WANTED_KEPT = 0.85
 
 

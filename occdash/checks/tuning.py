@@ -189,7 +189,7 @@ TREND_SHARE = 0.05  # Its moving level spans this share of the history. Logs.
 TREND_WINDOWS = (8, 256)  # But so many rows at the least, and at the most. Logs.
 SIGNAL_RANGE = (0.002, 0.998)  # The quantiles that count as a history's range. Logs.
 GROSS_READING = 1.5  # The standard deviations beyond that range from which a reading is gross. Cases.
-GROSS_SPIKE = 14.0  # So is one that misses its expectation by so many scales. Cases.
+GROSS_SPIKE = 4.0  # So is one that misses its expectation by so many times the range of the misses. Cases.
 CONTROL_QUANTILE = 0.99  # The quantile of a history's windows that a control limit starts from. Convention.
 CONTROL_LIMITS = {  # Its least value, its margin, and the weight of a short history. Logs.
     "shift": (0.5, 1.0, 10.0),
@@ -198,7 +198,7 @@ CONTROL_LIMITS = {  # Its least value, its margin, and the weight of a short his
 }
 AFTERMATH = 0.95  # The share of its limit that a window reaches with a fault that is over. Logs.
 BORNE_OUT = 2.5  # A long window counts for at most so many times what a shorter one shows of it. Cases.
-SHIFT_WEIGHT = 0.6  # Of its surprises. Healthy machines shift more often than they do anything else. Logs.
+SHIFT_WEIGHT = 0.8  # Of its surprises. Healthy machines shift more often than they do anything else. Logs.
 SHIFT_WINDOWS = (8, 32, 128)  # In rows. Logs.
 SHIFT_RIDGE = 0.02  # The share of each variance that is added to the averages' covariance. Logs.
 NOISE_WINDOWS = (32, 128)  # In rows. Logs.

@@ -29,6 +29,8 @@ class Signals:
         low, high = (bounds[:, self.places] - self._centre) / self.units
         self._low = low - tuning.GROSS_READING
         self._high = high + tuning.GROSS_READING
+        misses = np.abs(past.course.misses[lines[:, None], self.places])
+        self._gross_miss = tuning.GROSS_SPIKE * quantiles(misses, tuning.SIGNAL_RANGE)[1]
 
     def unit_at(self, rows: Rows, row: int, place: int) -> float:
         """What a signal of 1 is worth there, in its column's own units."""
@@ -60,7 +62,7 @@ class Signals:
     def gross(self, rows: Rows) -> Bools:
         """Spikes, and readings well beyond the history's range. Once over, they must not spoil the rows after them."""
         plain = rows.shared(self.plain)
-        is_spike = np.abs(rows.stretch[0].course.misses[:, self.places]) > tuning.GROSS_SPIKE
+        is_spike = np.abs(rows.stretch[0].course.misses[:, self.places]) > self._gross_miss
         return np.asarray(is_spike | (plain < self._low) | (plain > self._high))
 
     def going_on(self, rows: Rows) -> Bools:
