@@ -10,6 +10,7 @@ import occdash
 
 KEPT, ATLAS = (Path(__file__).parent / "2.0" / name for name in ("kept", "atlas"))
 KEPT_3 = Path(__file__).parent / "3.0" / "kept"
+KEPT_4 = Path(__file__).parent / "4.0" / "kept"
 
 
 @pytest.mark.parametrize(("name", "p_values"), json.loads((KEPT / "p_values.json").read_text()).items())
@@ -22,16 +23,25 @@ def test_a_model_opens_with_a_notice_and_gives_nearly_the_verdicts_that_it_gave(
     assert occdash.load_model(tmp_path / name).score(KEPT / "new.csv").frame.equals(scores.frame)
 
 
-def test_a_model_of_orders_keeps_its_rules_and_its_words(cases):
-    model = occdash.load_model(KEPT_3 / "orders.model")
+@pytest.mark.parametrize("kept", [KEPT_3, KEPT_4])
+def test_a_model_of_orders_keeps_its_rules_and_its_words(kept, cases):
+    model = occdash.load_model(kept / "orders.model")
     notes = model.score("orders.csv", 0.005).frame["score_note"]
     assert model.rules[0].startswith("total = quantity x unit_price")
     assert notes[403].startswith("total is 20342, but") and notes[951].startswith("region is Nroth")
 
 
 def test_a_model_of_two_machines_keeps_a_history_for_each():
-    (episode,) = occdash.load_model(KEPT_3 / "machines.model").score(KEPT_3 / "machines-later.csv").episodes
+    scores = occdash.load_model(KEPT_3 / "machines.model").score(KEPT_3 / "machines-later.csv")
+    assert any("verdicts may differ" in warning for warning in scores.warnings)
+    (episode,) = scores.episodes
     assert (episode.series, episode.columns, episode.start) == ("B", ("vib",), "2026-03-02 05:30:00")
+
+
+def test_a_model_of_a_log_keeps_its_day_and_its_zone():
+    (episode,) = occdash.load_model(KEPT_4 / "visits.model").score(KEPT_4 / "visits-later.csv", 0.01).episodes
+    assert (episode.start, episode.rows) == ("2026-02-17T10:00:00-07:00", 5)
+    assert episode.reason.startswith("visits is 40; at 1")
 
 
 def test_a_review_of_orders_keeps_its_answers(cases):

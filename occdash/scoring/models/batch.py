@@ -85,9 +85,10 @@ class Batch:
             unscored = counted(self.rows - scored, "row")
             warnings.append(Notice(f"{unscored} not scored, for lack of values.", hint="see score_note"))
         if beyond_chance(flagged, scored, normal_rows, rate):
+            expected = "was aimed at" if self._fitted.encoding.structure.is_log else "chance explains"
             warnings.append(
-                f"{flagged / scored:.0%} of the rows are flagged, far more than the {100 * rate:.2g}% that chance "
-                f"explains. {self._cause(rate)} If the process has changed for good, fit the model again."
+                f"{flagged / scored:.0%} of the rows are flagged, far more than the {100 * rate:.2g}% that {expected}. "
+                f"{self._cause(rate)} If the process has changed for good, fit the model again."
             )
         return (*warnings, *self._watch.warnings())
 
