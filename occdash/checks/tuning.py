@@ -28,7 +28,7 @@ MILDER_CASE = 6.0  # Where several rows fail a test grossly, those within this s
 FEWEST_OF_A_KIND = 3  # How many rows are "several". Cases.
 MOST_SCREENED = 3  # Times the contamination. If more rows seem gross, the checks do not suit the table. Accuracy.
 REACH_MARGIN = 1.15  # Screening looks for so many times as many neighbours as the largest cluster holds. Cases.
-LEAST_REACH_SPREAD = 0.1  # As a share of the median reach, which hardly varies among many columns. Cases.
+LEAST_REACH_SPREAD = 0.1  # As a share of the median reach, which hardly varies where rows lie evenly. Cases.
 RECURRING = 0.005  # In a log, faults that make up this share and keep returning are part of its running. Logs.
 CORE_SHARE = 0.8  # The share of unlabelled rows that the detector learns from. Accuracy.
 CORE_NEIGHBOURS = 16  # The neighbours that it takes there, so that a few outliers cannot hide each other. Accuracy.
@@ -38,11 +38,7 @@ OFTEN_COPIED = 0.1  # Where this share of the rows are copies, a new copy is no 
 # From surprises to a score and a flag
 
 PENALTY = 1.0  # Taken off a check's surprises, so that it raises fewer alarms than the all-round check. Accuracy.
-PENALTIES = {  # The checks that have another. Slips, and logs.
-    "extreme": 0.5,
-    "relation": 0.2,
-    "order": 1.5,
-    "rare": 2.0,
+PENALTIES = {  # The checks that have another. Logs.
     "shift": 0.0,
     "noise": 0.0,
     "shape": 0.0,
@@ -62,12 +58,9 @@ SHORT_HISTORY_MARGIN = 6.0  # Added to that, over the square root of the history
 # Tails
 
 LEAST_SHAPE = 0.1  # No tail is taken to be quite as light as a bell curve's. Slips.
-LEAST_RESIDUAL_SHAPE = 0.2  # The same for the residuals of a regression. Slips.
 LEAST_DISTANCE_SHAPE = 0.3  # The same for distances. Cases.
 MOST_SHAPE = 2.5  # The longest tail. Cases.
 MOST_COMMON_SHAPE = 0.6  # The most that a column takes over from the shapes of the others. Cases.
-SHAPE_NOISE = 4.0  # The variance of a fitted shape is about this, over a power of the rows. Cases.
-SHAPE_NOISE_POWER = 0.75  # That power. It is below 1 since more rows are fitted farther out. Cases.
 TAIL_DEPTH = 1 / 3  # Times the square root of the rows: how many lie beyond the deepest fitted quantile. Slips.
 FEWEST_BEYOND = 2.5  # And how many at the least. Cases.
 FEWEST_FOR_A_TAIL = 8  # With fewer values, a column is not tested. Cases.
@@ -89,7 +82,6 @@ EFFECTIVE_EXTREMES = 0.25  # Pareto tails are so cautious that each counts as th
 TELLING_GROUPS = 0.15  # The share of a column's variance that categories must explain to be its groups. Slips.
 GROUP_PENALTY = 3  # Times the share that as many random groups would explain, which is taken off. Cases.
 BORROWED_ROWS = 6  # A group's spread leans on the pooled one, as if on so many more rows. Cases.
-LEAST_GROUPED_SPREAD = 0.6  # The least spread of a tail, in the units of its group. Cases.
 MODE_PERCENTILES = 7  # The percent of the rows on either side with which a gap is compared. Cases.
 MODE_GAP = 1.5  # How many times as wide as those a gap between modes is. Cases.
 BLANK_BONUS = 1.5  # The weight of how much rarer than rare a blank is. Slips.
@@ -110,15 +102,13 @@ LOGARITHM_FLOOR = 0.001  # Under a logarithm, 0 stands for this share of the col
 SMALL_COUNT = 10  # Whole numbers that start below this are counts. Cases.
 TERM_PENALTY = 6.0  # Added to 2 log(terms), the least chi-square with which a term joins a regression. Accuracy.
 ROWS_FOR_A_TERM = 8  # The rows that a regression needs for each term. Convention.
-TRIMMED_VALUE = 2.0  # A first fit leaves out values so many usual ranges from the median. Slips.
-MOST_TRIMMED_VALUES = 0.05  # In at most this share of the rows. Slips.
-USUAL_RESIDUAL = 0.8  # The quantile of the residuals' sizes that later fits go by. Slips.
+USUAL_RESIDUAL = 0.8  # The quantile of the residuals' sizes that a regression's later fits go by. Slips.
 TRIMMED_RESIDUAL = 5.0  # They leave out residuals of so many times that. Slips.
 MOST_TRIMMED_RESIDUALS = 0.15  # In at most this share of the rows. Slips.
 TELLING_RELATION = 0.7  # A relation is tested if it leaves less than this share of a column's spread. Accuracy.
 TIGHT_RELATION = 0.1  # And it is printed as a rule if it leaves less than this. Convention.
 WHOLE_SLOPE = 0.1  # A regression suggests a formula if its slopes are this near 1, -1 or 0. Cases.
-FORMULA_KEPT = 0.9  # The share of the rows that must keep a formula of several terms. Cases.
+FORMULA_KEPT = 0.9  # The share of the rows that must keep a formula. Cases.
 FORMULA_KEPT_BY_CHANCE = 0.2  # The most that may keep it with another row's result. Cases.
 SURE_MISS = 100  # Beyond so many times what rounding explains, one miss is as sure as another. Cases.
 DEPENDENCY_BROKEN = 0.03  # The share of the rows that may break a dependency. Cases.
@@ -128,7 +118,6 @@ MOST_FACT_BONUS = 4.0  # The most that a value gains from departing from such a 
 KEYS_FOR_A_COLUMN = 3  # The finest so many of the columns that settle it get a vote. Cost.
 MOST_NUMERIC_KEYS = 10  # So many columns of whole numbers with many values are tried as keys. Cost.
 FEWEST_VOTES = 3  # The rows that must agree before another can disagree. Cases.
-ORDER_BROKEN = 0.005  # The share of the rows that may break an order among numbers. Cases.
 BOUND_CROWDING = 0.3  # Under a bound, a low quantile of the leads is at most this share of a higher one. Cases.
 
 # Dates and double entries

@@ -30,6 +30,12 @@ def test_last_years_date_among_a_months_is_flagged(count):
     assert flagged_dates(occdash.find(visits(days))) == [7]
 
 
+def test_a_date_a_few_years_off_is_flagged_in_a_small_table():
+    days = np.random.default_rng(1).uniform(0, 700, 40)
+    days[7] = -1400
+    assert flagged_dates(occdash.find(visits(days))) == [7]
+
+
 @pytest.mark.parametrize(
     "days",
     [

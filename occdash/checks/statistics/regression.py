@@ -24,13 +24,13 @@ def fit_each(design: Floats, targets: int) -> Floats:
     if whole.mean() <= 0.5:
         whole[:] = True
     scaled = np.column_stack([np.nan_to_num(scaled), np.ones(len(design))])
-    kept = whole & _trimmed(np.abs(scaled[:, :targets]) / tuning.TRIMMED_VALUE, tuning.MOST_TRIMMED_VALUES)
+    kept = whole
     for _ in range(tuning.TRIMMING_ROUNDS):
         weights = _stepwise(scaled[kept], targets)
         errors = np.abs(scaled @ weights)
         usual = quantiles(errors[whole], (tuning.USUAL_RESIDUAL,)) + SINGLE_PRECISION
         before = kept
-        kept = whole & _trimmed(errors / usual / tuning.TRIMMED_RESIDUAL, tuning.MOST_TRIMMED_RESIDUALS)
+        kept = whole & _trimmed(errors / usual / tuning.TRIMMED_RESIDUAL)
         if (before == kept).all():
             break
     weights[:-1] /= unit[:, None]
@@ -48,10 +48,10 @@ def residuals(design: Floats, weights: Floats) -> Floats:
     return np.where(blank.astype(np.float32) @ (weights[:-1] != 0) > 0, np.nan, found)
 
 
-def _trimmed(sizes: Floats, most: float) -> Bools:
-    """The rows whose sizes are all at most 1, or else all but the worst `most` of the rows."""
+def _trimmed(sizes: Floats) -> Bools:
+    """The rows whose sizes are all at most 1, or else all but the worst few."""
     worst = sizes.max(axis=1)
-    return np.asarray(worst <= max(1, np.quantile(worst, 1 - most)))
+    return np.asarray(worst <= max(1, np.quantile(worst, 1 - tuning.MOST_TRIMMED_RESIDUALS)))
 
 
 def _stepwise(scaled: Floats, targets: int) -> Floats:

@@ -95,7 +95,7 @@ class Tails:
             shape = np.log((top - middle + self._step) / (middle - median + self._step)) / z[2]
             # Where most values are the same, the few others are a long tail.
             otherwise = np.where(top > median, shape.clip(min=1), tuning.MOST_SHAPE)
-            self._shape = self._moderated(np.where(varies, np.nan_to_num(shape), otherwise), varies, count)
+            self._shape = self._moderated(np.where(varies, np.nan_to_num(shape), otherwise), varies)
             spread = (levels - median).sum(axis=0) / (np.expm1(self._shape * z) / self._shape).sum(axis=0)
         spread = np.maximum(spread, self._least_spread)
         # A value stands for all that were rounded to it. Where nothing varied, nothing can be said.
@@ -104,12 +104,10 @@ class Tails:
         self._spread = np.where(spread > 0, spread, 1.0)
         return varies
 
-    def _moderated(self, shapes: Floats, varies: Bools, count: Ints) -> Floats:
-        """A slight shape in few rows is mostly chance, so it is shrunk, unless the other columns have it too."""
+    def _moderated(self, shapes: Floats, varies: Bools) -> Floats:
+        """A column's own rows may hide a long tail that the other columns show, so theirs sets a lower bound."""
         common = np.clip(np.mean(shapes[varies]), 0, tuning.MOST_COMMON_SHAPE) if varies.sum() > 2 else 0
-        noise = tuning.SHAPE_NOISE / count**tuning.SHAPE_NOISE_POWER
-        shrunk: Floats = shapes**3 / (shapes**2 + noise)
-        return shrunk.clip(self._least_shape + common, tuning.MOST_SHAPE)
+        return shapes.clip(self._least_shape + common, tuning.MOST_SHAPE)
 
 
 class PowerTails:

@@ -140,13 +140,12 @@ def _confirmed(guess: Equation, values: Floats) -> Equation | None:
         guess = replace(guess, factor=float(f"{np.median(ratios[np.isfinite(ratios)]):.4g}"))
     # Columns that are merely close, beside their last digit, would keep it with another row's result too.
     mismatched = np.column_stack([np.roll(values[:, 0], 1), values[:, 1:]])
-    least_kept = tuning.FORMULA_KEPT if len(guess.signs) > 1 else 1 - tuning.RARE
     digits = np.array([last_digit(column) for column in values.T])
     # Whole numbers are taken for counts, which are exact, unless the rows show that they were rounded too.
     for rounding in (digits * (digits != 1), digits):
         equation = replace(guess, rounding=tuple((_HALF_A_DIGIT * rounding).tolist()))
         misses = equation.misses(values)
-        holds = np.count_nonzero(misses <= 1) > least_kept * np.count_nonzero(~np.isnan(misses))
+        holds = np.count_nonzero(misses <= 1) > tuning.FORMULA_KEPT * np.count_nonzero(~np.isnan(misses))
         if holds and np.mean(equation.misses(mismatched) <= 1) < tuning.FORMULA_KEPT_BY_CHANCE:
             return equation
     return None

@@ -32,7 +32,6 @@ class Groups:
             for by in set(self._grouped_by.tolist()) - {_NONE}
         }
         self.ungrouped: Ints = np.flatnonzero(self._grouped_by == _NONE)
-        self.least_spread: Floats = tuning.LEAST_GROUPED_SPREAD * (self._grouped_by != _NONE)
 
     def standardise(self, rows: Rows, numbers: Floats) -> Floats:
         """In place, each in the units of its row's group."""
@@ -82,9 +81,9 @@ class Groups:
         counts = np.array([filled(part) for part in parts])
         own = np.array([_spread(part, otherwise=0) for part in parts])
         pooled = _spread(numbers - centres[groups])
-        # A small group's spread is shrunk towards the pooled one, and widened since its centre is uncertain.
+        # A small group's spread is shrunk towards the pooled one.
         weight = counts / (counts + tuning.BORROWED_ROWS) * (own > 0)
-        spreads = np.where(own > 0, own, 1) ** weight * pooled ** (1 - weight) * (1 + 2 / counts.clip(min=1))
+        spreads = np.where(own > 0, own, 1) ** weight * pooled ** (1 - weight)
         return centres, np.maximum(np.vstack([spreads, _spread(numbers)]), usual_step(descending(numbers)))
 
 

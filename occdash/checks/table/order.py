@@ -84,7 +84,7 @@ def _ordered_pairs(sample: Rows) -> list[tuple[int, int]]:
         leads = values - values[:, place, None]
         covered = filled(leads)
         broken = np.count_nonzero(leads < 0, axis=0)
-        holds = broken <= (tuning.RARE if is_date else tuning.ORDER_BROKEN) * covered + 1
+        holds = broken <= tuning.RARE * covered + 1
         holds &= (covered >= tuning.FEWEST_FOR_A_RULE) & (scales == scales[place]) & (columns != lower)
         kept = np.flatnonzero(holds)
         # The order says something only if cells of different rows often break it.

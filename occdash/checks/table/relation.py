@@ -31,12 +31,11 @@ class Relation(Check):
         self._targets = self._worth_a_test(design, errors, reference.shared(find_equations))
         self._weights = predictions.weights[:, self._targets]
 
-        # A fitted row pulls the fit its way, so new rows miss it by more.
-        misses = residuals(design, self._weights) * (1 + np.count_nonzero(self._weights, axis=0) / len(design))
+        misses = residuals(design, self._weights)
         self._usual = quantiles(misses, tuning.USUAL)
         both_sides = np.hstack([misses, -misses])
         rounding = np.tile(self._rounding(), 2)
-        self._tails = Tails(both_sides, reference.contamination, tuning.LEAST_RESIDUAL_SHAPE, rounding)
+        self._tails = Tails(both_sides, reference.contamination, least_spread=rounding)
         self.tests = self.effective_tests = 2 * len(self._targets)
 
     def surprises(self, rows: Rows) -> Floats:

@@ -33,8 +33,8 @@ class Value(Check):
         with_modes = self._groups.ungrouped[: None if sample.past is None else 0]
         self._modes = Modes(self._groups.standardise(sample, self._transformed(sample)), with_modes)
         numbers = self._standardised(sample)
-        self._high = Tails(numbers, reference.contamination, least_spread=self._groups.least_spread)
-        self._low = Tails(-numbers, reference.contamination, least_spread=self._groups.least_spread)
+        self._high = Tails(numbers, reference.contamination)
+        self._low = Tails(-numbers, reference.contamination)
         self.tests = len(self.columns)
         self.effective_tests = 2 * self.tests
 

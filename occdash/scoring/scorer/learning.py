@@ -71,10 +71,6 @@ def cross_fit(training: Training, bar: float = np.inf) -> Scorer:
     scores[np.concatenate(held_out)] = combination.scores(measures)
 
     kept, checks = _checks_to_keep(training, fitted, np.flatnonzero(scores > bar))
-    # Each fold scores a row a little differently. A new copy must still tie with the normal rows that it equals.
-    _, which, counts = np.unique(rows.hashes, return_inverse=True, return_counts=True)
-    copies = _in_time_order(rows, np.flatnonzero(counts[which] > 1))
-    scores[copies] = np.maximum(scores[copies], combination.scores(checks.measure(rows.take(copies))))
     calibrating = _without_oddest(scores, held_out) if rows.past else scores
     return Scorer(checks, Calibration(sampled_measures, np.sort(calibrating), scores[kept]))
 
