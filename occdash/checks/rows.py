@@ -49,7 +49,8 @@ class Rows:
         return len(self.values)
 
     def take(self, rows: Bools | Ints | slice) -> Self:
-        if isinstance(rows, np.ndarray) and len(rows) == len(self) and np.array_equal(rows, np.arange(len(self))):
+        is_whole = isinstance(rows, np.ndarray) and rows.dtype != bool and len(rows) == len(self)
+        if is_whole and np.array_equal(np.asarray(rows), np.arange(len(self))):
             rows = slice(None)  # A view spares a copy of the whole table.
         lines = None if self.lines is None else self.lines[rows]
         return replace(
