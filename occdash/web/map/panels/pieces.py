@@ -1,6 +1,7 @@
 """What the panels at the side have in common. Their looks are in assets/pages/explorer/panels.css."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from occdash.atlas.profile import Profile
 from occdash.atlas.summary import HOME_GROUND, leaderboard
 from occdash.web import formatting
 from occdash.web.map.components import aria, data, icon_button, portrait, sets
-from occdash.web.map.markup import tag
+from occdash.web.map.markup import markup, tag
 from occdash.web.map.scene import Scene, Subject
 
 
@@ -84,11 +85,18 @@ def likeness(subject: Subject) -> Component | Markup:
     return portrait(subject.portrait, label)
 
 
+def _face(subject: Subject) -> Markup:
+    return Markup(markup([likeness(subject), tag("span", subject.name)]))
+
+
+_entry_face = lru_cache(maxsize=2048)(_face)  # In a saved page, each problem is a neighbour some thirty times.
+
+
 def portrait_strip(scene: Scene, captions: Mapping[str, str], *, comparing: bool = False) -> html.Ol:
     """Problems by id, each with a caption below its name. `comparing` offers to compare it with the selected one."""
     items = []
     for subject in scene.subjects(captions):
-        cells = [likeness(subject), tag("span", subject.name), tag("small", captions[subject.id])]
+        cells = [(_entry_face if subject.entry else _face)(subject), tag("small", captions[subject.id])]
         selecting = sets(select=[subject.id], panel="details")
         buttons: list[Any] = [tag("button", cells, className="tile", title=subject.name, **selecting)]
         if comparing:

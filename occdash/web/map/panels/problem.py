@@ -37,6 +37,7 @@ from occdash.web.map.panels.suites import loading_line
 from occdash.web.map.panels.uploads import upload_status
 from occdash.web.map.panels.what_if import what_if
 from occdash.web.map.scene import Scene, Subject
+from occdash.web.server.workspace import UploadView
 
 _BEST_SHOWN, _NEAREST_SHOWN = 4, 6
 _FEW_UPLOADS = 3
@@ -65,13 +66,19 @@ def details(scene: Scene) -> list[Component]:
 
 
 def problem_heading(scene: Scene, subject_id: str) -> html.Div:
-    subtitle: Any = "An uploaded table"
     if entry := scene.atlas.by_id.get(subject_id):
-        subtitle = " · ".join(filter(None, [entry.domain, f"no. {entry.paper_id} in the paper" * bool(entry.paper_id)]))
-    elif scene.live:
+        return _entry_heading(entry)
+    subtitle: Any = "An uploaded table"
+    if scene.live:
         hiding = does("hideUpload") | data(id=subject_id)
         subtitle = [f"{subtitle} · ", link_button("Take it off the map", title="It stays in Your uploads", **hiding)]
     return heading(scene.name(subject_id), subtitle, select=[])
+
+
+@lru_cache(maxsize=1)  # A saved page asks once for each map.
+def _entry_heading(entry: Entry) -> html.Div:
+    in_paper = f"no. {entry.paper_id} in the paper" * bool(entry.paper_id)
+    return heading(entry.name, " · ".join(filter(None, [entry.domain, in_paper])), select=[])
 
 
 def figures_of(profile: Profile) -> dict[str, Any]:
@@ -91,18 +98,26 @@ def figures_of(profile: Profile) -> dict[str, Any]:
 
 def overview_of(scene: Scene, subject: Subject) -> list[Component]:
     """Its portrait and what that shows, its figures, and where it lies."""
-    told = html.P(description(subject.profile), className="lead")
-    parts: list[Component] = [*_picture(scene, subject), told, facts(figures_of(subject.profile))]
+    upload = scene.uploads.get(subject.id)
+    parts = _portrayal(subject, upload) if upload else _entry_portrayal(subject, None)
     if not scene.point(subject.id):
         other = link_button("Show it on the targets-only map.", **sets(map="targets-only"))
         return [*parts, note(["With too few outliers, it has no place on this map. ", other])]
     if region := scene.region_of(subject.id):
-        parts.append(html.P(["It lies in the region ", region_link(region), "."]))
+        return [*parts, html.P(["It lies in the region ", region_link(region), "."])]
     return parts
 
 
-def _picture(scene: Scene, subject: Subject) -> list[Component]:
-    upload, picture = scene.uploads.get(subject.id), subject.portrait
+def _portrayal(subject: Subject, upload: UploadView | None) -> list[Component]:
+    told = html.P(description(subject.profile), className="lead")
+    return [*_picture(subject, upload), told, facts(figures_of(subject.profile))]
+
+
+_entry_portrayal = lru_cache(maxsize=1)(_portrayal)
+
+
+def _picture(subject: Subject, upload: UploadView | None) -> list[Component]:
+    picture = subject.portrait
     if picture is None:
         private = upload and not (upload.owned or upload.portrait_shared)
         return [html.P("Its portrait is made from its rows, and is not shared.", className="hint")] if private else []
@@ -136,7 +151,7 @@ def _shortcuts_to(titles: tuple[str, ...]) -> html.Nav:
     return html.Nav(buttons, className="shortcuts", **aria(label="Sections"))
 
 
-@lru_cache(maxsize=1)  # A saved page asks once for each map.
+@lru_cache(maxsize=1)
 def detector_aucs(profile: Profile) -> html.Section:
     failures = [
         html.P([html.Strong(name), f" failed. {reason}"], className="hint") for name, reason in profile.failures.items()
