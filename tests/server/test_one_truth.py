@@ -103,6 +103,24 @@ def test_the_advice_the_curves_and_the_report_follow_the_chosen_model(ann):
         assert re.search(r'(?s)ROC curves of the best.*?text-anchor="start"[^>]*>(\w+)', page)[1] == "kmeans"
 
 
+def test_a_labelled_tables_rows_are_ranked_with_its_labels(ann):
+    rows = frame(100, 20).sample(frac=1, random_state=0, ignore_index=True)
+    made = Table(ann, csv(rows), "labelled", CHOICES)
+    with_labels = occdash.Review(rows, label="state", target="good").scores.scores
+    assert made.rows(rows="own")["score"].tolist() == pytest.approx(with_labels, abs=0.01)
+    assert with_labels != pytest.approx(occdash.find(rows, drop="state").scores, abs=0.01)
+
+
+def test_the_downloaded_model_flags_what_the_page_showed(ann):
+    made = upload(ann, (Path(__file__).parents[1] / "cases" / "customers.csv").read_bytes(), "unknown")
+    shown = made.rows(show="flagged")["row"] - 1
+    made.page(tab="take")
+    Path("page.model").write_bytes(made.api("GET", "model").content)
+    assert len(shown) >= 3 and occdash.load_model("page.model").score("table.csv", 0.01).flagged[shown].all()
+    one = made.add(csv(pd.read_csv("table.csv").head(1)))
+    assert "0 of 1 row is suspect" in words(made.page(tab="overview", rows=one))
+
+
 def test_the_warning_of_too_many_flags_names_the_columns_of_the_chosen_rate(ann):
     made = Table(ann, csv(frame(3000, 0, 4).drop(columns="state")), "normal")
     new = frame(1000, 0, 4, seed=1).drop(columns="state")
