@@ -45,6 +45,13 @@ class WorkerProcess:
     def alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def held_bytes(self) -> int:
+        """The memory of the worker itself, without its children."""
+        with suppress(psutil.Error):
+            return int(self._root.memory_info().rss)
+        return 0
+
     def run(
         self, order: Json, report: Callable[[JobProgress], None], cancel: threading.Event, seconds: float, memory: int
     ) -> Outcome:

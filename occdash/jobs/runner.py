@@ -37,7 +37,17 @@ class _Ticket:
 class JobRunner:
     """What waits and runs is known in memory alone: a stored job with no outcome that is not here was interrupted."""
 
-    def __init__(self, workers: int, queue_length: int, seconds: float, memory: int, idle_seconds: float = 300) -> None:
+    def __init__(
+        self,
+        workers: int,
+        queue_length: int,
+        seconds: float,
+        memory: int,
+        idle_seconds: float = 300,
+        kept_share: float = 1,
+    ) -> None:
+        """A worker that still holds more than `kept_share` of a job's `memory` gets no further job."""
+        self._most_kept = kept_share * memory
         self._idle_seconds = idle_seconds
         self._workers, self._queue_length, self._seconds, self._memory = workers, queue_length, seconds, memory
         self._lock = threading.RLock()
@@ -168,7 +178,7 @@ class JobRunner:
             while self._idle:
                 worker, timer = self._idle.popitem()
                 timer.cancel()
-                if worker.alive:
+                if worker.alive and worker.held_bytes <= self._most_kept:
                     return worker
                 worker.kill()
         return WorkerProcess()

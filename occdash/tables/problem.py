@@ -8,6 +8,8 @@ import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
 
+_HASHED_CELLS = 2**20  # at a time, since each part is copied twice
+
 
 @dataclass(frozen=True, eq=False)
 class Problem:
@@ -35,7 +37,8 @@ class Problem:
         """A hash of the numbers alone, whatever file or name they came under."""
         digest = hashlib.sha256(repr((self.targets.shape, self.outliers.shape)).encode())
         for rows in (self.targets, self.outliers):
-            digest.update(np.where(np.isnan(rows), np.nan, rows).astype("<f8", copy=False).tobytes())
+            for some in np.array_split(rows, rows.size // _HASHED_CELLS + 1):
+                digest.update(np.where(np.isnan(some), np.nan, some).astype("<f8", copy=False).tobytes())
         if self.categories is not None and not self.is_number.all():
             digest.update(np.unique(self.categories, return_inverse=True)[1].astype("<i8").tobytes())
             digest.update(self.is_number.tobytes())

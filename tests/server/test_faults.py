@@ -12,6 +12,8 @@ import psutil
 import pytest
 import requests
 
+from occdash.jobs.process import WorkerProcess
+from occdash.jobs.runner import JobRunner
 from tests.server.harness import CHOICES, Server, Visitor, eventually, is_gone, table
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The faults are made with Linux's pipes and limits.")
@@ -157,3 +159,16 @@ def test_a_job_is_killed_at_its_limit_and_the_server_goes_on(tmp_path, small_atl
             assert message in ann.ended(job)["message"]
         assert not server.descendants()
         assert requests.get(f"{server.url}health").json() == {"status": "ok"}
+
+
+@pytest.mark.parametrize(("held", "is_reused"), [(250, True), (251, False)])
+def test_what_one_job_left_in_memory_does_not_count_against_the_next(monkeypatch, held, is_reused):
+    monkeypatch.setattr(WorkerProcess, "held_bytes", held)
+    runner = JobRunner(1, 1, seconds=1, memory=1000, kept_share=0.25)
+    runner.warm()
+    (earlier,) = runner._idle
+    worker = runner._take_worker()
+    try:
+        assert (worker is earlier, earlier.alive) == (is_reused, is_reused)
+    finally:
+        worker.kill()

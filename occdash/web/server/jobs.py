@@ -19,6 +19,7 @@ from occdash.store.uploads import Upload, UploadStore
 from occdash.web.server.visitor import owns, visitor
 
 _READERS = 2
+_KEPT_SHARE = 0.25  # of a job's memory; at the limits of a table, the next job needs the rest
 _REVIEWERS = 4
 _REVIEW_IDLE_SECONDS = 1800
 _OF_A_REVIEW = ("review", "rerank")
@@ -35,7 +36,7 @@ class Jobs:
         self._store, self._context = store, context
         self._bounds = bounds = limits.max_queue, limits.max_job_seconds, limits.max_job_memory_bytes
         self.reading = JobRunner(_READERS, *bounds)
-        self.computing = JobRunner(limits.max_jobs, *bounds)
+        self.computing = JobRunner(limits.max_jobs, *bounds, kept_share=_KEPT_SHARE)
         self._reviewing: dict[Path, JobRunner] = {}  # By upload, the one that was used last at the end.
         self._lock = threading.Lock()
 
