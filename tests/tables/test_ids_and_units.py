@@ -28,8 +28,9 @@ def prepared(values):
         RNG.permutation(np.append(VOUCHERS, VOUCHERS[:3])),
         RNG.integers(3 * 10**9, 10**10, COUNT),
         70_000 + RNG.choice(4000, COUNT, replace=False),
+        np.random.default_rng(5).permutation(np.add.outer(1000 * np.arange(1, 31) ** 2, np.arange(20)).ravel()),
     ],
-    ids=["two ranges", "shuffled", "few", "used twice", "random", "short but dense"],
+    ids=["two ranges", "shuffled", "few", "used twice", "random", "short but dense", "counted within groups"],
 )
 def test_an_id_is_told_by_its_values(values):
     assert prepared(values).columns[0].role == "left out"

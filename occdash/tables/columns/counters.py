@@ -86,7 +86,7 @@ def clock_reason(name: str, values: Floats) -> str:
         return CLOCK
     # Measurements so close together would repeat.
     unique, density = len(distinct) >= (1 - _REUSED) * len(values), len(values) / (np.ptp(values) + 1)
-    if unique and (density > 0.85 or (one_way and density > 0.2) or _steady(np.diff(distinct), share=1)):
+    if unique and (density > 0.85 or (one_way and density > 0.2) or _steady(np.diff(distinct))):
         return COUNTER
     # Documents are numbered upward with gaps, and now and then from a new range. Sorted amounts spread far wider.
     if unique and one_way and distinct[0] >= 1e5 and len(values) >= 3 * _MIN_ROWS and _in_ranges(distinct):
@@ -100,10 +100,10 @@ def clock_reason(name: str, values: Floats) -> str:
     return COUNTER if counter_name and one_way and len(distinct) > 0.9 * len(values) else ""
 
 
-def _steady(steps: Floats, share: float = 0.8) -> bool:
+def _steady(steps: Floats) -> bool:
     """Whether most steps are alike, whatever the gaps and restarts. Sorted measurements have steps of all sizes."""
     usual = np.median(steps)
-    return bool(usual != 0 and np.mean(np.abs(steps - usual) <= abs(usual) / 4) >= share)
+    return bool(usual != 0 and np.mean(np.abs(steps - usual) <= abs(usual) / 4) >= 0.8)
 
 
 def _piles_up(values: Floats) -> bool:
