@@ -18,7 +18,7 @@ from benchmarks.processes import run_python
 from occdash.detectors.registry import create
 from occdash.detectors.rows import TrainingSet
 from occdash.method.processes import workers_for_one_problem
-from occdash.method.protocol import Protocol
+from occdash.method.protocol import WIDE
 from occdash.method.scaling import Scaling
 
 _READ = "import occdash, sys; occdash.read_table(sys.argv[1]).numbers"
@@ -62,16 +62,15 @@ def widest_placing(folder: Path, rows: int = 300, columns: int = 20_000) -> Iter
 
 def _floor(rows: int, columns: int) -> float:
     """In seconds: one fold is timed, and all the folds are shared among the cores."""
-    protocol = Protocol()
     digits = np.random.default_rng(0).integers(10, size=(rows, columns)).astype(float)
-    scaled, held_out = Scaling(digits).training, rows // protocol.folds
+    scaled, held_out = Scaling(digits).training, rows // WIDE.folds
     query = TrainingSet(scaled[held_out:]).query(scaled[:held_out])
     with threadpool_limits(1):
         start = time.perf_counter()
         for name in ("alp", "l1_ball"):
             create(name).fit(query.train).score(query)
         seconds = time.perf_counter() - start
-    return seconds * protocol.folds * protocol.repeats / workers_for_one_problem()
+    return seconds * WIDE.folds * WIDE.repeats / workers_for_one_problem()
 
 
 def run() -> list[Measurement]:
