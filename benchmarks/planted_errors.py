@@ -1,4 +1,4 @@
-"""Slips of the hand, planted in real tables: are they among the first rows that a person would read?
+"""Entry errors, planted in real tables: are they among the first rows that a person would read?
 
 Each table is the normal rows of one in `real_tables.py`, with three errors of each kind that it has a column for. Some
 cannot be found by any method: a tenth of a value may be an ordinary value. Each family counts once.
