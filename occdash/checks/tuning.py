@@ -58,6 +58,7 @@ SHORT_HISTORY_MARGIN = 6.0  # Added to that, over the square root of the history
 # Tails
 
 LEAST_SHAPE = 0.1  # No tail is taken to be quite as light as a bell curve's. Slips.
+LEAST_LOG_RESIDUAL_SHAPE = 0.3  # The same for a log's relations, which few independent rows bear out. Logs.
 LEAST_DISTANCE_SHAPE = 0.3  # The same for distances. Cases.
 MOST_SHAPE = 2.5  # The longest tail. Cases.
 MOST_COMMON_SHAPE = 0.6  # The most that a column takes over from the shapes of the others. Cases.

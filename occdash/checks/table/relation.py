@@ -35,7 +35,8 @@ class Relation(Check):
         self._usual = quantiles(misses, tuning.USUAL)
         both_sides = np.hstack([misses, -misses])
         rounding = np.tile(self._rounding(), 2)
-        self._tails = Tails(both_sides, reference.contamination, least_spread=rounding)
+        least_shape = tuning.LEAST_SHAPE if reference.normal.past is None else tuning.LEAST_LOG_RESIDUAL_SHAPE
+        self._tails = Tails(both_sides, reference.contamination, least_shape, rounding)
         self.tests = self.effective_tests = 2 * len(self._targets)
 
     def surprises(self, rows: Rows) -> Floats:
