@@ -41,4 +41,4 @@ CHECKS: tuple[type[Check], ...] = (
 )
 
 # Raise it when a change to a check moves any score: saved models and uploads are then judged again as they open.
-REVISION = 7
+REVISION = 8

@@ -191,6 +191,20 @@ def test_a_lasting_change_in_one_column_hides_nothing_in_another():
         assert [each.rows for each in scores.episodes] == pytest.approx([600, 30], abs=1)
 
 
+def test_a_valve_that_closes_and_opens_over_some_rows_is_an_episode():
+    closed = np.interp(np.arange(1200), [600, 630, 910, 940], [0, 1, 1, 0])
+    flow = (32.2 - 8 * closed + np.random.default_rng(0).normal(0, 0.3, 1200)).round()
+    (episode,) = occdash.find(pd.DataFrame({"time": visits(1200, "s").time, "flow": flow})).episodes
+    assert (episode.first_row, episode.last_row) == pytest.approx((605, 935), abs=12)
+
+
+def test_a_rounded_number_that_often_slips_by_one_does_not_excuse_a_deep_fault():
+    flow = 32.0 - (np.arange(1200) % 48 < 12) - 10 * (abs(np.arange(1200) - 750) < 150)
+    flow += np.random.default_rng(0).normal(0, 0.001, 1200)
+    scores = occdash.find(pd.DataFrame({"time": visits(1200, "s").time, "flow": flow.round(4)}))
+    assert [(each.first_row, each.last_row) for each in scores.episodes] == [(602, 900)]
+
+
 def test_many_columns_that_move_at_once_are_one_episode():
     rows = pd.DataFrame(np.random.default_rng(0).normal(size=(1000, 30))).add_prefix("x")
     rows[600:660] += 9

@@ -80,10 +80,10 @@ class _Blocks:
         return faulty
 
 
-def _jumps(levels: Floats) -> Floats:
-    """From the block before each to the block after it, since a step may fall within a block."""
-    padded = np.concatenate([levels[:1], levels, levels[-1:]])
-    return np.asarray(padded[2:] - padded[:-2])
+def _jumps(levels: Floats, reach: int = 1) -> Floats:
+    """From so many blocks before each to as many after it. It takes one, since a step may fall within a block."""
+    padded = np.pad(levels, reach, "edge")
+    return np.asarray(padded[2 * reach :] - padded[: -2 * reach])
 
 
 def _between_steps(levels: Floats) -> list[Ints]:
@@ -117,13 +117,19 @@ def _faulty_runs(levels: Floats, places: Ints, least_spread: float) -> list[Ints
     is_flat = np.ptp((levels - errors)[usual]) < tuning.USUAL_LEVEL * spread
 
     def is_fault(run: Ints) -> bool:
-        if len(run) < 2 or np.median(np.abs(sizes[run])) <= tuning.FAULTY_LEVEL:
+        depth = float(np.median(np.abs(sizes[run])))
+        if len(run) < 2 or depth <= tuning.FAULTY_LEVEL:
             return False
-        is_abrupt = jumps[run[[0, -1]]].max() > tuning.FAULTY_LEVEL * max(1, float(np.quantile(jumps[run], 0.25)))
+        ends = run[[0, -1]]
+        has_step = jumps[ends].max() > tuning.FAULTY_LEVEL * max(1, float(np.quantile(jumps[run], 0.25)))
+        ramps = np.abs(_jumps(sizes, 1 + int(tuning.FAULT_EDGE * len(run))))[ends]
+        is_abrupt = has_step or ramps.min() > max(tuning.FAULTY_LEVEL, tuning.FAULT_RISE * depth)
         return bool(is_abrupt or (has_no_memory and is_flat and usual[: run[0]].sum() >= tuning.FEWEST_FOR_A_RULE))
 
     runs: list[Ints] = list(filter(is_fault, np.split(np.arange(len(sizes)), np.flatnonzero(np.diff(sides)) + 1)))
-    return runs
+    # Many slight runs, as a rounded number makes, must not excuse a deep one.
+    depths = np.array([np.median(np.abs(sizes[run])) for run in runs])
+    return list(compress(runs, np.sum(depths >= depths[:, None] / 2, axis=1) <= tuning.MOST_LASTING_FAULTS))
 
 
 def _from_majority(levels: Floats, places: Ints) -> tuple[Floats, Bools]:
