@@ -25,15 +25,14 @@ def upload_buttons() -> html.Div:
 
 
 def upload_status(scene: Scene, placed: UploadView) -> html.Div:
-    answer = _short_answer(scene, placed)
-    children: list[Any] = [*answer]
+    children: list[Any] = [*_short_answer(scene, placed)]
     if scene.live:
         address = f"table/{placed.id}?{urlencode({'atlas': scene.view.atlas})}"
         words = "Open its page: suspect rows and advice" if placed.owned else "Open its page: advice and report"
         children += [html.Div(html.A(words, href=address, className="button primary")), job_status(placed.job)]
     if placed.provisional:
         children.append(html.P("The position is provisional: not all folds have finished.", className="hint"))
-    if placed.target_names and not answer:
+    if placed.target_names:
         children.append(html.P(_classes(placed), className="hint"))
     if placed.model_auc:
         children.append(html.P(f"{placed.model_auc}.", className="hint"))
