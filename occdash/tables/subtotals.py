@@ -20,7 +20,7 @@ _NAMED = 10
 
 
 def without_subtotals(table: Table) -> Table:
-    numbers = table.numbers[:, np.flatnonzero(~np.isnan(table.numbers[:_SAMPLE_ROWS]).all(axis=0))[:_COLUMNS]]
+    numbers = _first_numbers(table)
     with np.errstate(invalid="ignore", over="ignore"):
         found = dict(_subtotals(np.where(np.isfinite(numbers), numbers, 0)))
     if sum(found.values()) < _ENOUGH_DIGITS:
@@ -30,6 +30,14 @@ def without_subtotals(table: Table) -> Table:
     note = f"Rows {named} hold totals" if len(rows) > 1 else f"Row {named} holds the totals"
     note += f" of the rows above, so {'they are' if len(rows) > 1 else 'it is'} set aside."
     return replace(table, aside=tuple(rows), notes=(*table.notes, note))
+
+
+def _first_numbers(table: Table) -> Floats:
+    """The first columns that hold numbers. Dates and other text are slow to parse, and some callers never need them."""
+    columns = np.flatnonzero(~np.isnan(table.take(slice(_SAMPLE_ROWS)).numbers).all(axis=0))[:_COLUMNS]
+    frame = table.frame.iloc[:, columns]
+    are_parsed = all(dtype.kind in "iuf" for dtype in frame.dtypes)
+    return replace(table, frame=frame).numbers if are_parsed else table.numbers[:, columns]
 
 
 def _subtotals(numbers: Floats) -> Iterator[tuple[int, float]]:

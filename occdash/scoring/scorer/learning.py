@@ -11,7 +11,7 @@ from occdash.checks.rows import Rows
 from occdash.checks.table.neighbours import scaling_of
 from occdash.detectors.rows import squared_gaps
 from occdash.method.folds import Fold
-from occdash.method.threads import on_threads
+from occdash.method.threads import on_threads, usable_cores
 from occdash.scoring.scorer.blocks import Blocks
 from occdash.scoring.scorer.measuring import FittedChecks
 from occdash.scoring.scorer.scorer import Calibration, Scorer, combination_for
@@ -78,16 +78,17 @@ def cross_fit(training: Training, bar: float = np.inf) -> Scorer:
 def _measure_held_out(training: Training, held_out: list[Ints]) -> tuple[Floats, list[FittedChecks]]:
     """The measures of each fold's held-out rows in turn, and its checks if there are only two folds.
 
-    Checks hold several copies of their rows, so those that cannot be used again are let go at once.
+    Checks hold several copies of their rows, so only as many folds are fitted at a time as there are cores.
     """
     reference = training.reference
-
-    def measure(number: int) -> tuple[Floats, list[FittedChecks]]:
-        checks = fit_fold(reference, training.folds[number].train)
-        return checks.measure(reference.normal.take(held_out[number])), [checks] * (len(held_out) == 2)
-
-    folds = on_threads(measure, range(len(held_out)))
-    return np.vstack([measures for measures, _ in folds]), [checks for _, kept in folds for checks in kept]
+    measures: list[Floats] = []
+    fitted: list[FittedChecks] = []
+    at_once = max(usable_cores(), 2)
+    for start in range(0, len(held_out), at_once):
+        fitted.clear()
+        fitted += on_threads(lambda fold: fit_fold(reference, fold.train), training.folds[start : start + at_once])
+        measures += map(FittedChecks.measure, fitted, map(reference.normal.take, held_out[start:]))
+    return np.vstack(measures), fitted if len(held_out) == 2 else []
 
 
 def _checks_to_keep(training: Training, fitted: list[FittedChecks], suspect: Ints) -> tuple[Ints, FittedChecks]:
