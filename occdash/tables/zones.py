@@ -43,11 +43,17 @@ def utc_offsets(cells: pd.Series) -> Floats:
     return np.asarray(offsets.ffill().bfill().fillna(0), dtype=float)
 
 
+def usual_interval(times: Floats) -> float:
+    """The median time by which `times` move on from one to the next."""
+    steps = np.diff(times)
+    return float(np.median(steps[steps > 0])) if (steps > 0).any() else np.inf
+
+
 def clock_changes(local: Floats) -> Floats:
     """By how many seconds a local clock was put forward or back just before each of its readings."""
     changes = np.zeros(len(local))
     steps = np.diff(local)
-    step = float(np.median(steps[steps > 0])) if (steps > 0).any() else np.inf
+    step = usual_interval(local)
     for change in (HOUR, -HOUR) if step <= HOUR else ():
         rows = np.flatnonzero(np.abs(steps - step - change) < max(step, 2)) + 1
         moments = pd.to_datetime(local[rows], unit="s", errors="coerce")

@@ -16,8 +16,8 @@ from occdash.checks import tuning
 from occdash.checks.phrases import DAY
 from occdash.checks.series.levels import straight_line
 from occdash.checks.series.timeline import Timeline
+from occdash.tables.zones import HOUR
 
-HOUR = 3600
 WEEK = 7 * DAY
 YEAR = 365.2425 * DAY
 

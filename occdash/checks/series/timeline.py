@@ -8,6 +8,7 @@ import numpy as np
 
 from occdash.arrays import Floats, Ints
 from occdash.checks import phrases, tuning
+from occdash.tables.zones import usual_interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,9 +114,3 @@ class Timeline:
         written = phrases.moment(start)
         is_same_day = start // phrases.DAY == self.local[line] // phrases.DAY
         return f"since {written.split()[-1] if is_same_day else written}"
-
-
-def usual_interval(times: Floats) -> float:
-    """The median time between distinct `times`, which are in order."""
-    steps = np.diff(times)
-    return float(np.median(steps[steps > 0])) if (steps > 0).any() else np.inf

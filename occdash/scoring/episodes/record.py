@@ -5,7 +5,7 @@ import pandas as pd
 
 from occdash.arrays import Floats, Ints
 from occdash.checks import tuning
-from occdash.checks.series.timeline import usual_interval
+from occdash.tables.zones import usual_interval
 
 
 class SeriesRecord:
