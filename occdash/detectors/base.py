@@ -39,7 +39,7 @@ class Detector(ABC):
         if train.count < self.min_rows:
             raise DetectorFailure(f"Needs at least {self.min_rows} training rows, and has {train.count}.")
         with np.errstate(all="ignore"):  # whatever goes wrong shows in the result, which is checked
-            self._fit(train, np.random.default_rng(self.random_state))
+            self._fit(train)
             self.threshold = float(self._threshold(train))
         if not np.isfinite(self.threshold):
             raise DetectorFailure("The fit gave no finite threshold.")
@@ -53,6 +53,10 @@ class Detector(ABC):
             raise DetectorFailure("Some scores are not finite.")
         return scores
 
+    def _generator(self) -> np.random.Generator:
+        """A new one for each fit. Making it takes as long as some fits do, so only those that draw ask for it."""
+        return np.random.default_rng(self.random_state)
+
     def _check_parameters(self) -> None:
         if not 0 < self.reject < 1:
             raise InputError(f"reject must lie between 0 and 1, not {self.reject}.")
@@ -62,7 +66,7 @@ class Detector(ABC):
                 raise InputError(f"{field.name} must be above 0, not {value}.")
 
     @abstractmethod
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None: ...
+    def _fit(self, train: TrainingSet) -> None: ...
 
     @abstractmethod
     def _score(self, query: Query) -> Floats: ...

@@ -34,9 +34,9 @@ class Blend(Detector):
     k: int = 8
     closest: int = 3
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         self.nearest, self._tails = NearestRows(train.rows), EmpiricalTails()
-        self._tails._fit(train, rng)
+        self._tails._fit(train)
         views = self._views(train, np.arange(train.count))
         self._centre, self._spread = score_units(views)
         self._training_views = self._in_units(views)
@@ -68,5 +68,8 @@ class Blend(Detector):
             views[0, block] = np.sort(np.einsum("ijk->ij", np.abs(gaps, out=gaps)), axis=1)[:, : self.closest].mean(
                 axis=1
             )
-        views[2] = -self._tails.log_tails(query.rows, np.ones(query.count, dtype=bool) if own is None else own < 0)
+        if own is None or query is query.train:
+            views[2] = -self._tails._score(query)
+        else:
+            views[2] = -self._tails.log_tails(query.rows, own < 0)
         return views

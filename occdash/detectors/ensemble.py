@@ -27,9 +27,9 @@ class Ensemble(Detector):
 
     members: tuple[type[Detector], ...]
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         parts = []
-        for held in np.array_split(rng.permutation(train.count), _FOLDS):
+        for held in np.array_split(self._generator().permutation(train.count), _FOLDS):
             rest = TrainingSet(np.delete(train.rows, held, axis=0), train.outliers)
             query = rest.query(train.rows[held])
             parts.append([member.score(query) for member in self._fit_members(rest)])

@@ -5,60 +5,60 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occdash.arrays import Floats, Ints
+from occdash.arrays import Bools, Floats, Ints
 
-# Given where each row still being divided starts in the flattened rows, its node (numbered from 0 in each level) and
-# each node's size: the feature and the cut of each node. An infinite cut makes a leaf.
-Splitter = Callable[[Ints, Ints, Ints], tuple[Ints, Floats]]
+# It is given where each sampled row starts in the flattened rows, the row's node, and which nodes are still growing.
+# It returns the feature and the cut of each node, and whether each row is above its cut.
+Splitter = Callable[[Ints, Ints, Bools], tuple[Ints, Floats, Bools]]
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """The nodes of all trees at one depth, and the leaves from above it.
+
+    A row goes to the node `left` of the next level, or to the one after that if its `feature` is above the `cut`.
+    A leaf has an infinite cut, and so hands all its rows down to one node.
+    """
+
+    feature: Ints
+    cut: Floats
+    left: Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Forest:
-    """The nodes of all trees, roots first. A row goes to `left`, or to the node after it if it is above the cut.
-
-    A leaf is its own `left`.
-    """
+    """The leaves are the nodes below the last of the `levels`, and `depths` counts the cuts on the way to each."""
 
     trees: int
-    feature: Ints
-    cut: Floats
-    left: Ints
-    depth: Ints
+    levels: list[Level]
+    depths: Ints
 
     @classmethod
     def grow(cls, rows: Floats, samples: Ints, max_depth: int, split: Splitter) -> tuple["Forest", Ints]:
         """A tree for each row of `samples` (trees, size), and the leaf in which each sampled row ends."""
         trees, size = samples.shape
-        starts, node = samples.ravel() * rows.shape[1], np.repeat(np.arange(trees), size)
-        places, leaves = np.arange(samples.size), np.empty(samples.size, dtype=int)
-        levels, first, count = [], 0, trees
+        starts = samples.ravel() * rows.shape[1]
+        node: Ints = np.repeat(np.arange(trees), size)
+        depths = np.zeros(trees, dtype=int)
+        levels = []
         for depth in range(max_depth):
-            feature, cut = split(starts, node, np.bincount(node, minlength=count))
+            feature, cut, above = split(starts, node, depths == depth)
             divides = np.isfinite(cut)
-            child = 2 * divides.cumsum() - 2
-            levels.append(
-                (feature, cut, first + np.where(divides, count + child, np.arange(count)), np.full(count, depth))
-            )
-            if not divides.all():
-                going = divides.take(node)
-                ending, kept = np.flatnonzero(~going), np.flatnonzero(going)
-                leaves[places.take(ending)] = first + node.take(ending)
-                starts, node, places = starts.take(kept), node.take(kept), places.take(kept)
-            node = child.take(node) + (rows.take(starts + feature.take(node)) > cut.take(node))
-            first, count = first + count, 2 * int(divides.sum())
-            if not count:
+            if not divides.any():
                 break
-        leaves[places] = first + node
-        levels.append(
-            (np.zeros(count, dtype=int), np.full(count, np.inf), first + np.arange(count), np.full(count, max_depth))
-        )
-        return cls(trees, *map(np.concatenate, zip(*levels, strict=True))), leaves.reshape(trees, size)
+            children = 1 + divides
+            levels.append(Level(feature, cut, children.cumsum() - children))
+            node = levels[-1].left.take(node)
+            node += above
+            depths = np.repeat(depths + divides, children)
+        return cls(trees, levels, depths), node.reshape(trees, size)
 
     def leaves(self, rows: Floats, members: Ints) -> Ints:
         """The leaves (trees, size) that `members` reach: row numbers for all trees alike, or a row of them for each."""
-        node, starts = np.repeat(np.arange(self.trees)[:, None], members.shape[-1], axis=1), members * rows.shape[1]
-        for _ in range(self.depth[-1]):
-            node = self.left.take(node) + (rows.take(starts + self.feature.take(node)) > self.cut.take(node))
+        node = np.repeat(np.arange(self.trees)[:, None], members.shape[-1], axis=1)
+        starts = members * rows.shape[1]
+        for level in self.levels:
+            node = level.left.take(node) + (rows.take(starts + level.feature.take(node)) > level.cut.take(node))
         return node
 
     def total(self, values: Floats, rows: Floats) -> Floats:

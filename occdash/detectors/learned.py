@@ -38,7 +38,8 @@ class Learned(Detector):
     takes_many_rows = True
     learns = True
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
+        rng = self._generator()
         self.blend = Blend(reject=self.reject).fit(train)
         self.knows_outliers = len(train.outliers) > 0
         if not self.knows_outliers:

@@ -8,8 +8,8 @@ _FLOOR = -80.0  # such terms add nothing, and yet smaller ones would slow the pr
 
 
 def floored_exp(logs: Floats) -> Floats:
-    terms = np.maximum(logs, _FLOOR)
-    return np.exp(terms, out=terms)
+    """The exponentials, which take the place of the `logs`."""
+    return np.exp(logs.clip(_FLOOR, np.inf, out=logs), out=logs)
 
 
 def log_weighted_sum(logs: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -38,7 +38,7 @@ class Plugin(Detector):
 
     estimator: Any
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         from sklearn.base import clone
 
         self.fitted = clone(self.estimator)
@@ -48,7 +48,7 @@ class Plugin(Detector):
         self.fitted.set_params(**dict.fromkeys(unseeded, self.random_state))
         with _in_this_worker():
             self.fitted.fit(train.rows.copy())  # a copy, since the other detectors use these rows too
-        self.escort = self._escort(train, rng)
+        self.escort = self._escort(train, self._generator())
 
     def _score(self, query: Query) -> Floats:
         last = _last_step(self.fitted)

@@ -24,10 +24,11 @@ class Neighbours:
         # Doubles that are not negative sort as their bits do. With the row number in the last bits, one plain
         # sort does the work of a stable argsort, which is ten times slower.
         mask = (1 << distances.shape[1].bit_length()) - 1
-        keys = np.ascontiguousarray(distances).view(np.int64) & ~mask | np.arange(distances.shape[1])
+        keys = np.ascontiguousarray(distances).view(np.int64) & ~mask
+        keys |= np.arange(distances.shape[1])
         keys.partition(count - 1, axis=1)
         rows = np.sort(keys[:, :count], axis=1) & mask
-        return cls(rows, np.take_along_axis(distances, rows, axis=1))
+        return cls(rows, distances.take(rows + np.arange(0, distances.size, distances.shape[1])[:, None]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,8 +130,20 @@ class TrainingSet(Query):
     @cached_property
     def typical_distance(self) -> float:
         """The median distance between rows that differ; 1 if none do."""
-        apart = np.sort(self.squared_distances[np.triu(self.squared_distances > 0)])  # quicker than np.median
-        return float(np.sqrt(apart[(len(apart) - 1) // 2 : len(apart) // 2 + 1].mean())) if len(apart) else 1.0
+        squared = self.squared_distances.ravel()
+        if not (apart := np.count_nonzero(squared != 0)):
+            return 1.0
+        middle = len(squared) - apart // 2  # Every pair comes twice, and the zeros come first.
+        parted = np.partition(squared, middle)
+        return float(np.sqrt((parted[:middle].max() + parted[middle]) / 2))
+
+    @cached_property
+    def squared_spacings(self) -> Floats:
+        """From each row to the nearest that is no duplicate of it. They are 1 if all rows are alike."""
+        spacings = self.squared_distances[np.arange(self.count), self.neighbours(1).rows[:, 0]]
+        from_duplicates = self.squared_distances[spacings == 0]
+        spacings[spacings == 0] = from_duplicates.min(axis=1, where=from_duplicates > 0, initial=np.inf)
+        return np.where(np.isfinite(spacings), spacings, 1.0)
 
     @cached_property
     def decomposition(self) -> Decomposition:
@@ -169,5 +182,7 @@ def row_squares(rows: Floats) -> Floats:
 
 def squared_gaps(rows: Floats, centres: Floats) -> Floats:
     """Squared distances (rows, centres)."""
-    gaps: Floats = row_squares(rows)[:, None] - 2 * (rows @ centres.T) + row_squares(centres)
-    return np.maximum(gaps, 0, out=gaps)
+    gaps: Floats = rows @ (-2 * centres.T)
+    gaps += row_squares(rows)[:, None]
+    gaps += row_squares(centres)
+    return gaps.clip(0, np.inf, out=gaps)

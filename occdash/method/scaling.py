@@ -38,7 +38,7 @@ class Scaling:
         self.missing_codes = _missing_codes(rows, missing_code_share) if rule == "robust" else []
         rows = without_missing_codes(rows, self.missing_codes)
         blank = np.isnan(rows)
-        self.ordinary = np.where(_wild(rows) & self.is_number, np.nan, rows) if rule == "robust" else rows
+        self.ordinary = _without_wild(rows, self.is_number) if rule == "robust" else rows
         self.standardiser = Standardiser.fit(self.ordinary)
         # A category is blank in all its features at once, so its first speaks for it.
         self.leads_column: Bools = self.is_number | (np.diff(self.categories, prepend=-1) != 0)
@@ -100,5 +100,7 @@ def _missing_codes(rows: Floats, least_share: float) -> list[tuple[int, float]]:
     return [(some.start + at, value) for some in blocks for at, value in find_missing_codes(rows[:, some], least_share)]
 
 
-def _wild(rows: Floats) -> Bools:
-    return np.hstack([find_wild(rows[:, some]) for some in column_blocks(rows)])
+def _without_wild(rows: Floats, is_number: Bools) -> Floats:
+    """With NaN in their place."""
+    wild = np.hstack([find_wild(rows[:, some]) for some in column_blocks(rows)]) & is_number
+    return np.where(wild, np.nan, rows) if wild.any() else rows

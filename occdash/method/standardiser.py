@@ -34,7 +34,8 @@ class Standardiser:
     def __call__(self, rows: Floats) -> Floats:
         """The rows in standard units, rounded to about a millionth so that ties stay ties in any units."""
         with np.errstate(over="ignore"):
-            scaled: Floats = np.ascontiguousarray((rows - self.mean) / self.scale)
+            scaled: Floats = np.subtract(rows, self.mean, order="C")
+            scaled /= self.scale
         expected = self.mean[self.constant]
         changed = np.abs(scaled[:, self.constant]) > np.finfo(np.float32).eps * np.abs(expected)  # 0.1 in any file
         scaled[:, self.constant] = DEPARTURE * changed

@@ -97,6 +97,13 @@ def test_naive_parzen_is_close_to_the_unbinned_calculation(rng, count):
     assert np.abs(detector.score_samples(train) - expected).mean() < 0.06
 
 
+def test_naive_parzen_gives_codes_the_same_widths_beside_a_measurement(rng):
+    codes = rng.choice(6, size=(200, 5), p=[0.5, 0.2, 0.1, 0.1, 0.08, 0.02]).astype(float)
+    mixed = np.column_stack([codes, rng.random(200)])
+    alone, beside = (make("naive_parzen").fit(rows).detector_.fitted_widths for rows in (codes, mixed))
+    assert alone.tolist() == beside[:5].tolist()
+
+
 def test_naive_parzen_keeps_falling_beyond_the_training_range(rng):
     scores = make("naive_parzen").fit(rng.normal(size=(50, 1))).score_samples([[4.0], [40], [4e3], [4e6]])
     assert (np.diff(scores) < 0).all()

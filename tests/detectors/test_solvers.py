@@ -62,7 +62,7 @@ def test_our_simplex_method_reaches_the_optimum_of_highs_unaided(rows, kind):
 @given(tables(), st.sampled_from(["l1_ball", "lpdd"]))
 def test_so_it_does_with_a_few_columns_at_a_time(rows, kind):
     costs, cap = program(rows, kind)
-    with patch.multiple(minimax, _highs=None, _ALL_AT_ONCE=0, _A_ROUND=3, _MOST_ROUNDS=99):
+    with patch.multiple(minimax, _highs=None, _ALL_AT_ONCE=0, _A_ROUND=3):
         assert_optimal(*minimax.minimise_worst(costs, cap), costs, cap)
 
 
@@ -78,7 +78,7 @@ def test_it_seldom_falls_back_even_where_nearly_all_costs_are_equal():
 @given(tables(), st.sampled_from(["l1_ball", "lpdd", "saturated"]))
 def test_a_simplex_method_that_is_stuck_is_noticed(rows, kind):
     costs, cap = program(rows, kind)
-    with patch.object(minimax, "_dual_simplex", return_value=(np.zeros(costs.shape[1]), 0.0, costs[:, 0] * np.nan)):
+    with patch.object(minimax, "_dual_simplex", return_value=(np.zeros(costs.shape[1]), 0.0, np.nan)):
         assert_optimal(*minimax.minimise_worst(costs, cap), costs, cap)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from occdash.arrays import Floats, Ints
+from occdash.detectors.rows import column_blocks
 
 LARGEST = 1e306  # differences of values up to this stay finite
 SQUARABLE = 1e150  # and so do the squares of values up to this
@@ -17,7 +18,8 @@ def quantiles(values: Floats, shares: tuple[float, ...]) -> Floats:
     """An array (shares, columns) of each column's own values. NumPy's `nanquantile` takes the columns one by one."""
     if not len(values):
         return np.full((len(shares), values.shape[1]), np.nan)
-    ordered = np.sort(values.T, axis=1)
+    ordered = values.T.copy()
+    ordered.sort(axis=1)
     last = filled(values).clip(min=1) - 1
     return np.take_along_axis(ordered, np.rint(np.outer(last, shares)).astype(int), axis=1).T
 
@@ -30,15 +32,25 @@ def filled(values: Floats) -> Ints:
 
 def descending(values: Floats) -> Floats:
     """An array (columns, rows) with each column's highest value first, and its NaNs last."""
-    return -np.sort(-values.T.clip(-LARGEST, LARGEST), axis=1)
+    ordered = np.clip(values.T, -LARGEST, LARGEST, order="C")
+    ordered *= -1
+    ordered.sort(axis=1)
+    ordered *= -1
+    return ordered
 
 
 def usual_step(falling: Floats) -> Floats:
     """The median step between distinct values in each line of `descending`: 1 for counts, tiny for measurements."""
-    steps = -np.diff(falling, axis=1, prepend=np.nan)
-    steps = np.sort(np.where(steps > SINGLE_PRECISION * np.abs(falling), steps, np.nan), axis=1)
-    middle = (filled(steps.T) - 1).clip(min=0) // 2
-    return np.nan_to_num(np.take_along_axis(steps, middle[:, None], axis=1)[:, 0])
+    return np.concatenate([_median_steps(falling[some]) for some in column_blocks(falling.T)])
+
+
+def _median_steps(falling: Floats) -> Floats:
+    steps = np.diff(-falling, axis=1, prepend=np.nan)
+    is_step = steps > SINGLE_PRECISION * np.abs(falling)
+    steps = np.where(is_step, steps, np.inf)
+    steps.sort(axis=1)
+    counts = is_step.sum(axis=1)
+    return np.where(counts > 0, steps[np.arange(len(steps)), (counts - 1) // 2], 0.0)
 
 
 def last_digit(values: Floats) -> float:

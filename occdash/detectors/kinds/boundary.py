@@ -7,7 +7,7 @@ import numpy as np
 from occdash.arrays import Floats
 from occdash.detectors.base import Detector, DetectorFailure, midpoint_quantile
 from occdash.detectors.logspace import floored_exp, log_weighted_sum
-from occdash.detectors.rows import Query, TrainingSet
+from occdash.detectors.rows import Query, TrainingSet, row_squares
 from occdash.detectors.solvers.minimax import minimise_worst
 from occdash.detectors.solvers.quadratic import minimise_on_simplex
 
@@ -27,7 +27,7 @@ class SupportVectorDescription(Detector):
 
     sigma: float | None = None
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         self.rate = -1 / (self.sigma or train.typical_distance) ** 2
         self.cap = 1 / (self.reject * train.count)
         weights = minimise_on_simplex(floored_exp(self.rate * train.squared_distances), self.cap, 1e-10)
@@ -56,14 +56,15 @@ class MinimaxProbabilityMachine(Detector):
 
     sigma: float | None = None
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         from scipy.linalg.lapack import dposv
 
         self.rate = -1 / (self.sigma or train.typical_distance) ** 2
-        kernel = floored_exp(self.rate * train.squared_distances)
-        means = kernel.mean(axis=0)
-        centred = kernel - means
-        covariance = centred.T @ centred / train.count
+        centred = floored_exp(self.rate * train.squared_distances)
+        means = centred.mean(axis=0)
+        centred -= means
+        covariance = centred.T @ centred
+        covariance /= train.count
         covariance.flat[:: train.count + 1] += 1e-6
         direction = dposv(covariance.T, means, overwrite_a=True)[1]
         margin = np.sqrt(means @ direction)
@@ -71,7 +72,7 @@ class MinimaxProbabilityMachine(Detector):
         if margin <= kappa:
             raise DetectorFailure("No hyperplane keeps that share of the targets from the origin.")
         self.weights = direction / (margin * (margin - kappa))
-        self.training_values = kernel @ self.weights
+        self.training_values = centred @ self.weights + means @ self.weights
 
     def _score(self, query: Query) -> Floats:
         return _keep_ranks(*log_weighted_sum(self.rate * query.squared_distances, self.weights))
@@ -103,7 +104,7 @@ class LinearProgrammingDescription(Detector):
     scale: float | None = None
     power: float = 1
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         self.fitted_scale = self.scale or train.typical_distance**self.power
         dissimilarity = np.tanh(train.squared_distances ** (self.power / 2) / (2 * self.fitted_scale))
         weights, self.radius = minimise_worst(dissimilarity, 1 / (self.reject * train.count))
@@ -129,11 +130,12 @@ class L1Ball(Detector):
         "It ignores the other features, constant ones too."
     )
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
-        varying = np.flatnonzero(train.centred.var(axis=0, ddof=1) > 1e-9)
+    def _fit(self, train: TrainingSet) -> None:
+        varying = np.flatnonzero(row_squares(train.centred.T) > 1e-9 * (train.count - 1))
         if not len(varying):
             raise DetectorFailure("Every feature is constant.")
-        weights, _ = minimise_worst(np.abs(train.centred[:, varying]), 1.0, tolerance=1e-5)
+        deviations = train.centred.take(varying, axis=1)
+        weights, _ = minimise_worst(np.abs(deviations, out=deviations), 1.0, tolerance=1e-5)
         self.used, self.weights = varying[weights > 0], weights[weights > 0]
 
     def _score(self, query: Query) -> Floats:

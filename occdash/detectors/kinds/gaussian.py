@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occdash.arrays import Floats
+from occdash.arrays import Floats, Ints
 from occdash.detectors.base import Detector, DetectorFailure
 from occdash.detectors.kinds.prototypes import k_means
 from occdash.detectors.logspace import floored_exp, log_weighted_sum
@@ -27,7 +27,7 @@ class Gauss(Detector):
 
     ridge: float = 0.01
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         self.variances = train.decomposition.variances + self.ridge
 
     def _score(self, query: Query) -> Floats:
@@ -53,36 +53,35 @@ class MixtureOfGaussians(Detector):
     ridge: float = 0.01
     max_steps: int = 25
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         rows = train.coordinates
-        nearest = squared_gaps(rows, k_means(rows, self.components, rng)).argmin(axis=1)
+        nearest = squared_gaps(rows, k_means(rows, self.components, self._generator())).argmin(axis=1)
         shares = (nearest == np.unique(nearest)[:, None]).astype(float)
+        columns = rows.T.copy()
         previous = -np.inf
         for _ in range(self.max_steps):
-            self._maximise(rows, shares)
-            joint = self._log_joint(rows)
+            sizes = shares.sum(axis=1, keepdims=True)
+            shares /= sizes
+            self.means = (shares @ rows)[..., None]
+            deviations = columns - self.means
+            self.whiteners, log_volumes = _whiten(deviations * np.sqrt(shares)[:, None], self.ridge)
+            self.log_weights = np.log(sizes / len(rows)) - log_volumes[:, None]
+            joint = self._log_joint(deviations)
             peak = joint.max(axis=0)
             shares = floored_exp(joint - peak)
             total = shares.sum(axis=0)
             shares /= total
-            likelihood = np.mean(peak + np.log(total))
+            likelihood = (peak + np.log(total)).sum() / len(rows)
             if abs(likelihood - previous) < 1e-3:
                 break
             previous = likelihood
 
-    def _maximise(self, rows: Floats, shares: Floats) -> None:
-        sizes = shares.sum(axis=1)
-        self.means = shares @ rows / sizes[:, None]
-        weighted = (rows - self.means[:, None]) * np.sqrt(shares / sizes[:, None])[..., None]
-        self.whiteners, log_volumes = _whiten(weighted, self.ridge)
-        self.log_weights = np.log(sizes / len(rows)) - log_volumes
-
-    def _log_joint(self, rows: Floats) -> Floats:
-        joint: Floats = self.log_weights[:, None] - row_squares((rows - self.means[:, None]) @ self.whiteners) / 2
+    def _log_joint(self, deviations: Floats) -> Floats:
+        joint: Floats = self.log_weights - _mahalanobis(deviations, self.whiteners) / 2
         return joint
 
     def _score(self, query: Query) -> Floats:
-        joint = self._log_joint(query.coordinates).T
+        joint = self._log_joint(query.coordinates.T - self.means).T
         return log_weighted_sum(joint, np.ones(len(self.means)))[0] + _log_normaliser(query, self.ridge)
 
 
@@ -99,7 +98,7 @@ class MinimumCovarianceDeterminant(Detector):
 
     starts: int = 6
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         from scipy.special import chdtr, chdtri
 
         count, features = train.count, train.features
@@ -108,18 +107,18 @@ class MinimumCovarianceDeterminant(Detector):
         if count < 2 * features:
             raise DetectorFailure(f"Needs 2 training rows for each of the {features} features, and has too few.")
         self.scale = np.where(train.constant, 1.0, train.centred.std(axis=0))
-        rows = train.centred / self.scale
+        columns = (train.centred / self.scale).T.copy()
         half = (count + features + 1) // 2
         size = int(2 * half - count + 2 * (count - half) * (1 - self.reject))
 
-        draws = rng.permuted(np.tile(np.arange(count), (self.starts, 1)), axis=1)
-        distances, _ = self._estimate(rows, rows[draws[:, : features + 1]])
-        distances[0] = self._estimate(rows, rows[None])[0]  # one start is the plain Gaussian
+        draws = self._generator().permuted(np.tile(np.arange(count), (self.starts, 1)), axis=1)
+        distances, _ = self._estimate(columns, draws[:, : features + 1])
+        distances[0] = self._estimate(columns, np.arange(count)[None])[0]  # one start is the plain Gaussian
         for _ in range(2):
-            distances, volumes = self._concentrate(rows, distances, size)
+            distances, volumes = self._concentrate(columns, distances, size)
         distances, volume = distances[[volumes.argmin()]], volumes.min()
         for _ in range(100):
-            distances, volumes = self._concentrate(rows, distances, size)
+            distances, volumes = self._concentrate(columns, distances, size)
             if volumes[0] >= volume:
                 break
             volume = volumes[0]
@@ -127,33 +126,44 @@ class MinimumCovarianceDeterminant(Detector):
         # The tightest rows understate the spread by this factor.
         shrinkage = chdtr(features + 2, chdtri(features, 1 - size / count)) / (size / count)
         inliers = distances[0] * shrinkage < chdtri(features, 0.025)
-        self._estimate(rows, rows[None, inliers])
+        self._estimate(columns, np.flatnonzero(inliers)[None])
 
-    def _concentrate(self, rows: Floats, distances: Floats, size: int) -> tuple[Floats, Floats]:
-        return self._estimate(rows, rows[np.sort(distances.argpartition(size - 1, axis=1)[:, :size], axis=1)])
+    def _concentrate(self, columns: Floats, distances: Floats, size: int) -> tuple[Floats, Floats]:
+        return self._estimate(columns, np.sort(distances.argpartition(size - 1, axis=1)[:, :size], axis=1))
 
-    def _estimate(self, rows: Floats, subsets: Floats) -> tuple[Floats, Floats]:
-        """Fit each of (subsets, size, features); return all rows' squared distances, and the log volumes."""
-        self.means = subsets.mean(axis=1, keepdims=True)
+    def _estimate(self, columns: Floats, subsets: Ints) -> tuple[Floats, Floats]:
+        """Fit each of the `subsets` (sets, size) of rows. Return all rows' squared distances, and the log volumes."""
+        size = subsets.shape[1]
+        chosen = columns.take(subsets, axis=1).swapaxes(0, 1)
+        self.means = chosen.sum(axis=2, keepdims=True) / size
+        chosen -= self.means
+        chosen *= 1 / np.sqrt(max(size - 1, 1))
         # The ridge is there for subsets that lie in a hyperplane, as they do when a column is nearly constant.
-        self.whiteners, volumes = _whiten((subsets - self.means) / np.sqrt(max(subsets.shape[1] - 1, 1)), 1e-6)
-        return row_squares((rows - self.means) @ self.whiteners), volumes
+        self.whiteners, volumes = _whiten(chosen, 1e-6)
+        return _mahalanobis(columns - self.means, self.whiteners), volumes
 
     def _score(self, query: Query) -> Floats:
-        return -row_squares((query.centred / self.scale - self.means[0]) @ self.whiteners[0])
+        scores: Floats = -_mahalanobis((query.centred / self.scale).T - self.means, self.whiteners)[0]
+        return scores
 
 
 def _whiten(deviations: Floats, ridge: float) -> tuple[Floats, Floats]:
-    """For each covariance X'X + ridge I of (sets, rows, features): W with W W' its inverse, and half its log det."""
-    from scipy.linalg.lapack import dtrtri
+    """For each covariance XX' + ridge I of (sets, features, rows): W with W'W its inverse, and half its log det."""
+    from scipy.linalg.lapack import dpotrf, dtrtri
 
-    covariances = deviations.mT @ deviations + ridge * np.eye(deviations.shape[-1])
-    try:
-        factors = np.linalg.cholesky(covariances)
-    except np.linalg.LinAlgError as error:
-        raise DetectorFailure("A covariance is singular: the features' scales differ too much.") from error
-    whiteners = np.array([dtrtri(factor.T)[0] for factor in factors])
-    return whiteners, np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1)
+    whiteners = deviations @ deviations.mT
+    diagonals = np.einsum("sii->si", whiteners)
+    diagonals += ridge
+    for matrix in whiteners.mT:  # Each becomes its Cholesky factor and then the inverse of that, in place.
+        if dpotrf(matrix, overwrite_a=True)[1]:
+            raise DetectorFailure("A covariance is singular: the features' scales differ too much.")
+        dtrtri(matrix, overwrite_c=True)
+    return whiteners, -np.log(diagonals).sum(axis=1)
+
+
+def _mahalanobis(deviations: Floats, whiteners: Floats) -> Floats:
+    """The squared distances (sets, rows) of (sets, features, rows)."""
+    return row_squares((whiteners @ deviations).mT)
 
 
 def _log_normaliser(query: Query, ridge: float) -> Floats:

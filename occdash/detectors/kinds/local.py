@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occdash.arrays import Floats
+from occdash.arrays import Floats, Ints
 from occdash.detectors.base import Detector, round_half_up
 from occdash.detectors.rows import Query, TrainingSet
 
@@ -22,11 +22,10 @@ class LocalOutlierFactor(Detector):
 
     k: int | None = None
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         self.fitted_k = _neighbour_count(self.k, 2.5, train)
-        squared = train.squared_distances
         # Among duplicates the density would be infinite, so no radius is less than the closest distinct pair's.
-        least = np.sqrt(squared.min(where=squared > 0, initial=squared.max()) or 1.0)
+        least = np.sqrt(train.squared_spacings.min())
         self.radii = np.maximum(train.neighbours(self.fitted_k).distances[:, -1], least)
         self.densities = 1 / self._reach(train)
 
@@ -57,14 +56,14 @@ class AverageLocalisedProximity(Detector):
     k: int | None = None
     locality: int | None = None
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         self.fitted_k = _neighbour_count(self.k, 5.5, train)
         self.fitted_locality = _neighbour_count(self.locality, 6, train)
-        self.distances = train.neighbours(self.fitted_k, "manhattan").distances
+        self.distances = train.neighbours(self.fitted_k, "manhattan").distances.copy()
 
     def _score(self, query: Query) -> Floats:
         near = query.neighbours(max(self.fitted_k, self.fitted_locality), "manhattan")
-        usual = _linear_weights(self.fitted_locality) @ self.distances[near.rows[:, : self.fitted_locality]]
+        usual = _weighted_means(self.distances, near.rows[:, : self.fitted_locality])
         both = usual + near.distances[:, : self.fitted_k]
         proximities = np.where(both > 0, usual / both, 0.5)
         scores: Floats = np.sort(proximities, axis=1) @ _linear_weights(self.fitted_k)[::-1]
@@ -73,6 +72,16 @@ class AverageLocalisedProximity(Detector):
 
 def _neighbour_count(given: int | None, per_log: float, train: TrainingSet) -> int:
     return min(given or round_half_up(per_log * np.log(train.count)), train.count - 1)
+
+
+def _weighted_means(values: Floats, chosen: Ints) -> Floats:
+    """For each row of `chosen`, the mean of those rows of `values`, with linear weights."""
+    from scipy.sparse import csr_array
+
+    count, size = chosen.shape
+    weights = (np.tile(_linear_weights(size), count), chosen.ravel(), size * np.arange(count + 1))
+    means: Floats = csr_array(weights, shape=(count, len(values))) @ values
+    return means
 
 
 def _linear_weights(count: int) -> Floats:

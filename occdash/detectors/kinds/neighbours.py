@@ -24,7 +24,7 @@ class NearestNeighbour(Detector):
         "There is nothing to tune, but one stray training row makes its surroundings normal."
     )
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         self.k = 1
 
     def _score(self, query: Query) -> Floats:
@@ -41,11 +41,12 @@ class KNearestNeighbours(NearestNeighbour):
         "That choice is usually 1, so it often equals nn."
     )
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         squared = np.sort(train.squared_distances, axis=1)[:, 1:]
         half = train.features / 2
-        log_volumes = half * np.log(np.pi * squared) - lgamma(half + 1)
-        log_volumes[squared == 0] = np.log(1e-20)
+        log_unit_ball = half * np.log(np.pi) - lgamma(half + 1)
+        log_volumes = half * np.log(squared)  # as multiples of the unit ball
+        log_volumes[squared == 0] = np.log(1e-20) - log_unit_ball
         self.k = int(np.argmax(np.log(np.arange(1, train.count)) - log_volumes.mean(axis=0))) + 1
 
 
@@ -59,8 +60,8 @@ class AucNearestNeighbours(NearestNeighbour):
         "With many features any k does that, and it equals nn."
     )
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
-        to_noise = _distances_from_noise(train, rng)
+    def _fit(self, train: TrainingSet) -> None:
+        to_noise = _distances_from_noise(train, self._generator())
         parts = min(5, train.count)
         edges = np.arange(parts + 1) * train.count // parts
         blocks = [slice(start, stop) for start, stop in pairwise(edges)]
@@ -84,7 +85,8 @@ def _distances_from_noise(train: TrainingSet, rng: np.random.Generator) -> Float
     beyond = rng.chisquare(unspanned, count) if unspanned else np.zeros(count)
     radii = 1.1 * np.sqrt(row_squares(rows).max()) * rng.random(count) ** (1 / train.features)
     stretch = radii / np.sqrt(row_squares(directions) + beyond)
-    squared: Floats = squared_gaps(directions * stretch[:, None], rows) + (beyond * stretch**2)[:, None]
+    squared = squared_gaps(directions * stretch[:, None], rows)
+    squared += (beyond * stretch**2)[:, None]
     return squared
 
 
@@ -105,7 +107,7 @@ class NearestNeighbourRatio(Detector):
 
     delta: float | None = None
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         # Duplicates are not neighbours: they would make the yardstick zero.
         squared = train.squared_distances
         apart = np.where(squared > 0, squared, squared.max() or 1.0)
@@ -138,20 +140,23 @@ class MinimumSpanningTree(Detector):
         "That fills the gaps of a small sample, but can bridge clusters that are really apart."
     )
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         # Prim's algorithm. SciPy's routine is made for sparse graphs, and sorts every edge.
         squared = train.squared_distances
-        reach, closed = np.full(train.count, np.inf), np.zeros(train.count)
-        order = [0]
+        reach = np.full(train.count, np.inf)
+        ranks = reach.view(np.uint64)  # As an integer, the NaN that marks a joined row is above every distance.
+        joined = [0]
+        lengths = np.zeros(train.count)
         for _ in range(train.count - 1):
-            closed[order[-1]] = np.inf
-            np.minimum(reach, squared[order[-1]], out=reach)
-            reach += closed
-            order.append(int(reach.argmin()))
-        joined = np.array(order)
-        earlier = np.where(np.tri(train.count, k=-1, dtype=bool), squared[joined].take(joined, axis=1), np.inf)
-        self.starts, self.ends = joined[1:], joined[earlier[1:].argmin(axis=1)]
-        self.squared_lengths = squared[self.starts, self.ends]
+            reach[joined[-1]] = np.nan
+            np.minimum(reach, squared[joined[-1]], out=reach)
+            joined.append(nearest := int(ranks.argmin()))
+            lengths[nearest] = reach[nearest]
+        order = np.array(joined)
+        self.starts = order[1:]
+        # Each row's edge leads to the first joined row at that distance.
+        self.ends = order[(squared == lengths)[order].argmax(axis=0)][self.starts]
+        self.squared_lengths = lengths[self.starts]
 
     def _score(self, query: Query) -> Floats:
         to_start, to_end = query.squared_distances[:, self.starts], query.squared_distances[:, self.ends]

@@ -11,7 +11,7 @@ import numpy as np
 from occdash.arrays import Bools, Floats
 from occdash.detectors.base import Detector
 from occdash.detectors.logspace import floored_exp, log_weighted_sum
-from occdash.detectors.rows import Query, TrainingSet, column_blocks
+from occdash.detectors.rows import Query, TrainingSet, column_blocks, row_squares
 
 _FLOOR = 0.5
 _LOG_ROOT_TAU = float(np.log(2 * np.pi) / 2)
@@ -31,7 +31,7 @@ class Parzen(Detector):
 
     width: float | None = None
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         self.fitted_width = self.width or _likeliest_width(train)
 
     def _score(self, query: Query) -> Floats:
@@ -53,11 +53,10 @@ def _likeliest_width(train: TrainingSet) -> float:
     def pull(log_variance: float) -> float:
         kernels = floored_exp(excess * (-0.5 / np.exp(log_variance)))
         np.fill_diagonal(kernels, 0)
-        weighted = np.einsum("ij,ij->i", kernels, squared) / kernels.sum(axis=1)
+        weighted = np.vecdot(kernels, squared) / kernels.sum(axis=1)
         return float(np.log(weighted.mean() / features) - log_variance)
 
-    gaps = nearest if nearest.all() else squared.min(axis=1, where=squared > 0, initial=squared.max())
-    low = np.log(max(nearest.mean(), _FLOOR**2 * gaps.mean()) / features)
+    low = np.log(max(nearest.mean(), _FLOOR**2 * train.squared_spacings.mean()) / features)
     high = np.log(squared.sum() / (train.count * (train.count - 1) * features))
     here, rise = low, pull(low)
     step = rise
@@ -84,7 +83,7 @@ class NaiveParzen(Detector):
     )
     is_density = True
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         bins = 128 if train.count > 100 else 64 if train.count > 25 else 32
         self.low = train.low
         self.step = np.where(train.constant, 1.0, (train.high - train.low) / (bins - 1))
@@ -104,11 +103,8 @@ class NaiveParzen(Detector):
         return widths
 
     def _score(self, query: Query) -> Floats:
-        logs = np.empty(query.rows.shape)
-        for some in column_blocks(query.rows):
-            logs[:, some] = self._interpolated(query, some)
-        scores: Floats = logs.sum(axis=1) - self.normaliser
-        return scores
+        parts = (self._interpolated(query, some) for some in column_blocks(query.train.rows))
+        return sum(parts, np.zeros(query.count)) - self.normaliser
 
     def _positions(self, query: Query, some: slice) -> Floats:
         """In bins from the lowest training value."""
@@ -116,36 +112,50 @@ class NaiveParzen(Detector):
         return positions
 
     def _interpolated(self, query: Query, some: slice) -> Floats:
+        """Each row's sum of log densities over `some` features."""
         table, position = self.log_densities[some], self._positions(query, some)
         features, bins = table.shape
-        inside = np.minimum(np.maximum(position, 0), np.where(query.train.constant[some], 0.0, bins - 1))
-        left = np.minimum(inside.astype(int), bins - 2)
-        cells = left + bins * np.arange(features)
-        below, above = table.take(cells), table.take(cells + 1)
-        # Beyond the training range the density falls off as the outermost kernel does.
-        tails = ((position - inside) / self.bin_widths[some]) ** 2 / 2
-        logs: Floats = below + (above - below) * (inside - left) - tails
+        tails: Floats | float = 0.0
+        if query is not query.train:
+            # Beyond the training range the density falls off as the outermost kernel does.
+            inside = position.clip(0, np.where(query.train.constant[some], 0.0, bins - 1))
+            tails = row_squares((position - inside) / self.bin_widths[some]) / 2
+            position = inside
+        left = np.floor(position)
+        cells = (left + bins * np.arange(features)).astype(int)
+        slopes = np.diff(table, append=table[:, -1:])
+        logs: Floats = (table.take(cells) + slopes.take(cells) * (position - left)).sum(axis=1) - tails
         return logs
 
 
 def _smoothed(counts: Floats, constant: Bools) -> tuple[Floats, Floats]:
     """For histograms (features, bins): each one's likeliest width in bins, and the log of it smoothed by that."""
-    (features, bins), rows = counts.shape, counts[0].sum()
+    bins = counts.shape[1]
     widths, kernels = _kernels(bins)
-    occupied = np.flatnonzero(counts)
-    feature, count = occupied // bins, counts.ravel()[occupied]
-    floor = _FLOOR * (bins - 1) / np.maximum(np.bincount(feature) - 1, 1)
-    likelihoods = np.empty((len(widths), features))
-    for index in np.flatnonzero(widths >= floor.min()):
-        others = (counts @ kernels[index]).take(occupied) + (count - 1)
-        likelihoods[index] = np.bincount(feature, count * np.log(others)) - rows * np.log(widths[index])
-    likelihoods[widths[:, None] < floor] = -np.inf
-    choice = np.where(constant, 0, likelihoods.argmax(axis=0))
+    floors = _FLOOR * (bins - 1) / np.maximum(np.count_nonzero(counts, axis=1) - 1, 1)
+    narrowest = int(widths.searchsorted(floors.min()))
+    likelihoods = _held_out_logs(counts, kernels[narrowest:]) - counts[0].sum() * np.log(widths[narrowest:, None])
+    likelihoods[widths[narrowest:, None] < floors] = -np.inf
+    choice = np.where(constant, 0, narrowest + likelihoods.argmax(axis=0))
 
     densities = counts.copy()
     for index in np.unique(choice):
         densities[choice == index] += counts[choice == index] @ kernels[index]
     return widths[choice], np.log(densities)
+
+
+def _held_out_logs(counts: Floats, kernels: Floats) -> Floats:
+    """For each kernel and each histogram: the sum over its rows of the log of the kernel sum of all the other rows."""
+    used = np.flatnonzero(counts.any(axis=0))
+    if 2 * len(used) < counts.shape[1]:  # Codes and small whole numbers leave the same bins empty in every feature.
+        counts = counts[:, used]
+        kernels = kernels[:, used[:, None], used]
+    occupied = np.flatnonzero(counts > 0)
+    count = counts.take(occupied)
+    others = np.array([(counts @ kernel).take(occupied) for kernel in kernels]) + (count - 1)
+    firsts = occupied.searchsorted(np.arange(0, counts.size, counts.shape[1]))
+    logs: Floats = np.add.reduceat(count * np.log(others), firsts, axis=1)
+    return logs
 
 
 @cache

@@ -23,8 +23,8 @@ class KMeans(Detector):
 
     k: int = 5
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
-        self.centres = k_means(train.coordinates, self.k, rng)
+    def _fit(self, train: TrainingSet) -> None:
+        self.centres = k_means(train.coordinates, self.k, self._generator())
 
     def _score(self, query: Query) -> Floats:
         return -np.sqrt(_to_nearest(query, self.centres))
@@ -44,7 +44,8 @@ class KCenters(Detector):
     k: int = 5
     starts: int = 5
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
+        rng = self._generator()
         squared = (train.squared_distances / train.resolution).astype(np.float32)  # half the memory to pass over
         tries = [_k_centres(squared, rng.permutation(train.count)[: self.k]) for _ in range(self.starts)]
         self.centres = min(tries, key=lambda centres: squared[centres].min(axis=0).max())
@@ -68,7 +69,7 @@ class SelfOrganisingMap(Detector):
     side: int = 5
     epochs: int = 15
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         rows = train.coordinates
         grid, pulls = _sheet(self.side, self.epochs)
         # The sheet starts flat, along the first two principal axes.

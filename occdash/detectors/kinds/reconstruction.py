@@ -23,7 +23,7 @@ class PrincipalComponents(Detector):
 
     variance: float = 0.9
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         held = train.decomposition.variances.cumsum()
         # Keeping every direction would leave only rounding noise to score.
         self.components = min(int((held <= self.variance * held[-1]).sum()) + 1, train.features - 1)
@@ -51,24 +51,29 @@ class Autoencoder(Detector):
     hidden: int = 5
     steps: int = 20
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
+        from scipy.linalg.lapack import dposv
+
         variances = train.decomposition.variances
         self.scale = float(np.sqrt(variances.sum())) or 1.0
         rows = train.coordinates / self.scale
-        inputs, hidden = _with_ones(rows), np.ones((train.count, self.hidden + 1))
-        total, ridge = float(np.vdot(rows, rows)), 1e-6 * train.count * np.eye(self.hidden + 1)
+        inputs = _with_ones(rows)
+        columns = inputs.T.copy()
+        hidden = np.ones((self.hidden + 1, train.count))
+        total = float(np.vdot(rows, rows))
+        ridge = 1e-6 * train.count * np.eye(self.hidden + 1)
 
         def loss(weights: Floats) -> tuple[float, Floats]:
-            units = hidden[:, :-1] = np.tanh(inputs @ weights.reshape(-1, self.hidden))
-            products = hidden.T @ rows
-            self.decoder = np.linalg.solve(hidden.T @ hidden + ridge, products)
-            outward = self.decoder[:-1].T
-            back = (hidden @ (self.decoder @ outward) - rows @ outward) * (1 - units * units)
+            units = np.tanh(weights.reshape(-1, self.hidden).T @ columns, out=hidden[:-1])
+            products = hidden @ rows
+            self.decoder = dposv(hidden @ hidden.T + ridge, products)[1]
+            outward = self.decoder[:-1]
+            back = (outward @ self.decoder.T @ hidden - outward @ columns[:-1]) * (1 - units * units)
             error = total - float(np.vdot(products, self.decoder))
-            return error / train.count, (inputs.T @ back).ravel() * (2 / train.count)
+            return error / train.count, (back @ inputs).T.ravel() * (2 / train.count)
 
         # Each unit starts near one principal axis, so the network begins about as good as five components.
-        start = 0.3 * rng.standard_normal((inputs.shape[1], self.hidden))
+        start = 0.3 * self._generator().standard_normal((inputs.shape[1], self.hidden))
         start[:-1] += np.eye(rows.shape[1], self.hidden)
         weights = minimise(loss, start.ravel(), self.steps)
         loss(weights)

@@ -25,7 +25,7 @@ class EmpiricalTails(Detector):
         "It uses ranks alone, so it sees neither correlations nor how far beyond the range a value lies."
     )
 
-    def _fit(self, train: TrainingSet, rng: np.random.Generator) -> None:
+    def _fit(self, train: TrainingSet) -> None:
         self.columns = train.rows.T.copy()
         self.columns.sort(axis=1)
 

@@ -19,13 +19,14 @@ def find_missing_codes(rows: Floats, least_share: float = 0) -> list[tuple[int, 
     ordered = np.clip(rows.T, -_LARGEST, _LARGEST, order="C")
     ordered.sort(axis=1)
     steps = np.fmax(np.diff(ordered, axis=1), 0)
-    # Only a column with a wide gap in it needs a closer look.
+    # Only a column with a wide gap in it needs a closer look, and only at an end where a value comes twice.
     gapped = 4 * steps.max(axis=1, initial=0) > steps.sum(axis=1)
     varied = np.count_nonzero(steps, axis=1) >= _FEWEST_OTHER_VALUES
     return [
         (column, side * value)
         for column in np.flatnonzero(gapped & varied).tolist()
         for side in (1, -1)
+        if not steps[column, ::side][-_MOST_CODES:].all()
         for value in _high_codes(side * rows[:, column], max(least_share * len(rows), 2))
     ]
 
