@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from occdash.api.evaluating import evaluate
     from occdash.api.exporting import Export, export
     from occdash.api.finding import find
-    from occdash.api.placing import Placed, place
+    from occdash.api.placed import Placed
+    from occdash.api.placing import place
     from occdash.api.portfolios import portfolio
     from occdash.api.scoring import fit, score, score_file
     from occdash.api.suites import Covered, cover, load_problem, pick
@@ -90,7 +91,7 @@ _MODULES = {
     "Export": "api.exporting",
     "Model": "scoring.models.model",
     "OutlierFlagger": "api.estimator",
-    "Placed": "api.placing",
+    "Placed": "api.placed",
     "Portfolio": "atlas.portfolio",
     "ReadOptions": "tables.table",
     "Review": "scoring.finding.review",

@@ -22,8 +22,9 @@ def import_quickly(*modules: str) -> None:
 
 def _postpone(package: str, name: str) -> None:
     """The module is imported when something in it is first used."""
-    parent, spec = import_module(package), util.find_spec(f"{package}.{name}")
-    if spec and spec.loader and spec.name not in sys.modules:
+    parent = import_module(package)
+    spec = None if f"{package}.{name}" in sys.modules else util.find_spec(f"{package}.{name}")
+    if spec and spec.loader:
         spec.loader = util.LazyLoader(spec.loader)
         module = sys.modules[spec.name] = util.module_from_spec(spec)
         spec.loader.exec_module(module)

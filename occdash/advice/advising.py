@@ -8,7 +8,7 @@ from occdash.advice.columns import ColumnAdvice, column_advice
 from occdash.advice.diagnosis import diagnose, suspect_rows
 from occdash.advice.evidence import FAR_SHORT, Evidence, evidence_for
 from occdash.advice.gains import growth_for
-from occdash.advice.learning import with_checks
+from occdash.advice.learning import HeldOutChecks
 from occdash.advice.next_steps import next_steps
 from occdash.advice.ranking import overrules, rank
 from occdash.advice.results import Advice, Ranked
@@ -26,41 +26,60 @@ from occdash.tables.preparation import Prepared
 from occdash.tables.table import counted
 
 
+class Groundwork:
+    """The part of the advice that needs no detector's verdicts, so it can be done while they are being fitted."""
+
+    def __init__(self, prepared: Prepared, atlas: Atlas) -> None:
+        self.folds = make_folds(len(prepared.problem.targets), len(prepared.problem.outliers), atlas.protocol)
+        self.blocks = Blocks.of(prepared, atlas.protocol.folds)
+        if self.blocks:
+            targets = np.concatenate([self.folds[0].train, self.folds[0].targets])
+            self.folds = self.blocks.folds(targets, np.unique(np.concatenate([fold.outliers for fold in self.folds])))
+        self.checks = None
+        self.columns = ColumnAdvice()
+        if (rows := HeldOut(self.folds, {})).is_outlier.any():
+            self.checks = HeldOutChecks(known_rows(prepared), self.folds, self.blocks)
+            self.columns = column_advice(prepared, rows, self.checks.fold_models, self.blocks)
+        self.suspects = suspect_rows(prepared)
+        self.warnings = (*selection_warnings(prepared), *self.columns.warnings)
+        self.record = {standing.detector: standing.mean_auc for standing in leaderboard(atlas.entries)}
+
+
 def advise(
-    prepared: Prepared, atlas: Atlas, held: HeldOut | None = None, *, plugins: Plugins | None = None, jobs: int = -1
+    prepared: Prepared,
+    atlas: Atlas,
+    held: HeldOut | None = None,
+    groundwork: Groundwork | None = None,
+    *,
+    plugins: Plugins | None = None,
+    jobs: int = -1,
 ) -> Advice:
     """`held` is the profile's cross-validation, which serves unless a time or a group column calls for other folds."""
-    problem, protocol = prepared.problem, atlas.protocol
-    folds = make_folds(len(problem.targets), len(problem.outliers), protocol)
-    if blocks := Blocks.of(prepared, protocol.folds):
-        targets = np.concatenate([folds[0].train, folds[0].targets])
-        folds = blocks.folds(targets, np.unique(np.concatenate([fold.outliers for fold in folds])))
+    problem = prepared.problem
+    ground = groundwork or Groundwork(prepared, atlas)
+    blocks = ground.blocks
     if blocks or held is None:
-        held = held_out(problem, protocol, folds=folds, plugins=plugins, jobs=jobs)
+        held = held_out(problem, atlas.protocol, folds=ground.folds, plugins=plugins, jobs=jobs)
 
     ranking = alone = tuple[Ranked, ...]()
-    if held.is_outlier.any():
-        rivals, fold_models = with_checks(known_rows(prepared), held, blocks)
-        record = {standing.detector: standing.mean_auc for standing in leaderboard(atlas.entries)}
-        ranking = rank(rivals, record | {LEARNED: 2, ALL_ROUND: 1}, blocks)
-        alone = rank(held, record, blocks)
+    if ground.checks:
+        rivals = ground.checks.with_detectors(held)
+        ranking = rank(rivals, ground.record | {LEARNED: 2, ALL_ROUND: 1}, blocks)
+        alone = rank(held, ground.record, blocks)
         learned = next(ranked for ranked in ranking if ranked.detector == LEARNED)
         # A plugin is ranked, but scoring must work wherever the advice is read.
         rival = next(ranked for ranked in ranking if is_built_in(ranked.detector) and ranked is not learned)
         best = rival if overrules(rivals, rival.detector, LEARNED, blocks) else learned
         detector, reasons = best.detector, tuple(_measured_reasons(best, learned, ranking, held))
         headline = f"Use {detector}: AUC {best.auc:.3f} on your rows (95% interval {best.low:.3f} to {best.high:.3f})."
-        columns = column_advice(prepared, held, fold_models, blocks)
         auc = learned.auc
     else:
         detector, reasons = ALL_ROUND, tuple(_atlas_reasons(evidence_for(atlas)))
         headline = f"Use {detector}: the all-round choice."
-        columns = ColumnAdvice()
         auc = None
 
     sizes = (len(problem.targets), len(problem.outliers))
     gains = growth_for(atlas).gains(*sizes, auc)
-    suspects = suspect_rows(prepared)
     return Advice(
         detector=detector,
         basis="cross-validation" if ranking else "atlas",
@@ -68,12 +87,12 @@ def advise(
         headline=headline,
         reasons=(*reasons, *(_method_notes(blocks, atlas) if ranking else ())),
         ranking=ranking,
-        findings=tuple(diagnose(prepared, ranking, alone, suspects)),
-        suspects=suspects,
-        warnings=(*selection_warnings(prepared), *columns.warnings),
+        findings=tuple(diagnose(prepared, ranking, alone, ground.suspects)),
+        suspects=ground.suspects,
+        warnings=ground.warnings,
         gains=gains,
-        columns=columns.useful,
-        noise_columns=columns.noise,
+        columns=ground.columns.useful,
+        noise_columns=ground.columns.noise,
         next_steps=next_steps(gains, *sizes, auc),
     )
 

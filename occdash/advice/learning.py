@@ -25,6 +25,7 @@ from occdash.scoring.scorer.measuring import FittedChecks
 from occdash.scoring.scorer.references import KnownRows
 
 _FEWEST_ROWS = 10
+_ALL_ROUND_CHECK = checks.CHECKS.index(AllRound)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,28 +37,34 @@ class FoldModel:
     features: Floats
 
 
-def with_checks(known: KnownRows, held: HeldOut, blocks: Blocks | None) -> tuple[HeldOut, list[FoldModel]]:
-    """The detectors' verdicts as their models would give them, and those of `learned` and the all-round choice.
+class HeldOutChecks:
+    """What the checks say of the rows that the `folds` hold out, which is the same for every detector.
 
     The references, the checks and their combination are those of `fit`. Each row is put to the checks once, by a fit
     that saw neither it nor its block. Only the all-round check's measure differs from one detector to the next.
     """
-    measures, blend_distances, fold_models = _measure(known, _parts(held.folds, blocks))
-    positions = np.concatenate([_held_positions(known, fold) for fold in held.folds])
-    all_round = checks.CHECKS.index(AllRound)
 
-    def as_model(distances: Floats, knows_outliers: bool = False) -> Verdicts:
-        own = measures[positions]
-        own[:, all_round] = distances
-        scores = -Combination(own[~held.is_outlier], known.encoding.structure.is_log, knows_outliers).scores(own)
-        return Verdicts(scores, scores >= np.quantile(scores[~held.is_outlier], 0.1))
+    def __init__(self, known: KnownRows, folds: Sequence[Fold], blocks: Blocks | None) -> None:
+        measures, blend_distances, self.fold_models = _measure(known, _parts(folds, blocks))
+        positions = np.concatenate([_held_positions(known, fold) for fold in folds])
+        self._measures = measures[positions]
+        self._is_log = known.encoding.structure.is_log
+        self._is_normal = ~HeldOut(folds, {}).is_outlier
+        self._own_models = {
+            LEARNED: self._as_model(self._measures[:, _ALL_ROUND_CHECK], knows_outliers=True),
+            ALL_ROUND: self._as_model(blend_distances[positions]),
+        }
 
-    models = {
-        LEARNED: as_model(measures[positions, all_round], knows_outliers=True),
-        ALL_ROUND: as_model(blend_distances[positions]),
-    }
-    others = {name: as_model(-held.scores[name]) for name in held.scores}
-    return HeldOut(held.folds, models | dict(held.verdicts) | others), fold_models
+    def with_detectors(self, held: HeldOut) -> HeldOut:
+        """The detectors' verdicts as their models would give them, and those of `learned` and the all-round choice."""
+        others = {name: self._as_model(-scores) for name, scores in held.scores.items()}
+        return HeldOut(held.folds, self._own_models | dict(held.verdicts) | others)
+
+    def _as_model(self, distances: Floats, knows_outliers: bool = False) -> Verdicts:
+        measures = self._measures.copy()
+        measures[:, _ALL_ROUND_CHECK] = distances
+        scores = -Combination(measures[self._is_normal], self._is_log, knows_outliers).scores(measures)
+        return Verdicts(scores, scores >= np.quantile(scores[self._is_normal], 0.1))
 
 
 def _held_positions(known: KnownRows, fold: Fold) -> Ints:

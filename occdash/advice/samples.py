@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from occdash.advice.learning import with_checks
+from occdash.advice.learning import HeldOutChecks
 from occdash.advice.ranking import estimate
 from occdash.detectors.base import DetectorFailure
 from occdash.errors import InputError
@@ -34,7 +34,7 @@ def as_known_rows(problem: Problem) -> KnownRows:
 def model_auc(detector: str, problem: Problem, held: HeldOut) -> float | None:
     """That of a detector's whole model on the folds of `held`, as the advice measures it. None if it fails."""
     try:
-        models, _ = with_checks(as_known_rows(problem), held, None)
+        models = HeldOutChecks(as_known_rows(problem), held.folds, None).with_detectors(held)
     except (InputError, DetectorFailure):  # as when the one column that is left is constant
         return None
     scores = models.scores.get(detector)

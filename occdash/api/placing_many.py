@@ -1,12 +1,15 @@
 """`place` for several files: each table's place, and which of them are alike."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from occdash.api.placing import Placed, place
+from occdash.api.placed import Placed
+from occdash.api.placing import Placing
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.own_tables import likenesses
 from occdash.atlas.placement import Placement
@@ -47,7 +50,22 @@ def files_in(paths: Sequence[Path]) -> list[Path]:
 def place_files(
     files: Sequence[Path], defaults: Manifest, atlas: Atlas, plugins: Plugins | None = None, jobs: int = -1
 ) -> Iterator[Outcome]:
-    """Place one file after the other, each as its manifest says and otherwise as `defaults` do."""
+    """Place the files in order, each as its manifest says and otherwise as `defaults` do.
+
+    The next file is read, and its fits are queued, before one is waited for. So the workers are never idle.
+    """
+    waiting = deque[Callable[[], Outcome]]()
+    for finish in _begun(files, defaults, atlas, plugins, jobs):
+        waiting.append(finish)
+        if len(waiting) > 1:
+            yield waiting.popleft()()
+    yield from (finish() for finish in waiting)
+
+
+def _begun(
+    files: Sequence[Path], defaults: Manifest, atlas: Atlas, plugins: Plugins | None, jobs: int
+) -> Iterator[Callable[[], Outcome]]:
+    """For each file, the call that waits for its outcome."""
     taken: set[str] = set()
     for path, name in zip(files, _short_names(files), strict=True):
         try:
@@ -56,11 +74,17 @@ def place_files(
             if manifest.name and manifest.name not in taken:
                 name = manifest.name
             prepared = prepare(replace(table, name=name), manifest.settled_for(table).choices)
-            outcome = Outcome(path, name, place(prepared, atlas=atlas, plugins=plugins, jobs=jobs))
+            yield partial(_finished, path, name, Placing(prepared, atlas, plugins, jobs))
         except InputError as error:
-            outcome = Outcome(path, name, refusal=str(error))
+            yield partial(Outcome, path, name, refusal=str(error))
         taken.add(name)
-        yield outcome
+
+
+def _finished(path: Path, name: str, placing: Placing) -> Outcome:
+    try:
+        return Outcome(path, name, placing.finish())
+    except InputError as error:
+        return Outcome(path, name, refusal=str(error))
 
 
 def likeness_frame(placements: Mapping[str, Placement], atlas: Atlas) -> pd.DataFrame:

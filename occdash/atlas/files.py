@@ -121,13 +121,14 @@ def _read_index(folder: Path) -> Json:
 
 def _from_parts(index: Json, arrays: dict[str, Floats], extras: dict[str, Json]) -> Atlas:
     protocol = Protocol.from_json(index["protocol"])
+    names = protocol.names
     entries = []
     portraits = _portraits(arrays) or [None] * len(index["problems"])
     for problem, portrait, *values in zip(
         index["problems"], portraits, *(arrays[name] for name in ARRAY_FIELDS), strict=True
     ):
         measured = {key: problem.pop(key) for key in _COUNTS} | dict(zip(ARRAY_FIELDS, values, strict=True))
-        entries.append(Entry(**problem, profile=Profile(protocol.names, **measured), portrait=portrait))
+        entries.append(Entry(**problem, profile=Profile(names, **measured), portrait=portrait))
     if index["format"] < FORMAT:
         index, arrays = _with_added_layouts(index, arrays, protocol, entries)
     maps = {}

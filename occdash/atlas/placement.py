@@ -11,7 +11,7 @@ from occdash.arrays import Json
 from occdash.atlas.assemble import too_many_failures
 from occdash.atlas.atlas import Atlas, AtlasMap, Neighbour
 from occdash.atlas.profile import MapName, Profile
-from occdash.atlas.profiling import NOT_LOADED, held_out
+from occdash.atlas.profiling import NOT_LOADED, Validation
 from occdash.detectors.plugin import Plugins
 from occdash.errors import InputError
 from occdash.method.embedding import place_point
@@ -112,12 +112,20 @@ def validate(
     on_progress: Callable[[FoldProgress], None] | None = None,
 ) -> HeldOut:
     """Cross-validate the atlas's detectors on a problem."""
+    return follow(Validation.look_up(problem, atlas.protocol, plugins=plugins).start(jobs), atlas, on_progress)
 
-    def report(so_far: HeldOut, total: int) -> None:
+
+def follow(validation: Validation, atlas: Atlas, on_progress: Callable[[FoldProgress], None] | None) -> HeldOut:
+    """Wait for a cross-validation that has started, and report its folds as they finish."""
+
+    def report(fitted: HeldOut) -> None:
+        def provisional() -> Placement:
+            return locate(Profile.of(validation.problem, validation.so_far(fitted)), atlas)
+
         if on_progress:
-            on_progress(FoldProgress(len(so_far.folds), total, lambda: locate(Profile.of(problem, so_far), atlas)))
+            on_progress(FoldProgress(len(fitted.folds), len(validation.folds), provisional))
 
-    return held_out(problem, atlas.protocol, plugins=plugins, jobs=jobs, on_progress=report)
+    return validation.finish(report)
 
 
 def locate(profile: Profile, atlas: Atlas) -> Placement:
@@ -157,9 +165,8 @@ def position_on(atlas_map: AtlasMap, profile: Profile) -> Position:
     xy, stress_2d = place_point(atlas_map.xy[known], distances[known])
     xyz, stress_3d = place_point(atlas_map.xyz[known], distances[known])
     remote = bool(distances[known].min() > atlas_map.remote_distance)
-    return Position(
-        tuple(xy.tolist()), tuple(xyz.tolist()), stress_2d, stress_3d, atlas_map.neighbours(profile), remote
-    )
+    neighbours = atlas_map.neighbours(profile, distances=distances)
+    return Position(tuple(xy.tolist()), tuple(xyz.tolist()), stress_2d, stress_3d, neighbours, remote)
 
 
 def _warnings(profile: Profile, positions: dict[MapName, Position]) -> tuple[str, ...]:

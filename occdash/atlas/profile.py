@@ -47,11 +47,11 @@ class Profile:
         ran = np.array([name in scores for name in names])
         accepted = np.zeros((len(names), len(is_outlier)), dtype=bool)
         auc, spread = np.full((2, len(names)), np.nan)
-        for index in np.flatnonzero(ran):
-            verdicts = held_out.verdicts[names[index]]
-            accepted[index] = verdicts.accepted
-            if len(by_fold := held_out.fold_aucs(verdicts.scores)):
-                auc[index], spread[index] = by_fold.mean(), by_fold.std()
+        if scores:
+            accepted[ran] = [held_out.verdicts[name].accepted for name in scores]
+            if (by_fold := held_out.fold_aucs(np.array(list(scores.values())))).size:
+                auc[ran] = by_fold.mean(axis=1)
+                spread[ran] = by_fold.std(axis=1)
         return cls(
             detectors=names,
             targets=len(problem.targets),

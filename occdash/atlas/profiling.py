@@ -4,7 +4,7 @@ Each detector has an entry of its own, so adding one to an atlas fits only that 
 of its code, and is passed over when the plugin is loaded with other code.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 
@@ -36,6 +36,7 @@ class Validation:
     known: dict[str, Verdicts] = field(default_factory=dict)
     missing: dict[str, Detector] = field(default_factory=dict)
     digests: dict[str, str] = field(default_factory=dict)  # of the plugins that are loaded
+    _running: Iterable[HeldOut] = ()
 
     @classmethod
     def look_up(
@@ -64,6 +65,21 @@ class Validation:
                 validation.known[name] = Verdicts(failure=NOT_LOADED)
         return validation
 
+    def start(self, jobs: int = -1) -> "Validation":
+        """Set the workers to fitting the missing detectors."""
+        if self.missing:
+            self._running = cross_validate(self.problem, self.folds, self.missing, self.protocol.scaling, jobs)
+        return self
+
+    def finish(self, on_progress: Callable[[HeldOut], None] | None = None) -> HeldOut:
+        """Wait for the workers. `on_progress` gets the missing detectors' verdicts so far, if any are missing."""
+        fitted: Mapping[str, Verdicts] = {}
+        for partial in self._running:
+            fitted = partial.verdicts
+            if on_progress:
+                on_progress(partial)
+        return self.complete(fitted)
+
     def complete(self, fitted: Mapping[str, Verdicts]) -> HeldOut:
         """All verdicts, given those of the missing detectors, which go into the cache."""
         if fitted:
@@ -86,20 +102,9 @@ def held_out(
     folds: Sequence[Fold] | None = None,
     plugins: Plugins | None = None,
     jobs: int = -1,
-    on_progress: Callable[[HeldOut, int], None] | None = None,
 ) -> HeldOut:
-    """Cross-validate on the protocol's folds, or on `folds`.
-
-    `on_progress` gets the verdicts so far and the number of folds in all; it is not called when nothing is fitted.
-    """
-    validation = Validation.look_up(problem, protocol, folds, plugins)
-    fitted: Mapping[str, Verdicts] = {}
-    if validation.missing:
-        for partial in cross_validate(problem, validation.folds, validation.missing, protocol.scaling, jobs):
-            fitted = partial.verdicts
-            if on_progress:
-                on_progress(validation.so_far(partial), len(validation.folds))
-    return validation.complete(fitted)
+    """Cross-validate on the protocol's folds, or on `folds`."""
+    return Validation.look_up(problem, protocol, folds, plugins).start(jobs).finish()
 
 
 def profile_problem(problem: Problem, protocol: Protocol, *, plugins: Plugins | None = None, jobs: int = -1) -> Profile:

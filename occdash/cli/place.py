@@ -56,16 +56,18 @@ def _manifest(arguments: Namespace) -> "Manifest":
 
 
 def _place_one(arguments: Namespace) -> int:
+    from occdash.api.placing import Placing
     from occdash.tables.preparation import prepare
 
     manifest = _manifest(arguments)
     table = manifest.read(arguments.files[0])
-    placed = occdash.place(
-        prepare(table, manifest.choices_for_one(table)),
-        plugins=given.plugins(arguments),
-        on_progress=_show_folds,
-        **given.values(arguments, "atlas", "jobs"),
-    )
+    prepared = prepare(table, manifest.choices_for_one(table))
+    plugins = given.plugins(arguments)
+    placing = Placing(prepared, occdash.load_atlas(**given.values(arguments, "atlas")), plugins, arguments.jobs or -1)
+    show_progress("Checking the rows")
+    placing.begin_advice()
+    placed = placing.finish(_show_folds)
+    show_progress("")
     warn(placed.warnings)
     print(as_json(placed.to_json()) if arguments.json else placed)
     if arguments.report:
@@ -113,4 +115,4 @@ def _save_map(path: Path, placements: "dict[str, occdash.Placed]") -> None:
 
 
 def _show_folds(progress: "FoldProgress") -> None:
-    show_progress(f"Fold {progress.done} of {progress.total}" if progress.done < progress.total else "")
+    show_progress(f"Fold {progress.done} of {progress.total}")

@@ -3,14 +3,16 @@
 import os
 import signal
 import threading
+from collections import deque
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 
 import psutil
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from occdash.jobs.runner import QueueFullError
-from occdash.method.processes import Result, Task, end_with, in_order
+from occdash.method.processes import Result, Task, end_with, on_one_thread
 from occdash.method.threads import usable_cores
 
 _MOST_WORKERS = 4
@@ -46,10 +48,25 @@ class PlayWorkers:
                 self._count, timeout=_IDLE_SECONDS, initializer=_prepare, initargs=(os.getpid(),), env=_ONE_THREAD
             )
         try:
-            yield from in_order(pool, tasks, self._count)
+            yield from _in_order(pool, tasks, self._count)
         except BrokenProcessPool as error:  # A worker was killed. The next request starts new ones.
             self._pool = None if self._pool is pool else self._pool
             raise QueueFullError(_BUSY) from error
+
+
+def _in_order(pool: Executor, tasks: Iterable[Task[Result]], ahead: int) -> Iterator[Result]:
+    """The results, with so many tasks under way beside the one awaited. Those are dropped if the caller leaves."""
+    waiting = deque[Future[Result]]()
+    try:
+        for task in tasks:
+            waiting.append(pool.submit(on_one_thread, task))
+            if len(waiting) > ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        for future in waiting:
+            future.cancel()
 
 
 def _prepare(server: int) -> None:

@@ -108,26 +108,24 @@ def place_point(points: Floats, distances: Floats) -> tuple[Floats, float]:
     dims, reach = points.shape[1], distances.min()
     lines = np.linspace(points.min(axis=0) - reach, points.max(axis=0) + reach, _GRID_SIDE[dims])
     grid = np.stack(np.meshgrid(*lines.T), axis=-1).reshape(-1, dims)
-    # With a row for each coordinate, every sum below runs along contiguous memory.
-    anchors = np.ascontiguousarray(points.T)
-    best_nodes = _errors(grid, anchors, distances).argsort()[:_STARTS]
+    best_nodes = _errors(grid, points, distances).argsort()[:_STARTS]
     tries = np.concatenate([grid[best_nodes], points[distances.argsort()[:_STARTS]]])
     moving = np.arange(len(tries))
     for _ in range(_MAX_STEPS):
         before = tries[moving]
-        tries[moving] = _descend(before, anchors, distances)
+        tries[moving] = _descend(before, points, distances)
         moving = moving[np.abs(tries[moving] - before).max(axis=1) > 1e-7 * distances.mean()]
         if not len(moving):
             break
-    errors = _errors(tries, anchors, distances)
+    errors = _errors(tries, points, distances)
     return tries[errors.argmin()], _relative(errors.min(), distances)
 
 
-def _descend(tries: Floats, anchors: Floats, distances: Floats) -> Floats:
+def _descend(tries: Floats, points: Floats, distances: Floats) -> Floats:
     """The better of two steps: majorisation always goes down, and Newton's is far quicker along a valley."""
-    dims, count = anchors.shape
-    offsets = tries[:, :, None] - anchors
-    gaps = np.maximum(_lengths(offsets), 1e-12)
+    count, dims = points.shape
+    offsets = tries[:, :, None] - points.T.copy()  # With the points last, every sum runs along contiguous memory.
+    gaps = np.maximum(_gaps(tries, points), 1e-12)
     ratios = distances / gaps
     gradients = (offsets @ (1 - ratios)[..., None])[..., 0]
     hessians = (offsets * (ratios / gaps**2)[:, None]) @ offsets.mT
@@ -135,19 +133,13 @@ def _descend(tries: Floats, anchors: Floats, distances: Floats) -> Floats:
     safe = tries - gradients / count
     newton = tries - (np.linalg.pinv(hessians, hermitian=True) @ gradients[..., None])[..., 0]
     moved: Floats = np.where(
-        (_errors(newton, anchors, distances) < _errors(safe, anchors, distances))[:, None], newton, safe
+        (_errors(newton, points, distances) < _errors(safe, points, distances))[:, None], newton, safe
     )
     return moved
 
 
-def _errors(tries: Floats, anchors: Floats, distances: Floats) -> Floats:
-    return row_squares(_lengths(tries[:, :, None] - anchors) - distances)
-
-
-def _lengths(offsets: Floats) -> Floats:
-    """Of (tries, dims, points)."""
-    lengths: Floats = np.sqrt(np.einsum("tdp,tdp->tp", offsets, offsets))
-    return lengths
+def _errors(tries: Floats, points: Floats, distances: Floats) -> Floats:
+    return row_squares(_gaps(tries, points) - distances)
 
 
 def classical(distances: Floats, dims: int) -> Floats:

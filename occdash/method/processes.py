@@ -5,9 +5,8 @@ import os
 import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
@@ -16,6 +15,7 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+from occdash.imports import import_quickly
 from occdash.method.threads import usable_cores
 
 Result = TypeVar("Result")
@@ -28,7 +28,7 @@ _forks = ContextVar[Callable[[int], Executor] | None]("forks", default=None)  # 
 def run_tasks(tasks: Iterable[Task[Result]], jobs: int = -1) -> Iterator[Result]:
     """The tasks' results in order, as they finish, on joblib's current backend."""
     if (forks := _forks.get()) and jobs > 1:
-        return _run_in_forks(forks(jobs), tasks, jobs)
+        return forks(jobs).map(on_one_thread, tasks)
     from joblib import Parallel, delayed
 
     # Memory-mapping large arguments costs more than it saves on tasks this short.
@@ -48,36 +48,18 @@ def sharing_imports() -> Iterator[None]:
 
         @cache
         def forks(jobs: int) -> Executor:
-            import_module("scipy.spatial.distance")
-            context = multiprocessing.get_context("fork")
-            return pools.enter_context(ProcessPoolExecutor(jobs, context, end_with, (os.getpid(),)))
+            import_quickly("scipy.spatial.distance")
+            # Idle BLAS threads spin, and would take the cores from the workers.
+            pools.enter_context(_thread_pools().limit(limits=1))
+            pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), end_with, (os.getpid(),))
+            pools.callback(pool.shutdown, cancel_futures=True)
+            return pool
 
         token = _forks.set(forks if sys.platform == "linux" and threading.active_count() == 1 else None)
         try:
             yield
         finally:
             _forks.reset(token)
-
-
-def _run_in_forks(pool: Executor, tasks: Iterable[Task[Result]], jobs: int) -> Iterator[Result]:
-    with _thread_pools().limit(limits=1):
-        # Each task holds a copy of its rows, so only a few are made ahead.
-        yield from in_order(pool, tasks, 2 * jobs)
-
-
-def in_order(pool: Executor, tasks: Iterable[Task[Result]], ahead: int) -> Iterator[Result]:
-    """The results, with so many tasks under way beside the one awaited. Those are dropped if the caller leaves."""
-    waiting = deque[Future[Result]]()
-    try:
-        for task in tasks:
-            waiting.append(pool.submit(on_one_thread, task))
-            if len(waiting) > ahead:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        for future in waiting:
-            future.cancel()
 
 
 def end_with(parent: int, end: Callable[[], object] = lambda: os._exit(1)) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from occdash.arrays import Bools, Floats, Ints
-from occdash.detectors.auc import auc
+from occdash.detectors.auc import column_aucs
 from occdash.detectors.base import Detector, DetectorFailure
 from occdash.detectors.rows import Query, TrainingSet
 from occdash.method.folds import Fold
@@ -66,21 +66,24 @@ class HeldOut:
         return {name: verdicts.failure for name, verdicts in self.verdicts.items() if verdicts.failure}
 
     def fold_aucs(self, scores: Floats) -> Floats:
-        """The AUC of `scores` within each fold that holds both classes."""
+        """The AUCs (detectors, folds) of `scores` (detectors, rows), within each fold that holds both classes."""
         aucs, start = [], 0
         for fold in self.folds:
             middle = start + len(fold.targets)
             end = middle + len(fold.outliers)
             if start < middle < end:
-                aucs.append(auc(scores[start:middle], scores[middle:end]))
+                aucs.append(column_aucs(scores[:, start:middle].T, scores[:, middle:end].T))
             start = end
-        return np.array(aucs)
+        return np.reshape(aucs, (len(aucs), len(scores))).T.copy()
 
 
 def cross_validate(
     problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], rule: ScalingRule, jobs: int = -1
 ) -> Iterator[HeldOut]:
-    """Yield the verdicts so far as folds finish; the last result holds them all. `jobs` is as in joblib."""
+    """The verdicts so far, as folds finish; the last result holds them all. `jobs` is as in joblib.
+
+    The workers begin at once, and go on whether or not the results are read.
+    """
     return so_far(folds, run_tasks(fold_tasks(problem, folds, detectors, rule), workers_for_one_problem(jobs)))
 
 
@@ -95,9 +98,10 @@ def so_far(folds: Sequence[Fold], results: Iterable[dict[str, Verdicts]]) -> Ite
 def fold_tasks(
     problem: Problem, folds: Sequence[Fold], detectors: Mapping[str, Detector], rule: ScalingRule
 ) -> Iterator[Task[dict[str, Verdicts]]]:
-    """A short task for every `FOLDS_PER_TASK` folds. Each carries its own rows, so a worker needs no disk."""
+    """A short task for every `FOLDS_PER_TASK` folds. Each carries the rows, so a worker needs no disk."""
+    problem, folds = _own_rows(problem, folds)
     for start in range(0, len(folds), FOLDS_PER_TASK):
-        yield _run_folds, (*_own_rows(problem, folds[start : start + FOLDS_PER_TASK]), detectors, rule)
+        yield _run_folds, (problem, folds[start : start + FOLDS_PER_TASK], detectors, rule)
 
 
 def _own_rows(problem: Problem, folds: Sequence[Fold]) -> tuple[Problem, list[Fold]]:

@@ -29,6 +29,8 @@ def split_unit(text: str, any_prefix: bool = False) -> tuple[str, str]:
     Seen alone, “PM2.5” is a name. So only a currency may stand before a number, unless its column shows otherwise.
     """
     text = text.strip()
+    if text.replace(".", "", 1).isdecimal():  # Most cells are, and the patterns take far longer to say so.
+        return text, ""
     bare = text[limit.end() :] if (limit := LIMIT.match(text)) else text
     bare = bare.rstrip(FOOTNOTE_MARKS) or bare
     if len(bare) > _LONGEST or not (parts := _AROUND.fullmatch(bare)) or is_date(bare):

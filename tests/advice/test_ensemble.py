@@ -37,6 +37,9 @@ def test_the_evaluation_judges_what_is_shipped(features):
     problem = Problem(rng.normal(size=(60, features)) @ mixing, rng.normal(size=(40, features)) * 1.1 * features**0.5)
     names = (*ENSEMBLE, "+".join(ENSEMBLE), "blend")
     held = held_out(problem, replace(WIDE, detectors=tuple(map(DetectorSpec, names)), repeats=1), jobs=1)
-    fitted, trial = [held.fold_aucs(scores).mean() for scores in held.scores.values()], Trial.of(problem, held, 10)
+    fitted, trial = (
+        [held.fold_aucs(scores[None]).mean() for scores in held.scores.values()],
+        Trial.of(problem, held, 10),
+    )
     assert [*trial.singles, trial.all_round] == pytest.approx([*fitted, fitted[-1]])
     assert trial.ensemble == pytest.approx(fitted[-2], abs=0.02)

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -15,7 +16,10 @@ import pytest
 import occdash
 from occdash.advice import advising
 from occdash.api import placing
+from occdash.atlas.profiling import Validation
 from occdash.cli import main
+from occdash.cli.printing import as_json
+from occdash.scoring.inputs import to_prepared
 
 LABELS = ["--label", "state", "--label", "fraud", "--target", "ok", "--target", "0"]
 
@@ -133,11 +137,34 @@ def test_advice_is_worked_out_once_and_only_where_it_is_shown(run, small_atlas, 
     assert len(calls) == 4
 
 
+def test_the_next_file_is_under_way_before_one_is_waited_for(run, monkeypatch):
+    steps = []
+    for name in ("start", "finish"):
+        step = getattr(Validation, name)
+        monkeypatch.setattr(Validation, name, lambda *args, name=name, step=step: steps.append(name) or step(*args))
+    run("place", "team", *LABELS)
+    assert steps == ["start", *["start", "finish"] * 3, "finish"]
+
+
+def test_advice_that_is_begun_early_is_the_same_and_is_not_begun_again(run, small_atlas, empty_home, monkeypatch):
+    begun, groundwork = [], advising.Groundwork
+    monkeypatch.setattr(advising, "Groundwork", lambda *args: begun.append(1) or groundwork(*args))
+    first, again = (json.loads(run("place", "team/pumps.csv", *LABELS, "--json")[1]) for _ in range(2))
+    assert first == again and len(begun) == 1
+    late = advising.advise(to_prepared("team/pumps.csv", label="state", target="ok"), small_atlas, jobs=1)
+    assert first["advice"] == json.loads(as_json(late.to_json()))
+
+
 def test_a_table_seen_before_gets_the_same_position_without_a_search(small_atlas, empty_home, monkeypatch):
     first = occdash.place(table(2, 0), atlas=small_atlas, jobs=1)
     monkeypatch.setattr(placing, "locate", None)
     again = occdash.place(table(2, 0), atlas=small_atlas, jobs=1)
     assert again.to_json() == first.to_json() and "targets-only map" in again.warnings[0]
+
+
+def test_a_result_can_be_sent_to_another_process_before_its_advice_is_asked_for(small_atlas, empty_home):
+    placed = occdash.place(table(0, 4, "state"), label="state", target="ok", atlas=small_atlas, jobs=1)
+    assert pickle.loads(pickle.dumps(placed)).to_json() == placed.to_json()
 
 
 def test_workers_that_serve_a_whole_folder_give_the_results_of_one_process(team, small_atlas_folder, tmp_path):

@@ -70,16 +70,16 @@ def test_verdicts_and_aucs_are_those_of_a_plain_loop(blobs):
         assert held_out.scores["gauss"][here] == pytest.approx(detector.score_samples(test))
         assert held_out.verdicts["gauss"].accepted[here].tolist() == (detector.predict(test) == 1).tolist()
         expected = roc_auc_score(~held_out.is_outlier[here], detector.score_samples(test))
-        assert held_out.fold_aucs(held_out.scores["gauss"])[number] == pytest.approx(expected)
+        assert held_out.fold_aucs(held_out.scores["gauss"][None])[0, number] == pytest.approx(expected)
 
 
 def test_a_detector_that_breaks_in_one_fold_has_failed_and_sinks_no_other(blobs):
     @dataclass(kw_only=True)
     class Brittle(NearestNeighbour):
-        def _fit(self, train, rng):
+        def _fit(self, train):
             if train.count == 36:
                 raise ZeroDivisionError("out of luck")
-            super()._fit(train, rng)
+            super()._fit(train)
 
     held_out = validate(blobs(targets=41), {"brittle": Brittle(), "nn": create("nn")})
     assert held_out.failures == {"brittle": "ZeroDivisionError: out of luck"}

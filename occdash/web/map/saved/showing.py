@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from plotly.graph_objects import Figure
 
 from occdash.api.comparing import Compared
-from occdash.api.placing import Placed
+from occdash.api.placed import Placed
 from occdash.atlas.atlas import Atlas
 from occdash.atlas.files import DEFAULT_ATLAS, SHIPPED_ATLASES, load_atlas
 from occdash.atlas.suites.coverage import Coverage
