@@ -1,8 +1,9 @@
 """The corners of the limits, as whole processes on tables of digits.
 
 Memory stands beside the table's numbers at 8 bytes each, and a refusal's time beside that for a file that is not there.
-The floor of `place` is what two of its 24 detectors take by themselves: `alp`, which needs all Manhattan distances in
-every fold, and `l1_ball`, which solves a linear program there.
+The floor of `place` is what three of its parts take by themselves, with no core idle: `find`, which reads the table and
+names the suspect rows; `alp`, which needs all Manhattan distances in every fold; and `l1_ball`, which solves a linear
+program there.
 """
 
 import tempfile
@@ -55,13 +56,16 @@ def corners(folder: Path) -> Iterator[Measurement]:
 
 
 def widest_placing(folder: Path, rows: int = 300, columns: int = 20_000) -> Iterator[Measurement]:
-    run = run_python("-m", "occdash", "place", write_digits(folder / "table.csv", rows, columns))
-    yield Measurement(f"`place`, {rows:,} x {columns:,}, against its floor", run.seconds, "s", _floor(rows, columns))
+    path = write_digits(folder / "table.csv", rows, columns)
+    finding = run_python("-m", "occdash", "find", path, "--top", 10).processor_seconds
+    floor = (finding + _two_detectors(rows, columns)) / workers_for_one_problem()
+    run = run_python("-m", "occdash", "place", path)
+    yield Measurement(f"`place`, {rows:,} x {columns:,}, against its floor", run.seconds, "s", floor)
     yield Measurement("its memory", run.gigabytes, "GB", rows * columns * 8 / 1e9)
 
 
-def _floor(rows: int, columns: int) -> float:
-    """In seconds: one fold is timed, and all the folds are shared among the cores."""
+def _two_detectors(rows: int, columns: int) -> float:
+    """The seconds of `alp` and `l1_ball` in all the folds, of which one is timed."""
     digits = np.random.default_rng(0).integers(10, size=(rows, columns)).astype(float)
     scaled, held_out = Scaling(digits).training, rows // WIDE.folds
     query = TrainingSet(scaled[held_out:]).query(scaled[:held_out])
@@ -70,7 +74,7 @@ def _floor(rows: int, columns: int) -> float:
         for name in ("alp", "l1_ball"):
             create(name).fit(query.train).score(query)
         seconds = time.perf_counter() - start
-    return seconds * WIDE.folds * WIDE.repeats / workers_for_one_problem()
+    return seconds * WIDE.folds * WIDE.repeats
 
 
 def run() -> list[Measurement]:

@@ -2,7 +2,10 @@
 
 The baseline is `benchmarks/library_loop.py`: 13 PyOD and scikit-learn detectors in a plain 5 x 10-fold loop. The folder
 holds the table in ten orders of its rows, so that none answers from the cache. The runs take turns, and each time is
-the median of three. A floor is the same run's processor time, shared evenly among the cores.
+the median of five.
+
+The floor is what one table would take if its fits had no Python overhead at all (see `detectors`), and no core were
+ever idle after the start. The start is the time for a file seen before: imports, and reading the table and the atlas.
 """
 
 import tempfile
@@ -11,8 +14,12 @@ from statistics import median
 
 from sklearn.datasets import load_breast_cancer
 
+from benchmarks.detectors import overhead
 from benchmarks.measure import Measurement
 from benchmarks.processes import run_python
+from occdash.method.folds import make_folds
+from occdash.method.protocol import WIDE
+from occdash.method.scaling import Scaling
 from occdash.method.threads import usable_cores
 
 _TABLES = 10
@@ -32,14 +39,17 @@ def run() -> list[Measurement]:
         one = (*place, table, "--json")
         loop = (Path(__file__).with_name("library_loop.py"), table, "diagnosis", "benign")
         commands = (loop, one, one, ("-c", "import numpy, pandas"), (*place, folder / "many"))
-        turns = [[run_python(*words, home=folder / str(turn)) for words in commands] for turn in range(3)]
+        turns = [[run_python(*words, home=folder / str(turn)) for words in commands] for turn in range(5)]
     runs = list(zip(*turns, strict=True))
     baseline, fresh, cached, importing, many = (median(run.seconds for run in same) for same in runs)
-    _, floor, _, _, many_floor = (median(run.processor_seconds for run in same) / usable_cores() for same in runs)
+    _, fresh_work, cached_work, _, _ = (median(run.processor_seconds for run in same) for same in runs)
+    targets = bundled.data[bundled.target == 1].to_numpy()
+    folds = make_folds(len(targets), 0, WIDE)
+    avoidable = len(folds) * overhead(Scaling(targets[folds[0].train]).training)
+    floor = cached + (fresh_work - cached_work - avoidable) / usable_cores()
     return [
         Measurement("one table with its advice, on an empty cache", fresh, "s", baseline),
         Measurement("its floor", floor, "s", baseline),
         Measurement("each table of a folder of ten", many / _TABLES, "s", baseline),
-        Measurement("its floor", many_floor / _TABLES, "s", baseline),
         Measurement("a file seen before, against importing NumPy and pandas", cached, "s", importing),
     ]
