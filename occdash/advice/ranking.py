@@ -1,6 +1,6 @@
 """Ranking detectors by AUC, with intervals in which each row counts once however often it was held out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,17 +75,6 @@ def _variance(influence: Floats) -> Floats:
     return variance
 
 
-def split_by_fold(held: HeldOut, scores: Floats) -> Iterator[tuple[int, Floats, Floats]]:
-    """For each fold with both classes: its number, and the scores (detectors, rows) of its targets and outliers."""
-    start = 0
-    for number, fold in enumerate(held.folds):
-        middle = start + len(fold.targets)
-        end = middle + len(fold.outliers)
-        if start < middle < end:
-            yield number, scores[:, start:middle], scores[:, middle:end]
-        start = end
-
-
 def wins(targets: Floats, outliers: Floats) -> Floats:
     """(detectors, targets, outliers): 1 where the target scores as the more normal, and a half for a tie."""
     above, below = targets[:, :, None] > outliers[:, None, :], targets[:, :, None] < outliers[:, None, :]
@@ -97,7 +86,7 @@ def estimate(held: HeldOut, scores: Floats, blocks: Blocks | None = None) -> Est
     """From scores (detectors, held-out rows). As in a profile, AUC is found within each fold and then averaged."""
     rows: tuple[list[Ints], list[Ints]] = [], []
     shares: tuple[list[Floats], list[Floats]] = [], []
-    for number, targets, outliers in split_by_fold(held, scores):
+    for number, targets, outliers in held.split_by_fold(scores):
         won = wins(targets, outliers)
         for side, members in enumerate((held.folds[number].targets, held.folds[number].outliers)):
             rows[side].append(members)
@@ -145,7 +134,7 @@ def roc_curves(held: HeldOut, scores: Floats) -> Floats:
     """
     pooled = np.sort(scores[:, ~held.is_outlier], axis=1)
     curves = []
-    for _, targets, outliers in split_by_fold(held, scores):
+    for _, targets, outliers in held.split_by_fold(scores):
         own, half_step = (targets[:, :, None] <= outliers[:, None, :]).mean(axis=1), 0.5 / targets.shape[1]
         fine = np.array([row.searchsorted(found, side="right") for row, found in zip(pooled, outliers, strict=True)])
         price = np.clip(fine / pooled.shape[1], own - half_step, own + half_step)

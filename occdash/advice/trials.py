@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 
 from occdash.advice.evidence import LABEL_COUNTS
-from occdash.advice.ranking import split_by_fold
 from occdash.arrays import Floats
 from occdash.detectors.auc import auc
 from occdash.detectors.base import Detector, score_units
@@ -41,7 +40,7 @@ class Trial:
         names = list(held.verdicts)
         # A detector that failed scores every row alike, and so has an AUC of a half.
         scores = np.array([held.scores.get(name, np.zeros(len(held.row))) for name in names])
-        parts = [part for part in split_by_fold(held, scores) if part[0] < folds]
+        parts = [part for part in held.split_by_fold(scores) if part[0] < folds]
         # As in a fitted ensemble, units come from the scores of held-out targets.
         centre, spread = score_units(np.hstack([targets for _, targets, _ in parts]))
         targets, outliers = ([(part[side] - centre[:, None]) / spread[:, None] for part in parts] for side in (1, 2))

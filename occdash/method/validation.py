@@ -65,15 +65,19 @@ class HeldOut:
     def failures(self) -> dict[str, str]:
         return {name: verdicts.failure for name, verdicts in self.verdicts.items() if verdicts.failure}
 
-    def fold_aucs(self, scores: Floats) -> Floats:
-        """The AUCs (detectors, folds) of `scores` (detectors, rows), within each fold that holds both classes."""
-        aucs, start = [], 0
-        for fold in self.folds:
+    def split_by_fold(self, scores: Floats) -> Iterator[tuple[int, Floats, Floats]]:
+        """For each fold with both classes: its number, and the scores (detectors, rows) of its targets and outliers."""
+        start = 0
+        for number, fold in enumerate(self.folds):
             middle = start + len(fold.targets)
             end = middle + len(fold.outliers)
             if start < middle < end:
-                aucs.append(column_aucs(scores[:, start:middle].T, scores[:, middle:end].T))
+                yield number, scores[:, start:middle], scores[:, middle:end]
             start = end
+
+    def fold_aucs(self, scores: Floats) -> Floats:
+        """The AUCs (detectors, folds) of `scores` (detectors, rows), within each fold that holds both classes."""
+        aucs = [column_aucs(targets.T, outliers.T) for _, targets, outliers in self.split_by_fold(scores)]
         return np.reshape(aucs, (len(aucs), len(scores))).T.copy()
 
 

@@ -60,12 +60,7 @@ class MixtureOfGaussians(Detector):
         columns = rows.T.copy()
         previous = -np.inf
         for _ in range(self.max_steps):
-            sizes = shares.sum(axis=1, keepdims=True)
-            shares /= sizes
-            self.means = (shares @ rows)[..., None]
-            deviations = columns - self.means
-            self.whiteners, log_volumes = _whiten(deviations * np.sqrt(shares)[:, None], self.ridge)
-            self.log_weights = np.log(sizes / len(rows)) - log_volumes[:, None]
+            deviations = self._maximise(rows, columns, shares)
             joint = self._log_joint(deviations)
             peak = joint.max(axis=0)
             shares = floored_exp(joint - peak)
@@ -75,6 +70,16 @@ class MixtureOfGaussians(Detector):
             if abs(likelihood - previous) < 1e-3:
                 break
             previous = likelihood
+
+    def _maximise(self, rows: Floats, columns: Floats, shares: Floats) -> Floats:
+        """The M step. It returns the deviations (components, features, rows) from the new means, for the E step."""
+        sizes = shares.sum(axis=1, keepdims=True)
+        weights = shares / sizes
+        self.means = (weights @ rows)[..., None]
+        deviations: Floats = columns - self.means
+        self.whiteners, log_volumes = _whiten(deviations * np.sqrt(weights)[:, None], self.ridge)
+        self.log_weights = np.log(sizes / len(rows)) - log_volumes[:, None]
+        return deviations
 
     def _log_joint(self, deviations: Floats) -> Floats:
         joint: Floats = self.log_weights - _mahalanobis(deviations, self.whiteners) / 2
